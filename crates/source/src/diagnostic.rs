@@ -1,0 +1,74 @@
+//! Messages about a program, as data.
+
+use std::cell::RefCell;
+
+use crate::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    /// Other places that explain the message.
+    pub notes: Vec<(Span, String)>,
+    /// The change that would fix it, where one is obvious.
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, span, message: message.into(), notes: Vec::new(), help: None }
+    }
+
+    pub fn warning(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
+    pub fn with_note(mut self, span: Span, note: impl Into<String>) -> Self {
+        self.notes.push((span, note.into()));
+        self
+    }
+
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+}
+
+/// Collects diagnostics through a shared reference, because stages run on demand inside each other.
+#[derive(Default)]
+pub struct Diagnostics {
+    reported: RefCell<Vec<Diagnostic>>,
+}
+
+impl Diagnostics {
+    pub fn report(&self, diagnostic: Diagnostic) {
+        self.reported.borrow_mut().push(diagnostic);
+    }
+
+    pub fn error(&self, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(span, message));
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.reported.borrow().iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.error_count() > 0
+    }
+
+    /// Removes everything reported so far, and returns it in source order without repeats.
+    pub fn take(&self) -> Vec<Diagnostic> {
+        let mut all = self.reported.take();
+        all.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
+        all.dedup();
+        all
+    }
+}
