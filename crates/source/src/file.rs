@@ -1,0 +1,109 @@
+//! The text of source files, and lines and columns in them.
+
+use std::cell::OnceCell;
+use std::ops::Index;
+
+use cranelift_entity::EntityRef;
+use elsa::FrozenVec;
+
+use crate::{FileId, Span};
+
+pub struct SourceFile {
+    pub id: FileId,
+    /// As the user spelled it.
+    pub path: String,
+    pub text: String,
+    /// Whether the file belongs to a module that comes with the compiler.
+    pub is_library: bool,
+    /// Computed on first use: most library files never need it.
+    line_starts: OnceCell<Vec<u32>>,
+}
+
+/// A position as people count it: both start at 1, and the column counts UTF-8 bytes, as `#column` does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LineColumn {
+    pub line: u32,
+    pub column: u32,
+}
+
+impl SourceFile {
+    /// The largest text whose offsets fit in a `Span`.
+    pub const MAX_BYTES: usize = 1 << 30;
+
+    pub fn line_column(&self, offset: u32) -> LineColumn {
+        let starts = self.line_starts();
+        let line = starts.partition_point(|&start| start <= offset).max(1);
+        LineColumn { line: line as u32, column: offset.saturating_sub(starts[line - 1]) + 1 }
+    }
+
+    /// The text of a line (counted from 1), without its line break.
+    pub fn line_text(&self, line: u32) -> &str {
+        let rest = &self.text[self.line_starts()[line as usize - 1] as usize..];
+        &rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())]
+    }
+
+    pub fn span(&self, start: u32, end: u32) -> Span {
+        Span { file: self.id, start, end }
+    }
+
+    /// The offset of the first character after any byte order mark.
+    pub fn content_start(&self) -> u32 {
+        const BYTE_ORDER_MARK: char = '\u{feff}';
+        if self.text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len_utf8() as u32 } else { 0 }
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends_line = |&at: &usize| match bytes[at] {
+                b'\r' => bytes.get(at + 1) != Some(&b'\n'),
+                byte => byte == b'\n',
+            };
+            let later = (0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1);
+            std::iter::once(self.content_start()).chain(later).collect()
+        })
+    }
+}
+
+/// Every file of a compilation. Grows through a shared reference, because checking synthesizes source.
+#[derive(Default)]
+pub struct SourceMap {
+    files: FrozenVec<Box<SourceFile>>,
+}
+
+impl SourceMap {
+    pub fn add(&self, path: impl Into<String>, text: impl Into<String>, is_library: bool) -> &SourceFile {
+        self.files.push_get(Box::new(SourceFile {
+            id: FileId::new(self.files.len()),
+            path: path.into(),
+            text: text.into(),
+            is_library,
+            line_starts: OnceCell::new(),
+        }))
+    }
+
+    /// The file that a span lies in; none for `Span::NONE`.
+    pub fn file_of(&self, span: Span) -> Option<&SourceFile> {
+        self.files.get(span.file.index())
+    }
+
+    /// The file and position at which a span starts; none for `Span::NONE`.
+    pub fn locate(&self, span: Span) -> Option<(&SourceFile, LineColumn)> {
+        self.file_of(span).map(|file| (file, file.line_column(span.start)))
+    }
+
+    /// The source text of a span; empty for `Span::NONE`.
+    pub fn text(&self, span: Span) -> &str {
+        self.file_of(span)
+            .and_then(|file| file.text.get(span.start as usize..span.end as usize))
+            .unwrap_or("")
+    }
+}
+
+impl Index<FileId> for SourceMap {
+    type Output = SourceFile;
+
+    fn index(&self, file: FileId) -> &SourceFile {
+        &self.files[file.index()]
+    }
+}
