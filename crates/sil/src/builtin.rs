@@ -1,0 +1,102 @@
+//! The functions of the library's `Builtin`, where each is documented.
+
+macro_rules! builtins {
+    ($($variant:ident = $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Builtin {
+            $($variant,)*
+        }
+
+        impl Builtin {
+            pub fn from_name(name: &str) -> Option<Builtin> {
+                match name {
+                    $($name => Some(Builtin::$variant),)*
+                    _ => None,
+                }
+            }
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Builtin::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+builtins! {
+    Add = "add",
+    Subtract = "subtract",
+    Multiply = "multiply",
+    Divide = "divide",
+    Remainder = "remainder",
+    Negate = "negate",
+    Equal = "equal",
+    Less = "less",
+    LessOrEqual = "lessOrEqual",
+    Convert = "convert",
+    AddWithOverflow = "addWithOverflow",
+    SubtractWithOverflow = "subtractWithOverflow",
+    MultiplyWithOverflow = "multiplyWithOverflow",
+    CheckedAdd = "checkedAdd",
+    CheckedSubtract = "checkedSubtract",
+    CheckedMultiply = "checkedMultiply",
+    And = "and",
+    Or = "or",
+    Xor = "xor",
+    Not = "not",
+    ShiftLeft = "shiftLeft",
+    ShiftRight = "shiftRight",
+    LeadingZeros = "leadingZeros",
+    TrailingZeros = "trailingZeros",
+    PopulationCount = "populationCount",
+    ByteSwap = "byteSwap",
+    AssumeNonNegative = "assumeNonNegative",
+    MatchBytes = "matchBytes",
+    TopBitsOfBytes = "topBitsOfBytes",
+    SquareRoot = "squareRoot",
+    Absolute = "absolute",
+    CopySign = "copySign",
+    FusedMultiplyAdd = "fusedMultiplyAdd",
+    RoundDown = "roundDown",
+    RoundUp = "roundUp",
+    RoundTowardZero = "roundTowardZero",
+    RoundTiesAway = "roundTiesAway",
+    RoundTiesEven = "roundTiesEven",
+    Size = "size",
+    Stride = "stride",
+    Alignment = "alignment",
+    IsTrivial = "isTrivial",
+    IsSameType = "isSameType",
+    BitCast = "bitCast",
+    Index = "index",
+    Load = "load",
+    Take = "take",
+    Initialize = "initialize",
+    Destroy = "destroy",
+    LoadUnaligned = "loadUnaligned",
+    StoreUnaligned = "storeUnaligned",
+    MoveBytes = "moveBytes",
+    FillBytes = "fillBytes",
+    Address = "address",
+    AllocateWithTail = "allocateWithTail",
+    Tail = "tail",
+    EmptyStorage = "emptyStorage",
+    IsUnique = "isUnique",
+    ObjectAddress = "objectAddress",
+    CastReference = "castReference",
+    TaggedImmediate = "taggedImmediate",
+    TaggedBits = "taggedBits",
+    Retain = "retain",
+    Release = "release",
+    KeepAlive = "keepAlive",
+    CaseIndex = "caseIndex",
+    DynamicType = "dynamicType",
+    ChildCount = "childCount",
+    Child = "child",
+    TrapIf = "trapIf",
+    Trap = "trap",
+    Unreachable = "unreachable",
+    Expect = "expect",
+    IsDebugBuild = "isDebugBuild",
+}

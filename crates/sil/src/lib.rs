@@ -1,0 +1,21 @@
+//! SIL: SSA with block arguments, typed with Swift types, in which ownership is explicit.
+//!
+//! `silgen` gives one generic [`Function`] for each [`Symbol`] that is asked for. Specialization instantiates
+//! those that `main` reaches into a [`Module`], which the optimizer rewrites and `lower` translates.
+//!
+//! Each value is owned, borrowed or an address. An owned value is consumed exactly once on every path that
+//! returns or throws; other uses borrow it and come before that. A borrowed value is a parameter, or a view of
+//! what it was derived from, valid while that is alive (if loaded from memory, while the memory is
+//! unchanged); it is never consumed. Values of trivial types are exempt from all of this.
+
+mod builtin;
+mod function;
+mod instruction;
+mod module;
+mod symbol;
+
+pub use builtin::Builtin;
+pub use function::*;
+pub use instruction::*;
+pub use module::*;
+pub use symbol::*;

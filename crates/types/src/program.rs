@@ -1,0 +1,108 @@
+//! The questions that later stages ask of a checked program.
+
+use apus_source::Diagnostics;
+
+use crate::tree::Body;
+use crate::{Callable, Decl, DeclId, GenericSignature, Module, ModuleId, Type, Types};
+
+/// The declaration whose generic signature gives meaning to the parameters in a type; `None` outside generic code.
+pub type Environment = Option<DeclId>;
+
+/// The types of a declaration are in terms of its own generic signature, and reduced by it.
+/// More questions, answered from these, are methods of `dyn Program`.
+pub trait Program {
+    fn diagnostics(&self) -> &Diagnostics;
+
+    fn module(&self, module: ModuleId) -> &Module;
+
+    fn decl(&self, decl: DeclId) -> &Decl;
+
+    /// The one top-level declaration of that name in module Swift.
+    fn library_decl(&self, name: &str) -> Option<DeclId>;
+
+    /// Every declaration has one: its parent's, where it adds nothing. An extension has its type's parameters.
+    fn signature(&self, decl: DeclId) -> &GenericSignature;
+
+    fn callable(&self, decl: DeclId) -> &Callable;
+
+    /// The type of a variable or of a subscript's element, as its users see it.
+    fn value_type(&self, decl: DeclId) -> Type;
+
+    /// The struct, enum, class or protocol that an extension extends.
+    fn extended_nominal(&self, extension: DeclId) -> Option<DeclId>;
+
+    /// Of a struct or class, in order, without inherited ones.
+    fn stored_properties(&self, nominal: DeclId) -> &[DeclId];
+
+    fn enum_cases(&self, nominal: DeclId) -> &[DeclId];
+
+    fn deinitializer(&self, nominal: DeclId) -> Option<DeclId>;
+
+    /// In terms of the class's own parameters.
+    fn superclass_of_decl(&self, class: DeclId) -> Option<Type>;
+
+    /// Those that it inherits directly.
+    fn inherited_protocols(&self, protocol: DeclId) -> &[DeclId];
+
+    /// The member of the nearest superclass that this method, storage or initializer overrides.
+    fn overridden(&self, member: DeclId) -> Option<DeclId>;
+
+    /// The member written or implied in `class` itself that overrides `member`, directly or not.
+    fn override_in(&self, class: DeclId, member: DeclId) -> Option<DeclId>;
+
+    /// Conditional requirements are checked. Of the existentials only `any Error` conforms, to `Error`.
+    fn conforms(&self, ty: Type, protocol: DeclId, environment: Environment) -> bool;
+
+    /// Whether values of the type are single references: a class, `AnyObject`, or an abstract type bound to one.
+    fn requires_class(&self, ty: Type, environment: Environment) -> bool;
+
+    /// What satisfies `requirement` for `nominal`, which conforms itself or through a superclass.
+    fn witness(&self, nominal: DeclId, requirement: DeclId) -> Option<&Witness>;
+
+    /// Puts `args` for the parameters of `ty`, resolves associated types, and reduces the result in
+    /// `environment`, which is where `args` come from. A thrown `Never` becomes not throwing.
+    fn substitute(&self, ty: Type, args: &[Type], environment: Environment) -> Type;
+
+    /// Replaces opaque types by what they stand for, at any depth. `ty` has no parameters.
+    fn reveal(&self, ty: Type) -> Type;
+
+    /// `None` where there is no such body, or it has errors, which are then reported.
+    fn body(&self, owner: BodyOwner) -> Option<&Body>;
+
+    /// Every body outside the library, so that each gets its flow checks whether or not it is reached.
+    fn user_bodies(&self) -> Vec<BodyOwner>;
+}
+
+#[derive(Clone, Debug)]
+pub struct Witness {
+    /// A function, initializer, variable, subscript or enum case, perhaps of a protocol extension.
+    pub decl: DeclId,
+    /// The type that declares the conformance: the one asked about, or a superclass of it.
+    pub conformer: DeclId,
+    /// The generic arguments of `decl`, in terms of the conformer's parameters followed by the requirement's
+    /// own (those after `Self`).
+    pub generic_args: Types,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BodyOwner {
+    /// Top-level code, or the call of the `@main` type. May throw `any Error`.
+    Main,
+    /// A function, initializer, deinitializer or accessor. Local functions are part of the body around them.
+    Decl(DeclId),
+    /// Returns the first value of a stored variable. Has `self` only if the variable is lazy.
+    InitialValue(DeclId),
+    /// Returns the default for the parameter at that position, as a closure if it is an autoclosure.
+    DefaultArgument(DeclId, u32),
+}
+
+impl BodyOwner {
+    pub fn environment(self) -> Environment {
+        match self {
+            BodyOwner::Main => None,
+            BodyOwner::Decl(decl) | BodyOwner::InitialValue(decl) | BodyOwner::DefaultArgument(decl, _) => {
+                Some(decl)
+            }
+        }
+    }
+}
