@@ -8,14 +8,22 @@
 //! what it was derived from, valid while that is alive (if loaded from memory, while the memory is
 //! unchanged); it is never consumed. Values of trivial types are exempt from all of this.
 
+mod builder;
 mod builtin;
+mod edit;
+mod facts;
 mod function;
 mod instruction;
 mod module;
+mod ownership;
 mod symbol;
 
+pub use builder::Builder;
 pub use builtin::Builtin;
+pub use edit::{Predecessors, Replacements, resolve};
+pub use facts::TypeFacts;
 pub use function::*;
 pub use instruction::*;
 pub use module::*;
+pub use ownership::Callees;
 pub use symbol::*;

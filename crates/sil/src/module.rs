@@ -61,3 +61,22 @@ pub enum Table {
     /// The receiver's existential type names no protocol, so the entry is found from the type's metadata.
     Metadata,
 }
+
+impl Module {
+    /// Panics if it has been removed, or taken out by a pass.
+    pub fn function(&self, id: FunctionId) -> &Function {
+        self.functions[id].as_ref().expect("the function is in the module")
+    }
+
+    pub fn live_functions(&self) -> impl Iterator<Item = (FunctionId, &Function)> {
+        self.functions.iter().filter_map(|(id, function)| Some((id, function.as_ref()?)))
+    }
+
+    /// Takes a function out while `rewrite` changes it with the rest of the module in view.
+    pub fn rewrite<T>(&mut self, id: FunctionId, rewrite: impl FnOnce(&mut Function, &mut Module) -> T) -> T {
+        let mut function = self.functions[id].take().expect("the function is in the module");
+        let result = rewrite(&mut function, self);
+        self.functions[id] = Some(function);
+        result
+    }
+}
