@@ -43,7 +43,7 @@ pub enum Convention {
     C,
     /// Any number of results; four integers or pointers and four floats come back in registers.
     ///
-    /// Arguments and a single result travel as in [`Convention::C`], and a callee may declare fewer
+    /// With at most one result it is the same as [`Convention::C`]. A callee may declare fewer
     /// parameters than an indirect call passes.
     Internal,
     /// For rare paths: the callee saves the caller's general registers. No results.

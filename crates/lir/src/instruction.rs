@@ -182,6 +182,8 @@ pub enum Instruction {
     Store { value: Value, address: Value, access: Access },
     CopyMemory { destination: Value, source: Value, size: Value, alignment: u32, may_overlap: bool },
     FillMemory { destination: Value, byte: Value, size: Value, alignment: u32 },
+    MatchBytes { group: Value, byte: Value },
+    TopBitsOfBytes { group: Value },
     Call { callee: Callee, arguments: Values },
     Assume(Value),
     BeginLifetime(Value),

@@ -5,6 +5,7 @@
 pub enum Type {
     /// An integer of 1 to 128 bits. Operations, not types, are signed or unsigned.
     Int(u8),
+    F16,
     F32,
     F64,
     Ptr,
@@ -22,6 +23,7 @@ impl Type {
     pub fn bits(self) -> u32 {
         match self {
             Type::Int(bits) => bits.into(),
+            Type::F16 => 16,
             Type::F32 => 32,
             Type::F64 | Type::Ptr => 64,
         }
@@ -37,6 +39,6 @@ impl Type {
     }
 
     pub fn is_float(self) -> bool {
-        matches!(self, Type::F32 | Type::F64)
+        matches!(self, Type::F16 | Type::F32 | Type::F64)
     }
 }

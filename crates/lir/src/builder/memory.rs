@@ -74,6 +74,20 @@ impl Builder {
         self.emit(Instruction::FillMemory { destination, byte, size, alignment }, []);
     }
 
+    /// An `I16` whose bit `i` is set where byte `i` of the 16 bytes at `group` equals `byte`.
+    #[track_caller]
+    pub fn match_bytes(&mut self, group: Value, byte: Value) -> Value {
+        self.expect_types(&[group, byte], [Type::Ptr, Type::I8].into_iter());
+        self.emit_value(Instruction::MatchBytes { group, byte }, Type::I16)
+    }
+
+    /// An `I16` whose bit `i` is the top bit of byte `i` of the 16 bytes at `group`.
+    #[track_caller]
+    pub fn top_bits_of_bytes(&mut self, group: Value) -> Value {
+        self.expect_type(group, Type::Ptr);
+        self.emit_value(Instruction::TopBitsOfBytes { group }, Type::I16)
+    }
+
     /// The compiler moves no access across this point, whatever its region. It costs no machine code.
     /// Memory may pass from one region to another only across a barrier.
     pub fn memory_barrier(&mut self) {

@@ -6,8 +6,8 @@ mod arithmetic;
 mod memory;
 
 use crate::{
-    Block, BlockData, Body, Callee, FunctionId, Instruction, Likelihood, Location, Module, Signature,
-    Statement, Symbol, Target, Terminator, Type, Value, ValueKind, Values,
+    Block, BlockData, Body, Callee, Conversion, FunctionId, Instruction, Likelihood, Location, Module,
+    Signature, Statement, Symbol, Target, Terminator, Type, Value, ValueKind, Values,
 };
 
 pub struct Builder {
@@ -131,10 +131,13 @@ impl Builder {
         self.int(Type::I1, value)
     }
 
-    /// A float constant, rounded to `ty`.
+    /// A float constant, rounded to `ty`. An `F16` is computed in the current block.
     pub fn float(&mut self, ty: Type, value: f64) -> Value {
-        let bits = if ty == Type::F32 { (value as f32).to_bits().into() } else { value.to_bits().into() };
-        self.constant(ty, bits)
+        if ty == Type::F32 {
+            return self.constant(ty, (value as f32).to_bits().into());
+        }
+        let double = self.constant(Type::F64, value.to_bits().into());
+        self.convert(Conversion::FloatTruncate, double, ty)
     }
 
     pub fn zero(&mut self, ty: Type) -> Value {
