@@ -1,0 +1,159 @@
+// Sequences whose elements have indices and can be visited many times.
+
+public protocol Collection<Element>: Sequence {
+    associatedtype Index: Comparable
+    associatedtype Iterator = IndexingIterator<Self>
+    associatedtype SubSequence: Collection = Slice<Self>
+    where SubSequence.Index == Index, SubSequence.Element == Element, SubSequence.SubSequence == SubSequence
+    associatedtype Indices: Collection = DefaultIndices<Self>
+    where Indices.Element == Index, Indices.Index == Index, Indices.SubSequence == Indices
+
+    var startIndex: Index { get }
+    var endIndex: Index { get }
+    var indices: Indices { get }
+    var isEmpty: Bool { get }
+    var count: Int { get }
+
+    subscript(position: Index) -> Element { get }
+    subscript(bounds: Range<Index>) -> SubSequence { get }
+
+    func index(after i: Index) -> Index
+    func formIndex(after i: inout Index)
+    func index(_ i: Index, offsetBy distance: Int) -> Index
+    func index(_ i: Index, offsetBy distance: Int, limitedBy limit: Index) -> Index?
+    func distance(from start: Index, to end: Index) -> Int
+
+    /// One step of a loop: the element at `position`, which then moves on, or `nil` at the end.
+    func _next(_ position: inout Index) -> Element?
+    /// The answer to `firstIndex(of:)`, or `nil` if only a search can tell.
+    func _customIndexOfEquatableElement(_ element: Element) -> Index??
+    /// The first run of elements from `start` on that matches `pattern`. `areEqual` is always `==`.
+    func _firstRange<Pattern: Collection>(
+        of pattern: Pattern, from start: Index, _ areEqual: (Element, Element) -> Bool
+    ) -> Range<Index>? where Pattern.Element == Element
+}
+
+extension Collection {
+    public var isEmpty: Bool { startIndex == endIndex }
+    public var count: Int { distance(from: startIndex, to: endIndex) }
+    public var underestimatedCount: Int { count }
+
+    public var first: Element? {
+        let start = startIndex
+        if start == endIndex { return nil }
+        return self[start]
+    }
+
+    public func formIndex(after i: inout Index) { i = index(after: i) }
+
+    public func index(_ i: Index, offsetBy distance: Int) -> Index { _advance(i, by: distance) }
+
+    public func index(_ i: Index, offsetBy distance: Int, limitedBy limit: Index) -> Index? {
+        _advance(i, by: distance, limitedBy: limit)
+    }
+
+    public func formIndex(_ i: inout Index, offsetBy distance: Int) { i = index(i, offsetBy: distance) }
+
+    public func formIndex(_ i: inout Index, offsetBy distance: Int, limitedBy limit: Index) -> Bool {
+        guard let moved = index(i, offsetBy: distance, limitedBy: limit) else {
+            i = limit
+            return false
+        }
+        i = moved
+        return true
+    }
+
+    public func distance(from start: Index, to end: Index) -> Int {
+        Builtin.trapIf(end < start, "Only BidirectionalCollections can have end come before start")
+        return _countSteps(from: start, to: end)
+    }
+
+    public func _next(_ position: inout Index) -> Element? {
+        if position == endIndex { return nil }
+        let element = self[position]
+        formIndex(after: &position)
+        return element
+    }
+
+    public func _customIndexOfEquatableElement(_ element: Element) -> Index?? { nil }
+
+    func _countSteps(from start: Index, to end: Index) -> Int {
+        var position = start
+        var steps = 0
+        while position != end {
+            formIndex(after: &position)
+            steps &+= 1
+        }
+        return steps
+    }
+
+    func _advance(_ i: Index, by distance: Int) -> Index {
+        Builtin.trapIf(distance < 0, "Only BidirectionalCollections can be advanced by a negative amount")
+        var position = i
+        for _ in 0..<distance { formIndex(after: &position) }
+        return position
+    }
+
+    func _advance(_ i: Index, by distance: Int, limitedBy limit: Index) -> Index? {
+        Builtin.trapIf(distance < 0, "Only BidirectionalCollections can be advanced by a negative amount")
+        var position = i
+        for _ in 0..<distance {
+            if position == limit { return nil }
+            formIndex(after: &position)
+        }
+        return position
+    }
+
+    func _checkBounds(_ bounds: Range<Index>) {
+        Builtin.trapIf(bounds.lowerBound < startIndex || endIndex < bounds.upperBound, "Range out of bounds")
+    }
+
+    public subscript<R: RangeExpression>(range: R) -> SubSequence where R.Bound == Index {
+        self[range.relative(to: self)]
+    }
+
+    public subscript(_: UnboundedRange) -> SubSequence { self[_allIndices] }
+
+    var _allIndices: Range<Index> { Range<Index>(_unchecked: startIndex, endIndex) }
+}
+
+extension Collection where Iterator == IndexingIterator<Self> {
+    @_transparent
+    public func makeIterator() -> IndexingIterator<Self> { IndexingIterator<Self>(_elements: self, _position: startIndex) }
+}
+
+extension Collection where SubSequence == Slice<Self> {
+    public subscript(bounds: Range<Index>) -> Slice<Self> {
+        _checkBounds(bounds)
+        return Slice<Self>(base: self, bounds: bounds)
+    }
+}
+
+extension Collection where Indices == DefaultIndices<Self> {
+    public var indices: DefaultIndices<Self> {
+        DefaultIndices<Self>(_elements: self, startIndex: startIndex, endIndex: endIndex)
+    }
+}
+
+/// Walks a collection by its indices.
+public struct IndexingIterator<Elements: Collection>: IteratorProtocol, Sequence {
+    public typealias Element = Elements.Element
+    public typealias Iterator = IndexingIterator<Elements>
+
+    let _elements: Elements
+    var _position: Elements.Index
+
+    @_transparent
+    public init(_elements: Elements, _position: Elements.Index) {
+        self._elements = _elements
+        self._position = _position
+    }
+
+    public init(_elements: Elements) {
+        self._elements = _elements
+        _position = _elements.startIndex
+    }
+
+    @_transparent
+    public mutating func next() -> Elements.Element? { _elements._next(&_position) }
+}
