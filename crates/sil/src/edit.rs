@@ -1,7 +1,7 @@
 //! Making, walking and changing a function.
 
 use apus_source::Span;
-use apus_types::{Convention, Inline, Type};
+use apus_types::{Convention, FunctionType, Inline, Type};
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -173,6 +173,12 @@ impl Signature {
     /// Of a function that neither throws nor yields.
     pub fn new(params: Vec<Param>, result: Type) -> Signature {
         Signature { params, result, throws: None, yields: None }
+    }
+
+    /// Of a call of a function value, without the value itself.
+    pub fn of_value(function: &FunctionType) -> Signature {
+        let params = function.params.iter().map(|param| Param::new(param.ty, param.convention)).collect();
+        Signature { throws: function.throws, ..Signature::new(params, function.result) }
     }
 }
 

@@ -8,6 +8,7 @@
 //! what it was derived from, valid while that is alive (if loaded from memory, while the memory is
 //! unchanged); it is never consumed. Values of trivial types are exempt from all of this.
 
+pub mod analysis;
 mod builder;
 mod builtin;
 mod edit;
@@ -17,6 +18,8 @@ mod instruction;
 mod module;
 mod ownership;
 mod symbol;
+mod text;
+mod verify;
 
 pub use builder::Builder;
 pub use builtin::Builtin;
@@ -27,3 +30,5 @@ pub use instruction::*;
 pub use module::*;
 pub use ownership::Callees;
 pub use symbol::*;
+pub use text::*;
+pub use verify::{VerifyError, verify_function, verify_module};

@@ -1,0 +1,5 @@
+//! Facts about the control flow of one function.
+
+mod dominators;
+
+pub use dominators::Dominators;
