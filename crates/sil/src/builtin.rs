@@ -100,3 +100,35 @@ builtins! {
     Expect = "expect",
     IsDebugBuild = "isDebugBuild",
 }
+
+impl Builtin {
+    /// Whether its result follows from its operands alone, and it has no effect and never traps.
+    pub fn is_pure(self) -> bool {
+        use Builtin::*;
+        !matches!(
+            self,
+            CheckedAdd
+                | CheckedSubtract
+                | CheckedMultiply
+                | MatchBytes
+                | TopBitsOfBytes
+                | Load
+                | Take
+                | Initialize
+                | Destroy
+                | LoadUnaligned
+                | StoreUnaligned
+                | MoveBytes
+                | FillBytes
+                | AllocateWithTail
+                | IsUnique
+                | Retain
+                | Release
+                | KeepAlive
+                | Child
+                | TrapIf
+                | Trap
+                | Unreachable
+        )
+    }
+}

@@ -136,6 +136,20 @@ impl Function {
         }
     }
 
+    /// The instructions of the reachable blocks, in reverse postorder.
+    pub fn insts(&self) -> impl Iterator<Item = &Inst> {
+        self.reverse_postorder().into_iter().flat_map(|block| &self.blocks[block].insts)
+    }
+
+    pub fn yields(&self) -> impl Iterator<Item = &Inst> {
+        self.insts().filter(|inst| matches!(inst.op, Op::Yield))
+    }
+
+    /// The number of reachable instructions and terminators.
+    pub fn size(&self) -> usize {
+        self.reverse_postorder().into_iter().map(|block| self.blocks[block].insts.len() + 1).sum()
+    }
+
     /// Every call and closure of the reachable blocks.
     pub fn callees(&self) -> impl Iterator<Item = &Callee> {
         self.reverse_postorder().into_iter().flat_map(|block| {

@@ -4,7 +4,7 @@ use apus_types::{DeclId, Type};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use indexmap::{IndexMap, IndexSet};
 
-use crate::{Function, Signature};
+use crate::{Function, Location, Signature};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FunctionId(u32);
@@ -29,6 +29,17 @@ pub struct Module {
     pub reflected_types: IndexSet<Type>,
     /// The protocols that a cast, or a conversion between existentials, looks up at run time.
     pub cast_protocols: IndexSet<DeclId>,
+    /// The library's `_castInLibrary`, if a cast can need it.
+    pub cast_hook: Option<FunctionId>,
+    pub remarks: Vec<Remark>,
+}
+
+/// Why a pass left a cost in place.
+#[derive(Clone, Debug)]
+pub struct Remark {
+    pub pass: &'static str,
+    pub location: Location,
+    pub reason: String,
 }
 
 #[derive(Clone, Debug)]

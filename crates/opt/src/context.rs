@@ -1,0 +1,61 @@
+//! What every pass is given besides the code.
+
+use std::cell::{Cell, RefCell};
+
+use apus_sil::{Location, Remark, TypeFacts};
+use apus_types::Program;
+
+use crate::{Layouts, Options};
+
+pub struct Context<'a> {
+    pub program: &'a dyn Program,
+    pub facts: TypeFacts<'a>,
+    pub layouts: Layouts<'a>,
+    pub options: &'a Options,
+    /// The name of the one that is running.
+    pub pass: &'static str,
+    pub remarks: RefCell<Vec<Remark>>,
+    rewrites: Cell<u64>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(program: &'a dyn Program, layouts: Layouts<'a>, options: &'a Options) -> Context<'a> {
+        let facts = TypeFacts::new(program);
+        Context {
+            program,
+            facts,
+            layouts,
+            options,
+            pass: "",
+            remarks: RefCell::default(),
+            rewrites: Cell::new(0),
+        }
+    }
+
+    /// Ask before each optional rewrite of `function`, so that a wrong one can be found by bisection.
+    pub fn may_rewrite(&self, function: &str) -> bool {
+        let number = self.rewrites.get() + 1;
+        self.rewrites.set(number);
+        let limit = self.options.debug.rewrite_limit;
+        if limit == Some(number) {
+            eprintln!("rewrite {number}: {} in {function}", self.pass);
+        }
+        limit.is_none_or(|limit| number <= limit)
+    }
+
+    /// How many have been asked for.
+    pub fn rewrite_count(&self) -> u64 {
+        self.rewrites.get()
+    }
+
+    /// Records why the cost of the instruction at `location` stays.
+    pub fn remark(&self, location: &Location, reason: impl FnOnce() -> String) {
+        if self.options.keeps_remarks {
+            self.remarks.borrow_mut().push(Remark {
+                pass: self.pass,
+                location: location.clone(),
+                reason: reason(),
+            });
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! From generic SIL to a whole, optimized [`Module`].
+//!
+//! `required` runs at every level: it specializes what `main` reaches, fills the tables of a closed world, and
+//! in the end splits coroutines and drops what is dead. `passes` are optional, and run in between.
+//! `transform` has the rewrites that both use, and `pipeline` the order and the tools for finding a bug.
+
+mod context;
+mod options;
+mod passes;
+mod pipeline;
+mod required;
+mod transform;
+
+use apus_sil::{FunctionSource, Module};
+use apus_types::{Program, Type};
+
+use context::Context;
+pub use options::{DebugOptions, Level, Options};
+
+/// In bytes, as `MemoryLayout` gives them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TypeSize {
+    pub size: u64,
+    pub stride: u64,
+    pub alignment: u64,
+}
+
+/// Answers for concrete types.
+pub type Layouts<'a> = &'a dyn Fn(Type) -> TypeSize;
+
+/// `None` where errors have been reported.
+pub fn compile(
+    program: &dyn Program,
+    source: &dyn FunctionSource,
+    layouts: Layouts<'_>,
+    options: &Options,
+) -> Option<Module> {
+    pipeline::compile(source, Context::new(program, layouts, options))
+}
+
+/// Runs the named passes, and no others, on a module that is specialized already.
+pub fn run_passes(
+    program: &dyn Program,
+    module: &mut Module,
+    names: &[&str],
+    layouts: Layouts<'_>,
+    options: &Options,
+) -> Result<(), String> {
+    pipeline::run_named(module, names, Context::new(program, layouts, options))
+}
+
+/// Only what every level starts with: the module that the first pass sees.
+pub fn specialize(
+    program: &dyn Program,
+    source: &dyn FunctionSource,
+    layouts: Layouts<'_>,
+    options: &Options,
+) -> Option<Module> {
+    pipeline::specialize(source, &Context::new(program, layouts, options))
+}

@@ -1,0 +1,158 @@
+//! The order of the passes, and timing, dumping, disabling and verifying for all of them.
+
+use std::time::Instant;
+
+use apus_sil::{Function, FunctionSource, Module, print_function, print_module, verify_module};
+use apus_source::Span;
+
+use crate::{Context, Level, passes, required};
+
+pub struct Pass {
+    name: &'static str,
+    run: Run,
+    /// A pass that must have run earlier, and why.
+    after: Option<(&'static str, &'static str)>,
+}
+
+enum Run {
+    Module(fn(&mut Module, &Context<'_>)),
+    /// Once for each function, which is out of the module meanwhile.
+    Function(fn(&mut Function, &Module, &Context<'_>)),
+}
+
+impl Pass {
+    pub const fn module(name: &'static str, run: fn(&mut Module, &Context<'_>)) -> Pass {
+        Pass { name, run: Run::Module(run), after: None }
+    }
+
+    pub const fn function(name: &'static str, run: fn(&mut Function, &Module, &Context<'_>)) -> Pass {
+        Pass { name, run: Run::Function(run), after: None }
+    }
+
+    pub const fn after(self, earlier: &'static str, reason: &'static str) -> Pass {
+        Pass { after: Some((earlier, reason)), ..self }
+    }
+}
+
+/// The stages before the first pass, which can be dumped too.
+pub const GENERATE: &str = "silgen";
+const SPECIALIZE: &str = "specialize";
+
+/// What `lower` depends on. They follow the optional passes, which may remove the need for them.
+const FINAL: &[Pass] = &[
+    Pass::module("split-coroutines", required::split_coroutines::run),
+    Pass::module("remove-unreached", required::remove_unreached::run)
+        .after("split-coroutines", "resume functions that do nothing are dropped here"),
+];
+
+fn all_passes() -> impl Iterator<Item = &'static Pass> {
+    passes::OPTIONAL.iter().chain(FINAL)
+}
+
+pub fn known_stage(name: &str) -> Result<String, String> {
+    let mut names = vec!["all", GENERATE, SPECIALIZE];
+    for pass in all_passes() {
+        if !names.contains(&pass.name) {
+            names.push(pass.name);
+        }
+    }
+    match names.contains(&name) {
+        true => Ok(name.to_owned()),
+        false => Err(format!("there is no pass `{name}`; there are {}", names.join(", "))),
+    }
+}
+
+pub fn compile(source: &dyn FunctionSource, mut context: Context<'_>) -> Option<Module> {
+    debug_assert_eq!(check_order(), Ok(()));
+    let mut module = specialize(source, &context)?;
+    let options = context.options;
+    let is_enabled = |pass: &&Pass| {
+        options.level != Level::None
+            && !options.debug.disabled.iter().any(|name| name == pass.name || name == "all")
+    };
+    let outcome = run(&mut module, passes::OPTIONAL.iter().filter(is_enabled).chain(FINAL), &mut context);
+    outcome.map_err(|fault| context.program.diagnostics().error(Span::NONE, fault)).ok()?;
+    Some(module)
+}
+
+pub fn specialize(source: &dyn FunctionSource, context: &Context<'_>) -> Option<Module> {
+    let start = Instant::now();
+    let module = required::specialize::run(source, context)?;
+    let outcome = inspect(SPECIALIZE, start, &module, context);
+    outcome.map_err(|fault| context.program.diagnostics().error(Span::NONE, fault)).ok()?;
+    Some(module)
+}
+
+pub fn run_named(module: &mut Module, names: &[&str], mut context: Context<'_>) -> Result<(), String> {
+    let find = |&name: &&str| {
+        all_passes().find(|pass| pass.name == name).ok_or(format!("there is no pass `{name}`"))
+    };
+    let passes: Vec<&Pass> = names.iter().map(find).collect::<Result<_, String>>()?;
+    run(module, passes.into_iter(), &mut context)
+}
+
+fn run<'p>(
+    module: &mut Module,
+    passes: impl Iterator<Item = &'p Pass>,
+    context: &mut Context<'_>,
+) -> Result<(), String> {
+    context.facts.close_world(module);
+    for pass in passes {
+        context.pass = pass.name;
+        let start = Instant::now();
+        match pass.run {
+            Run::Module(run) => run(module, context),
+            Run::Function(run) => {
+                for id in module.functions.keys() {
+                    if module.functions[id].is_some() {
+                        module.rewrite(id, |function, module| run(function, module, context));
+                    }
+                }
+            }
+        }
+        inspect(pass.name, start, module, context)?;
+    }
+    module.remarks.append(context.remarks.get_mut());
+    Ok(())
+}
+
+/// Does what the debug options ask for after a pass.
+fn inspect(pass: &str, start: Instant, module: &Module, context: &Context<'_>) -> Result<(), String> {
+    let debug = &context.options.debug;
+    if debug.times {
+        let milliseconds = start.elapsed().as_secs_f64() * 1e3;
+        let sizes: Vec<usize> = module.live_functions().map(|(_, function)| function.size()).collect();
+        eprintln!(
+            "{pass:24}{milliseconds:9.1} ms{:7} functions{:8} instructions{:8} rewrites so far",
+            sizes.len(),
+            sizes.iter().sum::<usize>(),
+            context.rewrite_count()
+        );
+    }
+    if debug.dumps(pass) {
+        eprintln!("// after {pass}");
+        if debug.dumped_function.is_none() {
+            eprintln!("{}", print_module(context.program, module));
+        } else {
+            for (_, function) in module.live_functions().filter(|(_, function)| debug.shows(&function.name)) {
+                eprintln!("{}", print_function(context.program, Some(module), function));
+            }
+        }
+    }
+    if debug.verifies {
+        verify_module(module, &context.facts)
+            .map_err(|error| format!("internal error after {pass}: {error}"))?;
+    }
+    Ok(())
+}
+
+fn check_order() -> Result<(), String> {
+    for (index, pass) in all_passes().enumerate() {
+        if let Some((earlier, reason)) = pass.after
+            && !all_passes().take(index).any(|other| other.name == earlier)
+        {
+            return Err(format!("{} must follow {earlier}: {reason}", pass.name));
+        }
+    }
+    Ok(())
+}

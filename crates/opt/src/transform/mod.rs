@@ -1,0 +1,16 @@
+//! Rewrites of one function that both required and optional passes use.
+
+mod constants;
+mod dead_values;
+mod inline;
+mod rebuilt;
+
+use apus_sil::{Function, TypeFacts};
+
+pub use dead_values::remove_dead_values;
+pub use inline::{CallSite, inline_calls};
+
+/// Folds constants and the branches on them, merges blocks, and removes dead values. Renumbers everything.
+pub fn simplify(function: &mut Function, facts: &TypeFacts<'_>) {
+    *function = inline_calls(function, facts, &mut |_| None::<&Function>);
+}
