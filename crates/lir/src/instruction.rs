@@ -189,7 +189,6 @@ pub enum Instruction {
     BeginLifetime(Value),
     EndLifetime(Value),
     MemoryBarrier,
-    Opaque(Value),
 }
 
 /// A block and the values for its parameters.

@@ -122,8 +122,8 @@ impl Module {
         self.data.iter()
     }
 
-    pub fn files(&self) -> impl Iterator<Item = (FileId, &str)> {
-        self.files.iter().map(|(file, path)| (file, path.as_str()))
+    pub fn path(&self, file: FileId) -> &str {
+        &self.files[file]
     }
 }
 

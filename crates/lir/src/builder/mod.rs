@@ -174,11 +174,6 @@ impl Builder {
         self.emit(Instruction::Assume(condition), []);
     }
 
-    /// Gives `value` back, though the optimizer cannot tell, and must compute it even if it is unused.
-    pub fn opaque(&mut self, value: Value) -> Value {
-        self.emit_value(Instruction::Opaque(value), self.type_of(value))
-    }
-
     pub fn jump(&mut self, target: impl Into<Target>) {
         self.terminate(Terminator::Jump(target.into()));
     }
