@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod file;
+mod render;
 mod span;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
