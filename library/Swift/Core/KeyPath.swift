@@ -1,0 +1,135 @@
+// Key paths: a property's accessors as a value. A path's spelling, `\Person.address.city`, is its identity.
+
+public class AnyKeyPath: Hashable, CustomDebugStringConvertible {
+    let _name: String
+
+    init(_name name: String) { _name = name }
+
+    public class var rootType: Any.Type { Any.self }
+    public class var valueType: Any.Type { Any.self }
+
+    public static func == (lhs: AnyKeyPath, rhs: AnyKeyPath) -> Bool {
+        lhs._name == rhs._name && type(of: lhs).rootType == type(of: rhs).rootType
+    }
+
+    public final func hash(into hasher: inout Hasher) { _name.hash(into: &hasher) }
+    public final var debugDescription: String { _name }
+
+    /// `nil` when `root` is not of the path's root type.
+    public final subscript(_readingAnyFrom root: Any) -> Any? { _value(inAny: root) }
+
+    func _value(inAny root: Any) -> Any? { nil }
+
+    /// The spelling of this path followed by the components of `next`.
+    final func _spelling(appending next: AnyKeyPath) -> String {
+        let components = next._name.dropFirst(1 + _typeName(type(of: next).rootType, qualified: false).count)
+        return components == ".self" ? _name : _name + String(components)
+    }
+}
+
+public class PartialKeyPath<Root>: AnyKeyPath {
+    public override class var rootType: Any.Type { Root.self }
+
+    public final subscript(_readingPartialFrom root: Root) -> Any { _value(in: root) }
+
+    /// Every instance is a `KeyPath`, which overrides this.
+    func _value(in root: Root) -> Any { Builtin.unreachable() }
+
+    override func _value(inAny root: Any) -> Any? {
+        guard let typedRoot = root as? Root else { return nil }
+        return .some(_value(in: typedRoot))
+    }
+}
+
+public class KeyPath<Root, Value>: PartialKeyPath<Root> {
+    let _get: (Root) -> Value
+
+    init(_name name: String, get: @escaping (Root) -> Value) {
+        _get = get
+        super.init(_name: name)
+    }
+
+    public override class var valueType: Any.Type { Value.self }
+
+    public final subscript(_readingFrom root: Root) -> Value { _get(root) }
+
+    override func _value(in root: Root) -> Any { _get(root) }
+}
+
+public class WritableKeyPath<Root, Value>: KeyPath<Root, Value> {
+    let _set: (inout Root, Value) -> Void
+
+    init(_name name: String, get: @escaping (Root) -> Value, set: @escaping (inout Root, Value) -> Void) {
+        _set = set
+        super.init(_name: name, get: get)
+    }
+
+    public final func _write(_ value: Value, to root: inout Root) { _set(&root, value) }
+}
+
+public final class ReferenceWritableKeyPath<Root, Value>: WritableKeyPath<Root, Value> {
+    /// The setter changes an object that the root refers to, never the root itself.
+    public func _write(_ value: Value, through root: Root) {
+        var copy = root
+        _set(&copy, value)
+    }
+}
+
+func _makeKeyPath<R, V>(_ name: String, _ get: @escaping (R) -> V) -> KeyPath<R, V> {
+    KeyPath<R, V>(_name: name, get: get)
+}
+
+func _makeWritableKeyPath<R, V>(
+    _ name: String, _ get: @escaping (R) -> V, _ set: @escaping (inout R, V) -> Void
+) -> WritableKeyPath<R, V> {
+    WritableKeyPath<R, V>(_name: name, get: get, set: set)
+}
+
+func _makeReferenceWritableKeyPath<R, V>(
+    _ name: String, _ get: @escaping (R) -> V, _ set: @escaping (R, V) -> Void
+) -> ReferenceWritableKeyPath<R, V> {
+    ReferenceWritableKeyPath<R, V>(_name: name, get: get, set: { (root: inout R, value: V) -> Void in set(root, value) })
+}
+
+// MARK: Appending
+
+extension KeyPath {
+    @_disfavoredOverload
+    public final func appending<Next>(path: KeyPath<Value, Next>) -> KeyPath<Root, Next> {
+        _makeKeyPath(_spelling(appending: path), _getter(then: path))
+    }
+
+    public final func appending<Next>(
+        path: ReferenceWritableKeyPath<Value, Next>
+    ) -> ReferenceWritableKeyPath<Root, Next> {
+        let setter = { (root: Root, value: Next) -> Void in path._write(value, through: self._get(root)) }
+        return _makeReferenceWritableKeyPath(_spelling(appending: path), _getter(then: path), setter)
+    }
+
+    final func _getter<Next>(then path: KeyPath<Value, Next>) -> (Root) -> Next {
+        return { (root: Root) -> Next in path._get(self._get(root)) }
+    }
+}
+
+extension WritableKeyPath {
+    @_disfavoredOverload
+    public final func appending<Next>(path: WritableKeyPath<Value, Next>) -> WritableKeyPath<Root, Next> {
+        _makeWritableKeyPath(_spelling(appending: path), _getter(then: path), _setter(then: path))
+    }
+
+    final func _setter<Next>(then path: WritableKeyPath<Value, Next>) -> (inout Root, Next) -> Void {
+        return { (root: inout Root, value: Next) -> Void in
+            var middle = self._get(root)
+            path._set(&middle, value)
+            self._set(&root, middle)
+        }
+    }
+}
+
+extension ReferenceWritableKeyPath {
+    @_disfavoredOverload
+    public func appending<Next>(path: WritableKeyPath<Value, Next>) -> ReferenceWritableKeyPath<Root, Next> {
+        ReferenceWritableKeyPath<Root, Next>(
+            _name: _spelling(appending: path), get: _getter(then: path), set: _setter(then: path))
+    }
+}

@@ -1,0 +1,29 @@
+// Protocols with no requirements, and the types that the language itself names.
+
+@_marker public protocol Copyable {}
+@_marker public protocol Escapable {}
+@_marker public protocol BitwiseCopyable {}
+@_marker public protocol SendableMetatype {}
+@_marker public protocol Sendable {}
+
+public typealias Void = ()
+public typealias AnyClass = AnyObject.Type
+
+/// The type with no values: a function that returns it never returns.
+public enum Never: Error, Hashable, Comparable, Identifiable {
+    public typealias ID = Never
+
+    public var id: Never { self }
+    public static func == (lhs: Never, rhs: Never) -> Bool { true }
+    public static func < (lhs: Never, rhs: Never) -> Bool { false }
+    public func hash(into hasher: inout Hasher) {}
+}
+
+@_builtin public func type<T, Metatype>(of value: T) -> Metatype
+
+@_builtin public func withoutActuallyEscaping<ClosureType, ResultType>(
+    _ closure: ClosureType, do body: (ClosureType) throws -> ResultType
+) rethrows -> ResultType
+
+/// The position of an enum value's case, on which synthesized conformances are built.
+@_transparent public func _caseIndex<T>(_ value: T) -> Int { Builtin.caseIndex(value) }

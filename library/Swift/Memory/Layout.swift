@@ -1,0 +1,50 @@
+// Sizes, reinterpreted bits, and the lifetimes of values.
+
+public enum MemoryLayout<T> {
+    @_transparent public static var size: Int { Builtin.size(T.self) }
+    @_transparent public static var stride: Int { Builtin.stride(T.self) }
+    @_transparent public static var alignment: Int { Builtin.alignment(T.self) }
+
+    @_transparent public static func size(ofValue value: T) -> Int { Builtin.size(T.self) }
+    @_transparent public static func stride(ofValue value: T) -> Int { Builtin.stride(T.self) }
+    @_transparent public static func alignment(ofValue value: T) -> Int { Builtin.alignment(T.self) }
+}
+
+@_transparent public func unsafeBitCast<T, U>(_ x: T, to type: U.Type) -> U {
+    if Builtin.equal(Builtin.size(T.self), Builtin.size(U.self)) { return Builtin.bitCast(x) }
+    Builtin.trapIf(true, "Can't unsafeBitCast between types of different sizes")
+    Builtin.unreachable()
+}
+
+@_transparent public func unsafeDowncast<T: AnyObject>(_ x: AnyObject, to type: T.Type) -> T {
+    if Builtin.isDebugBuild() { Builtin.trapIf(!(x is T), "invalid unsafeDowncast") }
+    return Builtin.castReference(x)
+}
+
+@_transparent public func swap<T>(_ a: inout T, _ b: inout T) {
+    let saved = a
+    a = b
+    b = saved
+}
+
+/// Stores `newValue` and returns what it replaces.
+@_transparent public func exchange<T>(_ item: inout T, with newValue: consuming T) -> T {
+    let old = item
+    item = newValue
+    return old
+}
+
+@_transparent public func isKnownUniquelyReferenced<T: AnyObject>(_ object: inout T) -> Bool { Builtin.isUnique(&object) }
+@_transparent public func isKnownUniquelyReferenced<T: AnyObject>(_ object: inout T?) -> Bool { Builtin.isUnique(&object) }
+
+@_transparent public func extendLifetime<T>(_ x: T) { Builtin.keepAlive(x) }
+
+@inline(__always) public func withExtendedLifetime<T, Result>(_ x: T, _ body: () throws -> Result) rethrows -> Result {
+    defer { Builtin.keepAlive(x) }
+    return try body()
+}
+
+@inline(__always) public func withExtendedLifetime<T, Result>(_ x: T, _ body: (T) throws -> Result) rethrows -> Result {
+    defer { Builtin.keepAlive(x) }
+    return try body(x)
+}

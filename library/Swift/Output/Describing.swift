@@ -1,0 +1,164 @@
+// The text of any value: from its conformances if it has them, and otherwise from its structure.
+
+public protocol CustomStringConvertible {
+    var description: String { get }
+}
+
+public protocol LosslessStringConvertible: CustomStringConvertible {
+    init?(_ description: String)
+}
+
+public protocol CustomDebugStringConvertible {
+    var debugDescription: String { get }
+}
+
+public protocol CustomPlaygroundDisplayConvertible {
+    var playgroundDescription: Any { get }
+}
+
+public protocol TextOutputStream {
+    mutating func write(_ string: String)
+}
+
+public protocol TextOutputStreamable {
+    func write<Target: TextOutputStream>(to target: inout Target)
+}
+
+extension String {
+    @inline(__always) public init<Subject>(describing instance: Subject) {
+        if Builtin.isSameType(Subject.self, String.self) {
+            self = Builtin.bitCast(instance)
+        } else if Builtin.isSameType(Subject.self, Int.self) {
+            let number: Int = Builtin.bitCast(instance)
+            self = number.description
+        } else {
+            self = _description(of: instance)
+        }
+    }
+
+    public init<Subject>(reflecting subject: Subject) {
+        self = ""
+        _debugDescribe(subject, into: &self)
+    }
+}
+
+public func _typeName(_ type: Any.Type, qualified: Bool = true) -> String {
+    String(cString: _typeNameBytes(type, qualified))
+}
+
+/// The numbers that `_typeKind` returns.
+enum _TypeKind {
+    @_transparent static var structure: Int { 0 }
+    @_transparent static var enumeration: Int { 2 }
+    @_transparent static var optional: Int { 3 }
+    @_transparent static var tuple: Int { 4 }
+    @_transparent static var function: Int { 5 }
+    @_transparent static var metatype: Int { 6 }
+    @_transparent static var existentialMetatype: Int { 8 }
+}
+
+/// Appends the text that `print` gives.
+func _describe(_ value: Any, into text: inout String) { text += _description(of: value) }
+
+/// The text that `print` gives.
+@inline(never) func _description(of value: Any) -> String {
+    let type = Builtin.dynamicType(value)
+    if type == String.self { return value as! String }
+    if type == Int.self { return (value as! Int).description }
+    var text = ""
+    // A cast would look through an optional at the value inside.
+    if _typeKind(type) != _TypeKind.optional {
+        if let streamable = value as? any TextOutputStreamable {
+            streamable.write(to: &text)
+            return text
+        }
+        if let printable = value as? any CustomStringConvertible { return printable.description }
+        if let printable = value as? any CustomDebugStringConvertible { return printable.debugDescription }
+    }
+    _describeStructure(value, qualified: false, into: &text)
+    return text
+}
+
+/// Appends the text that `debugPrint` gives.
+@inline(never) func _debugDescribe(_ value: Any, into text: inout String) {
+    if _typeKind(Builtin.dynamicType(value)) != _TypeKind.optional {
+        if let printable = value as? any CustomDebugStringConvertible { return _append(printable.debugDescription, &text) }
+        if let printable = value as? any CustomStringConvertible { return _append(printable.description, &text) }
+        if let streamable = value as? any TextOutputStreamable { return streamable.write(to: &text) }
+    }
+    _describeStructure(value, qualified: true, into: &text)
+}
+
+/// One copy of the code that appends serves this whole file.
+@inline(never) private func _append(_ piece: String, _ text: inout String) { text += piece }
+
+@inline(never) private func _appendName(_ name: UnsafePointer<UInt8>, _ text: inout String) {
+    _append(String(cString: name), &text)
+}
+
+private func _describeStructure(_ value: Any, qualified: Bool, into text: inout String) {
+    let type = Builtin.dynamicType(value)
+    let kind = _typeKind(type)
+    if kind == _TypeKind.optional {
+        if Builtin.childCount(value) == 0 { return _append("nil", &text) }
+        _append("Optional(", &text)
+        _debugDescribe(Builtin.child(value, 0), into: &text)
+        _append(")", &text)
+    } else if kind == _TypeKind.tuple || kind == _TypeKind.structure {
+        if kind == _TypeKind.structure { _appendName(_typeNameBytes(type, qualified), &text) }
+        _describeChildren(value, into: &text)
+    } else if kind == _TypeKind.enumeration {
+        if qualified {
+            _appendName(_typeNameBytes(type, true), &text)
+            _append(".", &text)
+        }
+        _describeCase(value, into: &text)
+    } else if kind == _TypeKind.function {
+        _append("(Function)", &text)
+    } else if kind == _TypeKind.metatype || kind == _TypeKind.existentialMetatype {
+        _appendName(_typeNameBytes(value as! Any.Type, qualified), &text)
+    } else {
+        _appendName(_typeNameBytes(type, true), &text)
+    }
+}
+
+/// The stored properties of a struct or the elements of a tuple, in parentheses.
+@inline(never) private func _describeChildren(_ value: Any, into text: inout String) {
+    let type = Builtin.dynamicType(value)
+    let count = Builtin.childCount(value)
+    _append("(", &text)
+    var index = 0
+    while index < count {
+        if index > 0 { _append(", ", &text) }
+        _describeLabelled(Builtin.child(value, index), _memberName(type, index), into: &text)
+        index &+= 1
+    }
+    _append(")", &text)
+}
+
+private func _describeCase(_ value: Any, into text: inout String) {
+    let type = Builtin.dynamicType(value)
+    let index = _caseNumber(inAny: value)
+    if let name = _memberName(type, index) { _appendName(name, &text) }
+    if Builtin.childCount(value) == 0 { return }
+    let payload = Builtin.child(value, 0)
+    let label = _payloadLabel(type, index)
+    if label._isNil, _typeKind(Builtin.dynamicType(payload)) == _TypeKind.tuple {
+        return _describeChildren(payload, into: &text)
+    }
+    _append("(", &text)
+    _describeLabelled(payload, label, into: &text)
+    _append(")", &text)
+}
+
+@inline(never) private func _describeLabelled(_ value: Any, _ label: UnsafePointer<UInt8>?, into text: inout String) {
+    if let name = label {
+        _appendName(name, &text)
+        _append(": ", &text)
+    }
+    _debugDescribe(value, into: &text)
+}
+
+func _caseNumber(inAny value: Any) -> Int {
+    withUnsafePointer(to: value) { (address: UnsafePointer<Any>) -> Int in _dynamicCaseIndex(UnsafeRawPointer(address)) }
+}
