@@ -16,3 +16,6 @@ pub(crate) fn infer_variable_type(_checker: &Checker, _variable: DeclId) -> Type
 pub(crate) fn opaque_underlying(_checker: &Checker, _decl: DeclId) -> Option<Types> {
     None
 }
+
+#[derive(Default)]
+pub(crate) struct Caches {}
