@@ -18,7 +18,8 @@ use std::mem::offset_of;
 
 use apus_layout::object::{Header, HeapType, PLAIN_TYPE, TYPE_NUMBER_LIMIT};
 use apus_lir::{
-    Builder, Contents, Data, DataId, Function, FunctionId, Module, Region, Signature, Type, Value, Values,
+    Builder, Contents, Data, DataId, Function, FunctionId, Inline, Module, Region, Signature, Type, Value,
+    Values,
 };
 use rustc_hash::FxHashMap;
 
@@ -126,6 +127,8 @@ impl Runtime {
         };
         let arguments = [b.param(0), b.param(1), b.address_of(self.heap_type_table), library_cast];
         self.call(module, &mut b, Entry::Start, &arguments);
+        // Inlined into a function without locations, the program would lose its own.
+        module[program].attributes.inline = Inline::Never;
         b.call(module, program, &[]);
         self.call(module, &mut b, Entry::Finish, &[]);
         let success = b.zero(Type::I32);

@@ -1,0 +1,107 @@
+//! The allocator of objects.
+//!
+//! Each size class has a list of free blocks, which generated code pops and pushes without a call. It
+//! comes here when a list is empty, and for objects that are too large for any class, which get a
+//! block from `malloc`. While the leak check is on every object does, so the lists stay empty and
+//! the check needs no test in generated code.
+
+use core::ptr;
+
+use apus_layout::object::{
+    DEAD_COUNT, Header, LARGEST_SIZE_CLASS, SIZE_CLASS_STEP, SYSTEM_SIZE_CLASS, UNALLOCATED_SIZE_CLASS,
+    WEAK_COUNT_MASK,
+};
+
+use super::leaks;
+use super::system::{self, HUGE_PAGE_SIZE, MALLOC_ALIGNMENT};
+use crate::global::Global;
+
+const STEP: usize = SIZE_CLASS_STEP as usize;
+/// How much memory a size class takes at a time. Little enough to stay in the first-level cache.
+const RUN_SIZE: usize = 8 << 10;
+/// Small programs should not pay for clearing a huge page.
+const FIRST_CHUNK_SIZE: usize = 512 << 10;
+
+struct FreeBlock {
+    next: *mut FreeBlock,
+}
+
+#[unsafe(export_name = "apus_free_lists")]
+static FREE_LISTS: [Global<*mut FreeBlock>; LARGEST_SIZE_CLASS as usize + 1] =
+    [const { Global::new(ptr::null_mut()) }; _];
+
+/// The start and the size of the memory that no size class has taken yet.
+static UNUSED: Global<(*mut u8, usize)> = Global::new((ptr::null_mut(), 0));
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn apus_allocate_object(size: usize, type_number: u32) -> *mut Header {
+    let class = size.div_ceil(STEP);
+    let (block, class) = if class > LARGEST_SIZE_CLASS as usize || leaks::is_on() {
+        (allocate_large(size), SYSTEM_SIZE_CLASS)
+    } else {
+        (pop(class), class as u32)
+    };
+    let object = block.cast::<Header>();
+    object.write(Header::new(1, type_number, class));
+    object
+}
+
+unsafe fn allocate_large(size: usize) -> *mut u8 {
+    let block = system::allocate(size, MALLOC_ALIGNMENT);
+    if leaks::is_on() {
+        leaks::add(block, libc::malloc_usable_size(block.cast()), leaks::Role::Object);
+    }
+    block
+}
+
+unsafe fn pop(class: usize) -> *mut u8 {
+    let list = &FREE_LISTS[class];
+    let block = if list.get().is_null() { new_run(class * STEP) } else { list.get() };
+    list.set((*block).next);
+    block.cast()
+}
+
+/// Cuts unused memory into a list of blocks of `size` bytes, in order of address.
+#[cold]
+unsafe fn new_run(size: usize) -> *mut FreeBlock {
+    let (mut start, mut left) = UNUSED.get();
+    if left == 0 {
+        let (chunk_size, alignment) =
+            if start.is_null() { (FIRST_CHUNK_SIZE, RUN_SIZE) } else { (4 * HUGE_PAGE_SIZE, HUGE_PAGE_SIZE) };
+        (start, left) = (system::allocate(chunk_size, alignment), chunk_size);
+    }
+    UNUSED.set((start.add(RUN_SIZE), left - RUN_SIZE));
+    (0..RUN_SIZE / size).rev().fold(ptr::null_mut(), |next, index| {
+        let block = start.add(index * size).cast::<FreeBlock>();
+        block.write(FreeBlock { next });
+        block
+    })
+}
+
+/// Frees a destroyed object, unless weak references still need its header.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn apus_free_object(object: *mut Header) {
+    if (*object).info & WEAK_COUNT_MASK != 0 {
+        (*object).count = DEAD_COUNT;
+        return;
+    }
+    match (*object).size_class() {
+        UNALLOCATED_SIZE_CLASS => {}
+        SYSTEM_SIZE_CLASS if leaks::is_on() => leaks::free_object(object),
+        SYSTEM_SIZE_CLASS => libc::free(object.cast()),
+        class => {
+            let (list, block) = (&FREE_LISTS[class as usize], object.cast::<FreeBlock>());
+            block.write(FreeBlock { next: list.get() });
+            list.set(block);
+        }
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn apus_usable_size(object: *mut Header) -> usize {
+    match (*object).size_class() {
+        SYSTEM_SIZE_CLASS => libc::malloc_usable_size(object.cast()),
+        UNALLOCATED_SIZE_CLASS => 0,
+        class => class as usize * STEP,
+    }
+}

@@ -1,0 +1,33 @@
+//! What a static library needs in place of `std`.
+
+use core::alloc::{GlobalAlloc, Layout};
+use core::panic::PanicInfo;
+
+use crate::memory::system;
+use crate::trap;
+
+struct SystemAllocator;
+
+// SAFETY: `system::try_allocate` gives null or a block of that size and alignment, which `free` takes back.
+unsafe impl GlobalAlloc for SystemAllocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        system::try_allocate(layout.size(), layout.align())
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, _: Layout) {
+        libc::free(block.cast());
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: SystemAllocator = SystemAllocator;
+
+#[panic_handler]
+fn panic(info: &PanicInfo) -> ! {
+    trap::report(format_args!("Internal error in the apus runtime: {info}\n"));
+    trap::die()
+}
+
+/// Rust's precompiled libraries refer to this, but nothing unwinds.
+#[unsafe(no_mangle)]
+extern "C" fn rust_eh_personality() {}
