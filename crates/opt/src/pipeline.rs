@@ -40,9 +40,9 @@ const SPECIALIZE: &str = "specialize";
 
 /// What `lower` depends on. They follow the optional passes, which may remove the need for them.
 const FINAL: &[Pass] = &[
-    Pass::module("split-coroutines", required::split_coroutines::run),
-    Pass::module("remove-unreached", required::remove_unreached::run)
-        .after("split-coroutines", "resume functions that do nothing are dropped here"),
+    Pass::module("remove-unreached", required::remove_unreached::run),
+    Pass::module("split-coroutines", required::split_coroutines::run)
+        .after("remove-unreached", "an entry that is never called would make buffers larger"),
 ];
 
 fn all_passes() -> impl Iterator<Item = &'static Pass> {

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use apus_types::{DeclKind, Primitive, Program, Reference, Type, TypeKind, Types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Function, Module, Ownership, Value};
+use crate::{Builder, Function, Module, Ownership, Value};
 
 pub struct TypeFacts<'p> {
     pub program: &'p dyn Program,
@@ -65,6 +65,18 @@ impl<'p> TypeFacts<'p> {
     /// Whether `value` must be consumed exactly once.
     pub fn needs_consuming(&self, function: &Function, value: Value) -> bool {
         function.ownership(value) == Ownership::Owned && !self.is_trivial(function.type_of(value))
+    }
+
+    /// An owned copy, which takes no instruction if the type is trivial.
+    pub fn copy(&self, builder: &mut Builder<'_>, value: Value) -> Value {
+        if self.is_trivial(builder.function.type_of(value)) { value } else { builder.copy(value) }
+    }
+
+    /// Takes no instruction if the type is trivial.
+    pub fn destroy(&self, builder: &mut Builder<'_>, value: Value) {
+        if !self.is_trivial(builder.function.type_of(value)) {
+            builder.destroy(value);
+        }
     }
 
     /// The stored types of a concrete tuple, struct or class (without inherited ones), or an enum's payloads.

@@ -23,6 +23,10 @@ impl dyn Program + '_ {
         self.library_type("String", &[])
     }
 
+    pub fn raw_pointer_type(&self) -> Type {
+        self.library_type("UnsafeMutableRawPointer", &[])
+    }
+
     pub fn never_type(&self) -> Type {
         self.library_type("Never", &[])
     }

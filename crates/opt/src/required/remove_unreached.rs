@@ -1,1 +1,49 @@
-pub fn run(_: &mut apus_sil::Module, _: &crate::Context<'_>) {}
+//! Removes the functions, table entries, globals, classes and dynamic types that `main` no longer reaches.
+
+use apus_sil::{Function, FunctionId, Global, Module, Slot, SlotId};
+use apus_types::{DeclId, Type};
+
+use super::reach::{Supplier, fill_module};
+use crate::Context;
+
+pub fn run(module: &mut Module, context: &Context<'_>) {
+    let mut old = std::mem::take(module);
+    module.main = old.main;
+    module.remarks = std::mem::take(&mut old.remarks);
+    module.functions = old.functions.keys().map(|_| None).collect();
+    module.slots =
+        old.slots.values().map(|slot| Slot { entries: Default::default(), ..slot.clone() }).collect();
+    fill_module(&mut Survivors { old, new: module }, &context.facts);
+}
+
+/// Moves what is asked for from one module to the other.
+struct Survivors<'m> {
+    old: Module,
+    new: &'m mut Module,
+}
+
+impl Supplier for Survivors<'_> {
+    fn module(&mut self) -> &mut Module {
+        self.new
+    }
+
+    fn function(&mut self, id: FunctionId) -> Option<Function> {
+        self.old.functions[id].take()
+    }
+
+    fn entry(&mut self, slot: SlotId, ty: Type) -> Option<FunctionId> {
+        self.old.slots[slot].entries.get(&ty).copied()
+    }
+
+    fn destructor(&mut self, class: Type) -> Option<FunctionId> {
+        *self.old.classes.get(&class)?
+    }
+
+    fn global(&mut self, variable: DeclId) -> Option<Global> {
+        self.old.globals.get(&variable).cloned()
+    }
+
+    fn cast_hook(&mut self) -> Option<FunctionId> {
+        self.old.cast_hook
+    }
+}

@@ -1,6 +1,7 @@
 //! Rewrites of one function that both required and optional passes use.
 
-mod constants;
+pub mod casts;
+pub mod constants;
 mod dead_values;
 mod inline;
 mod rebuilt;

@@ -1,3 +1,209 @@
-pub fn run(_: &dyn apus_sil::FunctionSource, _: &crate::Context<'_>) -> Option<apus_sil::Module> {
-    None
+//! Makes a module of concrete functions from the generic ones that `main` reaches.
+//!
+//! A callee gets its identifier when a call of it is instantiated, and its body only when that call is still
+//! there after transparent callees are inlined and constant branches are pruned.
+
+mod adapter;
+mod budget;
+mod dispatch;
+mod instantiate;
+mod names;
+
+use std::rc::Rc;
+
+use apus_sil::{
+    Callee, Callees, Entry, Function, FunctionId, FunctionSource, Global, Instance, Module, SlotId, Symbol,
+    print_function, verify_function,
+};
+use apus_source::{Diagnostic, Span};
+use apus_types::{DeclId, Inline, Program, Type, Types};
+use cranelift_entity::{EntitySet, PrimaryMap};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::adapter::Adapter;
+use self::budget::Budget;
+use self::dispatch::Dispatch;
+use self::names::Names;
+use super::reach::{Supplier, fill_module};
+use crate::Context;
+use crate::pipeline::GENERATE;
+use crate::transform::{CallSite, inline_calls};
+
+pub fn run(source: &dyn FunctionSource, context: &Context<'_>) -> Option<Module> {
+    let mut specializer = Specializer {
+        program: context.program,
+        source,
+        context,
+        module: Module::default(),
+        recipes: PrimaryMap::new(),
+        instances: FxHashMap::default(),
+        dispatch: Dispatch::default(),
+        inlinable: FxHashMap::default(),
+        in_progress: EntitySet::new(),
+        nesting: 0,
+        inspected: FxHashSet::default(),
+        names: Names::default(),
+        budget: Budget::default(),
+        has_failed: false,
+    };
+    specializer.module.main = Some(specializer.instance(Symbol::Main, &[]));
+    fill_module(&mut specializer, &context.facts);
+    (!specializer.has_failed && !context.program.diagnostics().has_errors()).then_some(specializer.module)
+}
+
+/// How many callees may wait on each other to be inlined. Each takes some of the compiler's stack.
+const NESTING_LIMIT: u32 = 64;
+
+struct Specializer<'a> {
+    program: &'a dyn Program,
+    source: &'a dyn FunctionSource,
+    context: &'a Context<'a>,
+    module: Module,
+    recipes: PrimaryMap<FunctionId, Recipe>,
+    instances: FxHashMap<Instance, FunctionId>,
+    dispatch: Dispatch,
+    /// The finished bodies that have been inlined somewhere.
+    inlinable: FxHashMap<FunctionId, Rc<Function>>,
+    in_progress: EntitySet<FunctionId>,
+    nesting: u32,
+    /// The generic functions that the debug options have been applied to.
+    inspected: FxHashSet<Symbol>,
+    names: Names,
+    budget: Budget,
+    has_failed: bool,
+}
+
+/// How to make a function's body.
+#[derive(Clone)]
+enum Recipe {
+    Instance(Instance),
+    Adapter(Rc<Adapter>),
+}
+
+impl<'a> Specializer<'a> {
+    fn declare(&mut self, recipe: Recipe) -> FunctionId {
+        self.module.functions.push(None);
+        self.recipes.push(recipe)
+    }
+
+    fn instance(&mut self, symbol: Symbol, args: &[Type]) -> FunctionId {
+        let instance = Instance { symbol, args: Types::from_slice(args) };
+        if let Some(&id) = self.instances.get(&instance) {
+            return id;
+        }
+        let id = self.declare(Recipe::Instance(instance.clone()));
+        self.instances.insert(instance, id);
+        id
+    }
+
+    fn fail(&mut self, diagnostic: Diagnostic) {
+        self.program.diagnostics().report(diagnostic);
+        self.has_failed = true;
+    }
+
+    fn generic_function(&mut self, symbol: Symbol) -> Option<&'a Function> {
+        let Some(function) = self.source.function(symbol) else {
+            if !self.program.diagnostics().has_errors() {
+                let name = self.printer().symbol(symbol);
+                self.fail(Diagnostic::error(Span::NONE, format!("internal error: `{name}` has no body")));
+            }
+            return None;
+        };
+        let debug = &self.context.options.debug;
+        if (debug.verifies || !debug.dumped.is_empty()) && self.inspected.insert(symbol) {
+            if debug.dumps(GENERATE) && debug.shows(&function.name) {
+                eprintln!("{}", print_function(self.program, None, function));
+            }
+            let verify = || verify_function(function, Callees::Source(self.source), &self.context.facts);
+            if let Some(Err(error)) = debug.verifies.then(verify) {
+                self.fail(Diagnostic::error(
+                    function.span,
+                    format!("internal error after {GENERATE}: {error}"),
+                ));
+            }
+        }
+        Some(function)
+    }
+
+    /// The body, with what must be inlined inlined. It has no name of its own yet.
+    fn build(&mut self, id: FunctionId) -> Option<Function> {
+        let concrete = match self.recipes[id].clone() {
+            Recipe::Instance(instance) => {
+                let generic = self.generic_function(instance.symbol)?;
+                self.spend_budget(&instance, generic)?;
+                let mut function = self.instantiate(generic, &instance.args);
+                function.origin = Some(instance);
+                function
+            }
+            Recipe::Adapter(adapter) => {
+                let function = self.build_adapter(&adapter);
+                self.instantiate(&function, &[])
+            }
+        };
+        self.in_progress.insert(id);
+        self.nesting += 1;
+        let function = inline_calls(&concrete, &self.context.facts, &mut |site| self.body_to_inline(site));
+        self.nesting -= 1;
+        self.in_progress.remove(id);
+        Some(function)
+    }
+
+    /// Transparent functions, the closures that they call, and coroutines are inlined at every level.
+    fn body_to_inline(&mut self, site: &CallSite<'_>) -> Option<Rc<Function>> {
+        let &Callee::Function(id) = site.callee else { return None };
+        // A direct call in an inlined body was offered when that body was built.
+        let is_new = (site.depth > 0) == site.is_of_closure;
+        if !is_new || self.in_progress.contains(id) || self.nesting.max(site.depth) > NESTING_LIMIT {
+            return None;
+        }
+        let is_wanted = match &self.recipes[id] {
+            Recipe::Adapter(_) => true,
+            &Recipe::Instance(Instance { symbol, .. }) => {
+                let generic = self.generic_function(symbol)?;
+                let is_coroutine = generic.signature.yields.is_some();
+                generic.inline == Inline::Transparent
+                    || generic.inline != Inline::Never && (is_coroutine || site.is_of_closure)
+            }
+        };
+        if is_wanted && !self.inlinable.contains_key(&id) {
+            let body = Rc::new(self.build(id)?);
+            self.inlinable.insert(id, body);
+        }
+        self.inlinable.get(&id).filter(|_| is_wanted).cloned()
+    }
+}
+
+impl Supplier for Specializer<'_> {
+    fn module(&mut self) -> &mut Module {
+        &mut self.module
+    }
+
+    fn function(&mut self, id: FunctionId) -> Option<Function> {
+        let mut function = match self.inlinable.get(&id) {
+            Some(body) => Function::clone(body),
+            None => self.build(id)?,
+        };
+        self.name_function(&mut function);
+        Some(function)
+    }
+
+    fn entry(&mut self, slot: SlotId, ty: Type) -> Option<FunctionId> {
+        self.table_entry(slot, ty)
+    }
+
+    fn destructor(&mut self, class: Type) -> Option<FunctionId> {
+        let (decl, args) = class.as_nominal()?;
+        Some(self.instance(Symbol::Destructor(decl), args))
+    }
+
+    fn global(&mut self, variable: DeclId) -> Option<Global> {
+        let is_lazy = !self.program.decl(variable).storage()?.is_top_level;
+        let initializer = is_lazy.then(|| self.instance(Symbol::GlobalInitializer(variable), &[]));
+        Some(Global { ty: self.program.instantiate(self.program.stored_type(variable), &[]), initializer })
+    }
+
+    fn cast_hook(&mut self) -> Option<FunctionId> {
+        let hook = self.program.library_decl("_castInLibrary")?;
+        Some(self.instance(Symbol::Decl(hook, Entry::Call), &[]))
+    }
 }

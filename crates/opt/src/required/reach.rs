@@ -1,0 +1,258 @@
+//! Finds what `main` reaches in a closed world, and fills the module's tables with just that.
+//!
+//! A table entry is reached when both a call through its slot is, and its type flows into the receiver's.
+//! Specialization makes functions as they are asked for; later the same search picks from those that exist.
+
+use std::collections::VecDeque;
+
+use apus_sil::{Builtin, Callee, Function, FunctionId, Global, Inst, Module, Op, SlotId, TypeFacts, Value};
+use apus_types::{DeclId, Program, Type, TypeKind};
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashMap;
+
+use super::type_flow::{Sink, TypeFlow};
+use crate::transform::casts::{
+    are_like_collections, class_of, fits, is_any_hashable, is_container, is_subclass,
+};
+
+/// Where the parts of a module come from. `None` is for what cannot be had.
+pub trait Supplier {
+    fn module(&mut self) -> &mut Module;
+    fn function(&mut self, id: FunctionId) -> Option<Function>;
+    fn entry(&mut self, slot: SlotId, ty: Type) -> Option<FunctionId>;
+    fn destructor(&mut self, class: Type) -> Option<FunctionId>;
+    fn global(&mut self, variable: DeclId) -> Option<Global>;
+    fn cast_hook(&mut self) -> Option<FunctionId>;
+}
+
+/// A type that conforms to one of these is never printed from its fields.
+const PRINTING_PROTOCOLS: [&str; 3] =
+    ["CustomStringConvertible", "CustomDebugStringConvertible", "TextOutputStreamable"];
+
+/// An indirect enum can hold ever deeper types, which no value that a program prints comes near.
+const REFLECTION_DEPTH_LIMIT: u32 = 16;
+
+/// The supplier's module starts with its `main`, and no bodies, entries or types.
+pub fn fill_module(supplier: &mut dyn Supplier, facts: &TypeFacts<'_>) {
+    let main = supplier.module().main;
+    let (program, flow) = (facts.program, TypeFlow::new(facts.program));
+    let mut search =
+        Search { supplier, program, facts, flow, reached: EntitySet::new(), unvisited: VecDeque::new() };
+    search.reach(main);
+    loop {
+        if let Some(id) = search.unvisited.pop_front() {
+            let function = search.supplier.function(id);
+            function.iter().for_each(|function| search.visit(function));
+            search.supplier.module().functions[id] = function;
+        } else if let Some((ty, sink)) = search.flow.next_arrival() {
+            search.arrive(ty, sink);
+        } else {
+            return;
+        }
+    }
+}
+
+struct Search<'a> {
+    supplier: &'a mut dyn Supplier,
+    program: &'a dyn Program,
+    facts: &'a TypeFacts<'a>,
+    flow: TypeFlow<'a>,
+    reached: EntitySet<FunctionId>,
+    unvisited: VecDeque<FunctionId>,
+}
+
+/// The types of a function's values, seen through upcasts.
+struct NarrowTypes<'f> {
+    function: &'f Function,
+    narrowed: FxHashMap<Value, Type>,
+}
+
+impl NarrowTypes<'_> {
+    fn of(&self, value: Value) -> Type {
+        self.narrowed.get(&value).copied().unwrap_or_else(|| self.function.type_of(value))
+    }
+}
+
+impl Search<'_> {
+    fn reach(&mut self, function: Option<FunctionId>) -> Option<FunctionId> {
+        self.unvisited.extend(function.filter(|&id| self.reached.insert(id)));
+        function
+    }
+
+    fn visit(&mut self, function: &Function) {
+        let mut types = NarrowTypes { function, narrowed: FxHashMap::default() };
+        for block in function.reverse_postorder() {
+            let block = &function.blocks[block];
+            for inst in &block.insts {
+                self.visit_inst(inst, &mut types);
+                self.visit_call(inst.op.callee(), &inst.operands, &types);
+            }
+            self.visit_call(block.terminator.callee(), &block.terminator.operands, &types);
+        }
+    }
+
+    fn visit_call(&mut self, callee: Option<&Callee>, operands: &[Value], types: &NarrowTypes<'_>) {
+        match callee {
+            Some(&Callee::Function(id)) => drop(self.reach(Some(id))),
+            Some(&Callee::Table(slot)) => {
+                let receiver = operands[self.supplier.module().slots[slot].receiver as usize];
+                self.flow.send(types.of(receiver), Sink::Dispatch(slot));
+            }
+            _ => {}
+        }
+    }
+
+    fn visit_inst(&mut self, inst: &Inst, types: &mut NarrowTypes<'_>) {
+        let function = types.function;
+        let operand = || types.of(inst.operands[0]);
+        let result = || function.type_of(inst.results[0]);
+        match inst.op {
+            Op::Metatype => self.make_metatype(result()),
+            Op::AllocObject | Op::Builtin(Builtin::AllocateWithTail, _) => {
+                self.flow.send(operand(), Sink::Allocate)
+            }
+            Op::GlobalAddress(variable) | Op::InitializeGlobal(variable) => self.use_global(variable),
+            Op::MakeExistential => {
+                if is_container(operand()) {
+                    self.look_up_conformances(result());
+                }
+                self.flow.send(operand(), Sink::Erase(result()));
+            }
+            Op::TypeOf | Op::Builtin(Builtin::DynamicType, _) if is_container(result()) => {
+                self.flow.send(operand(), Sink::TypeOf(result()));
+            }
+            Op::Builtin(Builtin::Child, _) => self.flow.send(operand(), Sink::Reflect),
+            Op::Cast { .. } => self.cast(operand(), result()),
+            Op::Copy | Op::Reinterpret
+                if operand() != result() && is_subclass(self.program, operand(), result()) =>
+            {
+                types.narrowed.insert(inst.results[0], operand());
+            }
+            Op::Reinterpret | Op::Builtin(Builtin::BitCast | Builtin::CastReference, _)
+                if is_container(self.without_optionals(result())) =>
+            {
+                self.cast(operand(), result());
+            }
+            _ => {}
+        }
+    }
+
+    fn use_global(&mut self, variable: DeclId) {
+        if !self.supplier.module().globals.contains_key(&variable)
+            && let Some(global) = self.supplier.global(variable)
+        {
+            self.reach(global.initializer);
+            self.supplier.module().globals.insert(variable, global);
+        }
+    }
+
+    fn make_metatype(&mut self, metatype: Type) {
+        let Some(class) = class_of(self.program, metatype) else { return };
+        if !self.supplier.module().classes.contains_key(&class) {
+            self.supplier.module().classes.insert(class, None);
+            self.program
+                .ancestors(class, None)
+                .for_each(|base| self.flow.add_member(base.metatype(), metatype));
+        }
+    }
+
+    fn without_optionals(&self, ty: Type) -> Type {
+        self.program.wrapped_type(ty).map_or(ty, |wrapped| self.without_optionals(wrapped))
+    }
+
+    fn look_up_conformances(&mut self, container: Type) {
+        if let Some(existential) = container.instance_type().unwrap_or(container).as_existential() {
+            self.supplier.module().cast_protocols.extend(&existential.protocols);
+        }
+    }
+
+    fn cast(&mut self, source: Type, target: Type) {
+        let target = self.without_optionals(target);
+        self.look_up_conformances(target);
+        self.flow.send(source, Sink::Cast(target));
+    }
+
+    /// `ty` is the exact type of a value.
+    fn arrive(&mut self, ty: Type, sink: Sink) {
+        match sink {
+            Sink::Erase(container) => self.erase(ty, container),
+            Sink::TypeOf(container) => self.erase(ty.metatype(), container),
+            Sink::Cast(target) => self.arrive_at_cast(ty, target),
+            Sink::Reflect => self.reflect(ty),
+            Sink::Allocate => {
+                let Some(class) = ty.instance_type() else { return };
+                let destructor = self.supplier.destructor(class);
+                self.reach(destructor);
+                self.supplier.module().classes.insert(class, destructor);
+                self.program.ancestors(class, None).for_each(|base| self.flow.add_member(base, class));
+            }
+            Sink::Dispatch(slot) => {
+                let declared = &self.supplier.module().slots[slot];
+                let takes_type =
+                    declared.signature.params[declared.receiver as usize].ty.instance_type().is_some();
+                let ty = ty.instance_type().filter(|_| takes_type).unwrap_or(ty);
+                if !declared.entries.contains_key(&ty)
+                    && let Some(entry) = self.supplier.entry(slot, ty)
+                {
+                    self.reach(Some(entry));
+                    self.supplier.module().slots[slot].entries.insert(ty, entry);
+                }
+            }
+        }
+    }
+
+    fn erase(&mut self, ty: Type, container: Type) {
+        let is_of_types = matches!(container.kind(), TypeKind::ExistentialMetatype(_));
+        self.supplier.module().dynamic_types.insert(ty.instance_type().filter(|_| is_of_types).unwrap_or(ty));
+        self.flow.add_member(container, ty);
+    }
+
+    /// Follows the runtime's casts: through optionals, into tuples, and to the library for the rest.
+    fn arrive_at_cast(&mut self, ty: Type, target: Type) {
+        let program = self.program;
+        if let Some(wrapped) = program.wrapped_type(ty) {
+            self.cast(wrapped, target);
+        }
+        if ty == target {
+            return;
+        }
+        if fits(program, ty, target) {
+            self.erase(ty, target);
+        } else if let (Some(elements), Some(targets)) = (ty.as_tuple(), target.as_tuple()) {
+            elements.iter().zip(targets).for_each(|(element, target)| self.cast(element.ty, target.ty));
+        } else if is_any_hashable(program, ty) {
+            self.cast_in_library(ty);
+            self.cast(Type::any(), target);
+        } else if is_any_hashable(program, target) || are_like_collections(program, ty, target) {
+            self.cast_in_library(ty);
+            self.erase(target.metatype(), Type::new(TypeKind::ExistentialMetatype(Type::any())));
+        }
+    }
+
+    fn cast_in_library(&mut self, source: Type) {
+        let hook = self.supplier.cast_hook();
+        self.supplier.module().cast_hook = self.reach(hook);
+        self.erase(source, Type::any());
+    }
+
+    fn reflect(&mut self, ty: Type) {
+        let program = self.program;
+        let conforms =
+            |name| program.library_decl(name).is_some_and(|protocol| program.conforms(ty, protocol, None));
+        let prints_itself =
+            program.wrapped_type(ty).is_none() && PRINTING_PROTOCOLS.into_iter().any(conforms);
+        let has_fields = ty.as_tuple().is_some() || ty.as_nominal().is_some() && !program.is_class(ty);
+        if prints_itself || !has_fields || ty.depth() > REFLECTION_DEPTH_LIMIT {
+            return;
+        }
+        self.supplier.module().reflected_types.insert(ty);
+        for part in self.facts.parts(ty) {
+            let part = match part.kind() {
+                TypeKind::Box(content) | TypeKind::Reference { strong: content, .. } => *content,
+                _ => part,
+            };
+            self.supplier.module().dynamic_types.insert(part);
+            self.flow.send(part, Sink::Erase(Type::any()));
+        }
+    }
+}
