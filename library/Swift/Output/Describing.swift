@@ -47,14 +47,14 @@ public func _typeName(_ type: Any.Type, qualified: Bool = true) -> String {
 }
 
 /// The numbers that `_typeKind` returns.
-enum _TypeKind {
-    @_transparent static var structure: Int { 0 }
-    @_transparent static var enumeration: Int { 2 }
-    @_transparent static var optional: Int { 3 }
-    @_transparent static var tuple: Int { 4 }
-    @_transparent static var function: Int { 5 }
-    @_transparent static var metatype: Int { 6 }
-    @_transparent static var existentialMetatype: Int { 8 }
+package enum _TypeKind {
+    @_transparent package static var structure: Int { 0 }
+    @_transparent package static var enumeration: Int { 2 }
+    @_transparent package static var optional: Int { 3 }
+    @_transparent package static var tuple: Int { 4 }
+    @_transparent package static var function: Int { 5 }
+    @_transparent package static var metatype: Int { 6 }
+    @_transparent package static var existentialMetatype: Int { 8 }
 }
 
 /// Appends the text that `print` gives.
@@ -159,6 +159,6 @@ private func _describeCase(_ value: Any, into text: inout String) {
     _debugDescribe(value, into: &text)
 }
 
-func _caseNumber(inAny value: Any) -> Int {
+package func _caseNumber(inAny value: Any) -> Int {
     withUnsafePointer(to: value) { (address: UnsafePointer<Any>) -> Int in _dynamicCaseIndex(UnsafeRawPointer(address)) }
 }

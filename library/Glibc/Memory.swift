@@ -1,0 +1,62 @@
+// C's memory, strings and character classes.
+
+@_silgen_name("malloc") public func malloc(_ size: Int) -> UnsafeMutableRawPointer!
+@_silgen_name("calloc") public func calloc(_ count: Int, _ size: Int) -> UnsafeMutableRawPointer!
+@_silgen_name("realloc") public func realloc(_ memory: UnsafeMutableRawPointer?, _ size: Int) -> UnsafeMutableRawPointer!
+
+public func free(_ memory: UnsafeMutableRawPointer?) { memory?.deallocate() }
+
+@discardableResult
+public func memmove(_ destination: UnsafeMutableRawPointer, _ source: UnsafeRawPointer, _ count: Int) -> UnsafeMutableRawPointer! {
+    Builtin.moveBytes(destination, source, count)
+    return destination
+}
+
+@discardableResult
+public func memcpy(_ destination: UnsafeMutableRawPointer, _ source: UnsafeRawPointer, _ count: Int) -> UnsafeMutableRawPointer! {
+    memmove(destination, source, count)
+}
+
+@discardableResult
+public func memset(_ destination: UnsafeMutableRawPointer, _ byte: Int32, _ count: Int) -> UnsafeMutableRawPointer! {
+    Builtin.fillBytes(destination, UInt8(truncatingIfNeeded: byte), count)
+    return destination
+}
+
+@_silgen_name("memcmp") public func memcmp(_ left: UnsafeRawPointer, _ right: UnsafeRawPointer, _ count: Int) -> Int32
+
+// MARK: Strings
+
+@_silgen_name("strlen") public func strlen(_ text: UnsafePointer<CChar>) -> Int
+@_silgen_name("strcmp") public func strcmp(_ left: UnsafePointer<CChar>, _ right: UnsafePointer<CChar>) -> Int32
+@_silgen_name("strncmp") public func strncmp(_ left: UnsafePointer<CChar>, _ right: UnsafePointer<CChar>, _ count: Int) -> Int32
+@_silgen_name("strdup") public func strdup(_ text: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
+@_silgen_name("strchr") public func strchr(_ text: UnsafePointer<CChar>, _ byte: Int32) -> UnsafeMutablePointer<CChar>!
+@_silgen_name("atoi") public func atoi(_ text: UnsafePointer<CChar>) -> Int32
+@_silgen_name("atol") public func atol(_ text: UnsafePointer<CChar>) -> Int
+@_silgen_name("atof") public func atof(_ text: UnsafePointer<CChar>) -> Double
+
+@_silgen_name("strcpy") @discardableResult
+public func strcpy(_ destination: UnsafeMutablePointer<CChar>, _ source: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("strtod")
+public func strtod(_ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?) -> Double
+
+@_silgen_name("strtol")
+public func strtol(
+    _ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?, _ radix: Int32
+) -> Int
+
+// MARK: Characters
+
+@_silgen_name("isalnum") public func isalnum(_ byte: Int32) -> Int32
+@_silgen_name("isalpha") public func isalpha(_ byte: Int32) -> Int32
+@_silgen_name("isdigit") public func isdigit(_ byte: Int32) -> Int32
+@_silgen_name("isxdigit") public func isxdigit(_ byte: Int32) -> Int32
+@_silgen_name("islower") public func islower(_ byte: Int32) -> Int32
+@_silgen_name("isupper") public func isupper(_ byte: Int32) -> Int32
+@_silgen_name("isprint") public func isprint(_ byte: Int32) -> Int32
+@_silgen_name("ispunct") public func ispunct(_ byte: Int32) -> Int32
+@_silgen_name("isspace") public func isspace(_ byte: Int32) -> Int32
+@_silgen_name("tolower") public func tolower(_ byte: Int32) -> Int32
+@_silgen_name("toupper") public func toupper(_ byte: Int32) -> Int32

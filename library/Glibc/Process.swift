@@ -1,0 +1,89 @@
+// The process, its environment, its clocks and C's random numbers.
+
+public typealias size_t = Int
+public typealias ssize_t = Int
+public typealias time_t = Int
+public typealias clock_t = Int
+public typealias clockid_t = Int32
+public typealias pid_t = Int32
+public typealias useconds_t = UInt32
+
+public var EXIT_SUCCESS: Int32 { 0 }
+public var EXIT_FAILURE: Int32 { 1 }
+
+@_silgen_name("exit") public func exit(_ status: Int32) -> Never
+@_silgen_name("abort") public func abort() -> Never
+@_silgen_name("getpid") public func getpid() -> pid_t
+@_silgen_name("getenv") public func getenv(_ name: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
+@_silgen_name("unsetenv") @discardableResult public func unsetenv(_ name: UnsafePointer<CChar>) -> Int32
+
+@_silgen_name("setenv") @discardableResult
+public func setenv(_ name: UnsafePointer<CChar>, _ value: UnsafePointer<CChar>, _ overwrite: Int32) -> Int32
+
+@_silgen_name("__errno_location") private func errnoLocation() -> UnsafeMutablePointer<Int32>
+
+public var errno: Int32 {
+    get { errnoLocation().pointee }
+    set { errnoLocation().pointee = newValue }
+}
+
+@_silgen_name("strerror") public func strerror(_ code: Int32) -> UnsafeMutablePointer<CChar>!
+
+// MARK: Time
+
+public struct timespec {
+    public var tv_sec: Int
+    public var tv_nsec: Int
+
+    public init(tv_sec: Int = 0, tv_nsec: Int = 0) {
+        self.tv_sec = tv_sec
+        self.tv_nsec = tv_nsec
+    }
+}
+
+public struct timeval {
+    public var tv_sec: Int
+    public var tv_usec: Int
+
+    public init(tv_sec: Int = 0, tv_usec: Int = 0) {
+        self.tv_sec = tv_sec
+        self.tv_usec = tv_usec
+    }
+}
+
+public var CLOCKS_PER_SEC: Int { 1_000_000 }
+public var CLOCK_REALTIME: clockid_t { 0 }
+public var CLOCK_MONOTONIC: clockid_t { 1 }
+public var CLOCK_PROCESS_CPUTIME_ID: clockid_t { 2 }
+public var CLOCK_THREAD_CPUTIME_ID: clockid_t { 3 }
+public var CLOCK_MONOTONIC_RAW: clockid_t { 4 }
+
+@_silgen_name("clock") public func clock() -> clock_t
+@_silgen_name("time") @discardableResult public func time(_ result: UnsafeMutablePointer<time_t>?) -> time_t
+@_silgen_name("difftime") public func difftime(_ end: time_t, _ start: time_t) -> Double
+@_silgen_name("sleep") @discardableResult public func sleep(_ seconds: UInt32) -> UInt32
+@_silgen_name("usleep") @discardableResult public func usleep(_ microseconds: useconds_t) -> Int32
+
+@_silgen_name("clock_gettime") @discardableResult
+public func clock_gettime(_ clock: clockid_t, _ result: UnsafeMutablePointer<timespec>) -> Int32
+
+@_silgen_name("gettimeofday") @discardableResult
+public func gettimeofday(_ result: UnsafeMutablePointer<timeval>, _ zone: UnsafeMutableRawPointer?) -> Int32
+
+@_silgen_name("nanosleep") @discardableResult
+public func nanosleep(_ duration: UnsafePointer<timespec>, _ remaining: UnsafeMutablePointer<timespec>?) -> Int32
+
+// MARK: Random numbers
+
+public var RAND_MAX: Int32 { Int32.max }
+
+@_silgen_name("rand") public func rand() -> Int32
+@_silgen_name("srand") public func srand(_ seed: UInt32)
+@_silgen_name("random") public func random() -> Int
+@_silgen_name("srandom") public func srandom(_ seed: UInt32)
+@_silgen_name("drand48") public func drand48() -> Double
+@_silgen_name("lrand48") public func lrand48() -> Int
+@_silgen_name("srand48") public func srand48(_ seed: Int)
+
+public func arc4random() -> UInt32 { UInt32(truncatingIfNeeded: _randomBits()) }
+public func arc4random_uniform(_ bound: UInt32) -> UInt32 { bound == 0 ? 0 : UInt32.random(in: 0..<bound) }
