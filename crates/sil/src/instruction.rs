@@ -79,7 +79,8 @@ pub enum Op {
     /// `(consumed value, address)` into uninitialized memory. An assignment takes the old value, stores, and destroys it.
     Store,
     /// `(address) -> token`: traps if an overlapping access is in progress and one of the two modifies.
-    /// `storage` is the class property or global; `None` for a captured variable.
+    /// `storage` is the class property or global; `None` for a captured variable. An access that outlasts its
+    /// function, in a split coroutine, has a second operand: the address of the memory that records it.
     BeginAccess { modifies: bool, storage: Option<DeclId> },
     /// `(token)`.
     EndAccess,

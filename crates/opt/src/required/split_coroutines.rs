@@ -11,6 +11,7 @@
 //! It is as large as the largest frame that the call can reach. Only a coroutine that can call itself keeps its
 //! frame on the heap.
 
+use apus_layout::object::AccessRecord;
 use apus_sil::{
     Block, Builder, Callee, Function, FunctionId, Inst, LoadKind, Location, Module, Op, Ownership, Param,
     Signature, TerminatorKind, Value, Values,
@@ -21,6 +22,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::Context;
+
+const ACCESS_RECORD_WORDS: usize = size_of::<AccessRecord>().div_ceil(size_of::<usize>());
 
 pub fn run(module: &mut Module, context: &Context<'_>) {
     let pointer = context.program.raw_pointer_type();
@@ -165,6 +168,7 @@ impl Splitter<'_> {
     /// Leaves the part before the yields in `function`, and gives the type of the frame.
     fn split(&mut self, function: &mut Function, is_on_heap: bool) -> Type {
         let mut suspensions = cut_yields(function);
+        self.give_accesses_memory(function);
         let before = function.reverse_postorder();
         // Two empty fields make it a tuple however few the others are.
         let mut fields = vec![Type::void(); 2];
@@ -218,6 +222,23 @@ impl Splitter<'_> {
             builder.terminate(TerminatorKind::Return, &[pair], &[]);
         }
         frame_type
+    }
+
+    /// The record of an access that is in progress at a yield must be in the frame too.
+    fn give_accesses_memory(&self, function: &mut Function) {
+        let record = Type::unlabelled_tuple([self.pointer; ACCESS_RECORD_WORDS]);
+        for block in function.reverse_postorder() {
+            for mut inst in std::mem::take(&mut function.blocks[block].insts) {
+                if matches!(inst.op, Op::BeginAccess { .. }) {
+                    inst.operands.push(function.at_end(block, inst.location.clone()).address(
+                        Op::AllocStack,
+                        &[],
+                        record,
+                    ));
+                }
+                function.blocks[block].insts.push(inst);
+            }
+        }
     }
 
     /// Fills the frame, and gives a pointer to what is yielded.

@@ -48,6 +48,7 @@ impl Printer<'_> {
         lines.extend(
             module.slots.values().filter(|slot| !slot.entries.is_empty()).map(|slot| self.slot(slot)),
         );
+        lines.extend(module.cast_hook.map(|hook| format!("cast_hook{}", with(Some(hook)))));
         lines.into_iter().map(|line| line + "\n").collect()
     }
 
