@@ -16,8 +16,6 @@ public class AnyKeyPath: Hashable, CustomDebugStringConvertible {
     public final var debugDescription: String { _name }
 
     /// `nil` when `root` is not of the path's root type.
-    public final subscript(_readingAnyFrom root: Any) -> Any? { _value(inAny: root) }
-
     func _value(inAny root: Any) -> Any? { nil }
 
     /// The spelling of this path followed by the components of `next`.
@@ -29,8 +27,6 @@ public class AnyKeyPath: Hashable, CustomDebugStringConvertible {
 
 public class PartialKeyPath<Root>: AnyKeyPath {
     public override class var rootType: Any.Type { Root.self }
-
-    public final subscript(_readingPartialFrom root: Root) -> Any { _value(in: root) }
 
     /// Every instance is a `KeyPath`, which overrides this.
     func _value(in root: Root) -> Any { Builtin.unreachable() }
@@ -51,8 +47,6 @@ public class KeyPath<Root, Value>: PartialKeyPath<Root> {
 
     public override class var valueType: Any.Type { Value.self }
 
-    public final subscript(_readingFrom root: Root) -> Value { _get(root) }
-
     override func _value(in root: Root) -> Any { _get(root) }
 }
 
@@ -63,15 +57,32 @@ public class WritableKeyPath<Root, Value>: KeyPath<Root, Value> {
         _set = set
         super.init(_name: name, get: get)
     }
-
-    public final func _write(_ value: Value, to root: inout Root) { _set(&root, value) }
 }
 
 public final class ReferenceWritableKeyPath<Root, Value>: WritableKeyPath<Root, Value> {
     /// The setter changes an object that the root refers to, never the root itself.
-    public func _write(_ value: Value, through root: Root) {
+    func _write(_ value: Value, through root: Root) {
         var copy = root
         _set(&copy, value)
+    }
+}
+
+/// Every type conforms, which gives it `value[keyPath: path]`.
+@_marker public protocol _KeyPathRoot {}
+
+extension _KeyPathRoot {
+    public subscript(keyPath path: AnyKeyPath) -> Any? { path._value(inAny: self) }
+    public subscript(keyPath path: PartialKeyPath<Self>) -> Any { path._value(in: self) }
+    @inline(__always) public subscript<Value>(keyPath path: KeyPath<Self, Value>) -> Value { path._get(self) }
+
+    @inline(__always) public subscript<Value>(keyPath path: WritableKeyPath<Self, Value>) -> Value {
+        get { path._get(self) }
+        set { path._set(&self, newValue) }
+    }
+
+    @inline(__always) public subscript<Value>(keyPath path: ReferenceWritableKeyPath<Self, Value>) -> Value {
+        get { path._get(self) }
+        nonmutating set { path._write(newValue, through: self) }
     }
 }
 

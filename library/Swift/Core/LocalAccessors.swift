@@ -1,0 +1,15 @@
+// What the compiler makes of a local variable that has accessors or observers.
+
+public struct _LocalAccessors<T> {
+    let get: () -> T
+    let set: (T) -> Void
+
+    @_transparent public var value: T {
+        get { self.get() }
+        nonmutating set { self.set(newValue) }
+    }
+}
+
+@_transparent func _makeLocalAccessors<T>(_ get: @escaping () -> T, _ set: @escaping (T) -> Void) -> _LocalAccessors<T> {
+    _LocalAccessors<T>(get: get, set: set)
+}
