@@ -12,6 +12,7 @@
 extern crate alloc;
 
 mod exclusivity;
+mod fault;
 mod global;
 mod line_table;
 mod memory;

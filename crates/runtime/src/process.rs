@@ -7,6 +7,7 @@ use apus_layout::metadata::LibraryCast;
 use apus_layout::object::HeapType;
 use libc::FILE;
 
+use crate::fault;
 use crate::global::Global;
 use crate::memory::{leaks, objects, system};
 use crate::trap::fatal;
@@ -34,6 +35,7 @@ unsafe extern "C" fn apus_start(
     cast::LIBRARY_CAST.set(library_cast);
     system::configure();
     objects::start(heap_types);
+    fault::install_handler();
     if is_switched_on(c"APUS_LEAK_CHECK") {
         leaks::start();
     }

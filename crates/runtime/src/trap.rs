@@ -43,9 +43,13 @@ unsafe extern "C" fn apus_trap_with_text(
 
 #[cold]
 pub fn fail(message: fmt::Arguments) -> ! {
+    report_fatal(message);
+    die()
+}
+
+pub fn report_fatal(message: fmt::Arguments) {
     report_location();
     report(format_args!("Fatal error: {message}\n"));
-    die()
 }
 
 fn report_location() {

@@ -73,3 +73,25 @@ fn a_read_during_a_modification_traps() {
     });
     assert!(outcome.trapped && outcome.stderr.contains("Simultaneous accesses to"), "{outcome:?}");
 }
+
+#[test]
+fn a_stack_overflow_says_that_it_is_one() {
+    let outcome = run(false, |program, b| {
+        let signature = Signature::internal([], []);
+        let descend = program.module.declare_function(Function::new("descend", signature.clone()));
+        let mut body = Builder::new(&signature);
+        at_line(program, &mut body, 2);
+        program.call(&mut body, Entry::Finish, &[]);
+        body.call(&program.module, descend, &[]);
+        program.call(&mut body, Entry::Finish, &[]);
+        body.ret(&[]);
+        program.module.define_function(descend, body.finish());
+
+        let yes = b.bool(true);
+        program.print_condition(b, yes);
+        b.call(&program.module, descend, &[]);
+        program.call(b, Entry::Finish, &[]);
+    });
+    assert_eq!(outcome.stderr, "some folder/é.swift:2: Fatal error: Stack overflow\n");
+    assert_eq!((outcome.stdout.as_str(), outcome.trapped), ("y", true));
+}
