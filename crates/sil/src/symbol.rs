@@ -31,17 +31,19 @@ pub enum Symbol {
     GlobalInitializer(DeclId),
     /// Borrows an object of this class: runs each `deinit` up the hierarchy and destroys the properties.
     Destructor(DeclId),
-    /// Has the signature of the requirement. Generic over the conformer's parameters, then the requirement's own.
+    /// Has the signature of the requirement. Thunks are not generic: `args` is a pack of the member's concrete
+    /// generic arguments.
     WitnessThunk {
-        conformer: DeclId,
         requirement: DeclId,
         entry: Entry,
+        args: Type,
     },
-    /// Has the signature of `base`, and the generic parameters of `implementation`, which overrides it.
+    /// Has the signature of `base`, and calls what overrides it in `class`.
     OverrideThunk {
-        implementation: DeclId,
         base: DeclId,
         entry: Entry,
+        args: Type,
+        class: Type,
     },
 }
 

@@ -239,11 +239,11 @@ impl Printer<'_> {
             Symbol::DefaultArgument(decl, index) => format!("default argument {index} of {}", path(decl)),
             Symbol::GlobalInitializer(decl) => format!("initializer of {}", path(decl)),
             Symbol::Destructor(decl) => format!("destructor of {}", path(decl)),
-            Symbol::WitnessThunk { conformer, requirement, entry } => {
-                format!("witness of {} in {}", member(requirement, entry), path(conformer))
+            Symbol::WitnessThunk { requirement, entry, args } => {
+                format!("witness of {} for {}", member(requirement, entry), self.program.describe(args))
             }
-            Symbol::OverrideThunk { implementation, base, entry } => {
-                format!("{} as {}", member(implementation, entry), path(base))
+            Symbol::OverrideThunk { base, entry, class, .. } => {
+                format!("override of {} in {}", member(base, entry), self.program.describe(class))
             }
         }
     }

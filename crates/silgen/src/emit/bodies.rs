@@ -1,0 +1,188 @@
+//! The beginning and the end of ordinary functions, and the small functions that every declaration implies.
+
+use apus_sil::{Callee, Entry, Op, Ownership, Symbol, Value, Values};
+use apus_source::{Diagnostic, Span};
+use apus_types::tree::{Body, ClosureId, ClosureKind};
+use apus_types::{BodyOwner, DeclId, DeclKind, InitializerSource, Inline, Type, Types};
+
+use super::Emitter;
+use super::calls::direct;
+use super::tracked::Root;
+use super::variables::Binding;
+use crate::checks::initialization::Subject;
+
+impl Emitter<'_> {
+    pub(super) fn main(&mut self) -> Option<()> {
+        self.use_body(BodyOwner::Main, Body::ROOT)?;
+        let (caught, error) = self.catching(self.program.any_error(), Self::run_body);
+        self.begin(caught);
+        if self.is_reachable() {
+            self.at(Span::NONE, |this| this.fail_with("_topLevelError", error));
+        }
+        Some(())
+    }
+
+    /// The `Call` entry of a declaration.
+    pub(super) fn callable(&mut self, id: DeclId) -> Option<()> {
+        let decl = self.program.decl(id);
+        match decl.kind {
+            DeclKind::Initializer(_) if self.generator.is_designated(id) => self.allocating_initializer(id),
+            DeclKind::Initializer(initializer) if initializer.source == InitializerSource::Written => {
+                self.value_initializer(id)?;
+            }
+            DeclKind::Initializer(_) | DeclKind::EnumCase { .. } => self.constructor(id),
+            _ => match decl.attributes.external_name {
+                Some(name) => self.forward_to(Callee::External(name), self.program.callable(id).params.len()),
+                None => self.closure(BodyOwner::Decl(id), Body::ROOT)?,
+            },
+        }
+        Some(())
+    }
+
+    pub(super) fn closure(&mut self, owner: BodyOwner, id: ClosureId) -> Option<()> {
+        self.use_body(owner, id)?;
+        let closure = &self.body.closures[id];
+        if let ClosureKind::LocalFunction(decl) = closure.kind {
+            self.function.inline = self.program.decl(decl).attributes.inline;
+        }
+        let rest = self.bind_params();
+        match (closure.receiver, rest.first()) {
+            (Some(receiver), Some(&value)) => self.bind_param(receiver, value),
+            _ => self.bind_captures(&rest),
+        }
+        if self.function.signature.yields.is_some() {
+            let step = self.indivisible(Subject::Yield, None, true);
+            self.track(Root::Yield, step);
+        }
+        self.run_body();
+        Some(())
+    }
+
+    pub(super) fn use_body(&mut self, owner: BodyOwner, closure: ClosureId) -> Option<()> {
+        (self.body, self.facts) = self.generator.body(owner)?;
+        self.owner = Some(owner);
+        self.closure = closure;
+        self.function.environment = self.facts.closures[closure].environment;
+        if closure != Body::ROOT || owner == BodyOwner::Main {
+            self.span = self.body.closures[closure].span;
+            self.function.span = self.span;
+        }
+        Some(())
+    }
+
+    /// Binds the declared parameters, and returns the others.
+    pub(super) fn bind_params(&mut self) -> Values {
+        let mut params = Values::from_slice(self.function.params());
+        let declared = &self.body.closures[self.closure].params;
+        for (&local, value) in declared.iter().zip(params.drain(..declared.len())) {
+            self.bind_param(local, value);
+        }
+        params
+    }
+
+    fn bind_param(&mut self, local: apus_types::tree::LocalId, value: Value) {
+        match self.function.ownership(value) {
+            Ownership::Owned => self.bind_owned(local, value),
+            Ownership::Borrowed => self.bind_lent(local, value),
+            Ownership::Address => {
+                self.bindings.insert(local, Binding::Memory { address: value, cell: None });
+            }
+        }
+    }
+
+    /// Holds the parameters that are owned, and returns them all.
+    pub(super) fn hold_params(&mut self) -> Values {
+        let params = Values::from_slice(self.function.params());
+        for &param in &params {
+            if self.function.ownership(param) == Ownership::Owned {
+                self.hold(param);
+            }
+        }
+        params
+    }
+
+    /// The statements, then what happens at the closing brace.
+    pub(super) fn run_body(&mut self) {
+        let closure = &self.body.closures[self.closure];
+        let scope = self.scope();
+        self.statements(&closure.block);
+        let end = Span { start: closure.span.end.saturating_sub(1).max(closure.span.start), ..closure.span };
+        let cannot_be_called =
+            self.function.params().iter().any(|&param| self.program.is_uninhabited(self.type_of(param)));
+        self.at(end, |this| match () {
+            () if !this.is_reachable() => {}
+            () if closure.result.is_void() && this.construction.is_some() => this.finish_construction(),
+            () if closure.result.is_void() => this.return_statement(None),
+            () if cannot_be_called => this.unreachable(),
+            () => this.missing_return(closure.result),
+        });
+        self.close(scope);
+    }
+
+    fn missing_return(&mut self, result: Type) {
+        let name = self.program.describe(result);
+        let message = if self.program.is_uninhabited(result) {
+            format!("a function whose result is '{name}' must not reach its end")
+        } else {
+            format!("missing 'return': this can be reached without returning a value of type '{name}'")
+        };
+        self.report(Diagnostic::error(self.span, message));
+        self.unreachable();
+    }
+
+    /// An enum's case, or a struct's memberwise initializer, as a function.
+    fn constructor(&mut self, decl: DeclId) {
+        self.function.inline = Inline::Always;
+        let scope = self.scope();
+        let mut params = self.hold_params();
+        params.pop();
+        let value =
+            self.construct(decl, &self.own_generic_args(), &params, self.function.signature.result, scope);
+        self.return_value(value);
+    }
+
+    /// Passes on the first `count` parameters.
+    fn forward_to(&mut self, callee: Callee, count: usize) {
+        let scope = self.scope();
+        let mut params = self.hold_params();
+        params.truncate(count);
+        let result = self.apply(callee, params, self.function.signature.result, None, scope);
+        self.return_value(result);
+    }
+
+    pub(super) fn global_initializer(&mut self, variable: DeclId) {
+        let args = self.own_generic_args();
+        let value = self.constant(BodyOwner::InitialValue(variable), Symbol::InitialValue(variable), &args);
+        self.initialize_global(variable, value);
+        self.return_void();
+    }
+
+    /// A class's `deinit` runs before its superclass's, and its properties are destroyed after the superclass's.
+    pub(super) fn destructor(&mut self, class: DeclId) {
+        let program = self.program;
+        let object = self.function.params()[0];
+        let ty = self.type_of(object);
+        if let Some(deinitializer) = program.deinitializer(class) {
+            self.call_on(direct(Symbol::Decl(deinitializer, Entry::Call), self.own_generic_args()), object);
+        }
+        if let Some(superclass) = program.superclass_of_decl(class)
+            && let Some((decl, args)) = superclass.as_nominal()
+        {
+            let inherited = self.reinterpret(object, superclass, Ownership::Borrowed);
+            self.call_on(direct(Symbol::Destructor(decl), Types::from_slice(args)), inherited);
+        }
+        for (&field, stored) in
+            program.stored_properties(class).iter().zip(program.field_types(ty, Some(class)))
+        {
+            if !self.generator.types.is_trivial(stored) {
+                let address = self.build().address(Op::FieldAddress(field), &[object], stored);
+                self.destroy_at(address);
+            }
+        }
+        self.return_void();
+    }
+
+    fn call_on(&mut self, callee: Callee, object: Value) {
+        self.apply(callee, Values::from_slice(&[object]), Type::void(), None, self.scope());
+    }
+}

@@ -1,0 +1,382 @@
+//! The values of expressions.
+
+use apus_sil::{Builtin, Entry, Op, Ownership, Symbol, TerminatorKind, Value, Values};
+use apus_types::tree::{CastKind, ClosureKind, ExprId, ExprKind, Label};
+use apus_types::{Primitive, Type, TypeKind, Types};
+
+use super::Emitter;
+use super::access::{NONE, SOME};
+use super::calls::direct;
+use super::places::{Intent, Place, Source, Stability};
+use crate::facts::Effects;
+
+/// What an assignment writes to, evaluated but not yet accessed.
+enum Target {
+    Discard,
+    Place(Place),
+    Tuple(Vec<Target>),
+}
+
+impl Emitter<'_> {
+    /// An owned value. The expression's temporaries are gone by then.
+    pub(super) fn owned(&mut self, id: ExprId) -> Value {
+        self.at(self.body.exprs[id].span, |this| this.scoped(|this| this.evaluate(id)))
+    }
+
+    /// The value, valid until the current scope ends if no more than `meanwhile` happens until its last use.
+    pub(super) fn lend(&mut self, id: ExprId, meanwhile: Effects) -> Value {
+        self.lend_source(id, meanwhile).value
+    }
+
+    /// As `lend`; the source is never an address.
+    pub(super) fn lend_source(&mut self, id: ExprId, meanwhile: Effects) -> Source {
+        let expr = &self.body.exprs[id];
+        self.at(expr.span, |this| match expr.kind {
+            ExprKind::String(text) => Source {
+                value: this.build().borrowed(Op::String(text), &[], expr.ty),
+                stability: Stability::Lasting,
+            },
+            ExprKind::Closure(closure) if this.body.closures[closure].kind == ClosureKind::NonEscaping => {
+                Source { value: this.make_closure(closure, expr.ty), stability: Stability::Temporary }
+            }
+            ExprKind::Reinterpret(operand) => {
+                let source = this.lend_source(operand, meanwhile);
+                Source { value: this.reinterpret(source.value, expr.ty, Ownership::Borrowed), ..source }
+            }
+            _ if is_place(&expr.kind) => this.lend_from_place(id, meanwhile),
+            _ => {
+                let value = this.owned(id);
+                this.temporary(value)
+            }
+        })
+    }
+
+    fn lend_from_place(&mut self, id: ExprId, meanwhile: Effects) -> Source {
+        let scope = self.scope();
+        let place = self.place(id, Intent::Read, Effects::NONE);
+        let source = self.locate(&place);
+        if source.stability.survives(meanwhile) && !self.is_trivial(source.value) {
+            return Source { value: self.view(source), ..source };
+        }
+        let value = self.take(source, scope);
+        self.close(scope);
+        self.temporary(value)
+    }
+
+    /// Evaluates an expression for its effects.
+    pub(super) fn discard(&mut self, id: ExprId) {
+        let expr = &self.body.exprs[id];
+        match &expr.kind {
+            ExprKind::Metatype => {}
+            &ExprKind::Assign { target, value } => {
+                self.at(expr.span, |this| this.assignment(target, value, this.facts.effects[id]))
+            }
+            ExprKind::Delegate { call, traps_on_nil, .. } => {
+                self.at(expr.span, |this| this.scoped(|this| this.delegate(call, *traps_on_nil)));
+            }
+            _ => {
+                let value = self.owned(id);
+                self.destroy(value);
+            }
+        }
+    }
+
+    /// Owned values, which the caller must consume before anything can jump.
+    pub(super) fn owned_all(&mut self, exprs: &[ExprId]) -> Values {
+        self.scoped(|this| {
+            let scope = this.scope();
+            let mut values = Values::new();
+            for &expr in exprs {
+                let value = this.owned(expr);
+                values.push(this.hold(value));
+            }
+            values.into_iter().map(|value| this.claim(value, scope)).collect()
+        })
+    }
+
+    fn evaluate(&mut self, id: ExprId) -> Value {
+        let expr = &self.body.exprs[id];
+        let ty = expr.ty;
+        match &expr.kind {
+            ExprKind::Integer { .. }
+            | ExprKind::Float(_)
+            | ExprKind::Bool(_)
+            | ExprKind::String(_)
+            | ExprKind::Nil => self.literal(&expr.kind, ty).expect("these are the kinds of literals"),
+            ExprKind::Array(elements) => self.array(elements, self.facts.effects[id], ty),
+            ExprKind::Tuple(elements) => {
+                let values = self.owned_all(elements);
+                self.build().owned(Op::Aggregate, &values, ty)
+            }
+            &ExprKind::Some(wrapped) => {
+                let value = self.owned(wrapped);
+                self.build().owned(Op::Enum(SOME), &[value], ty)
+            }
+            ExprKind::Metatype => self.metatype(ty),
+            &ExprKind::TypeOf(operand) => self.dynamic_type(operand, ty),
+            &ExprKind::Closure(closure) => {
+                let value = self.make_closure(closure, ty);
+                if self.function.ownership(value) == Ownership::Owned { value } else { self.copy(value) }
+            }
+            ExprKind::Local(_)
+            | ExprKind::Storage(_)
+            | ExprKind::TupleElement(..)
+            | ExprKind::ForceUnwrap { .. }
+            | ExprKind::BindOptional(..) => {
+                let scope = self.scope();
+                let place = self.place(id, Intent::Read, Effects::NONE);
+                let source = self.locate(&place);
+                self.take(source, scope)
+            }
+            &ExprKind::OptionalChain(operand, label) => self.optional_chain(operand, label, ty),
+            ExprKind::Assign { .. } | ExprKind::Delegate { .. } => {
+                self.discard(id);
+                self.build().void()
+            }
+            ExprKind::Call(used) => match self.short_circuit(id) {
+                Some(operation) => self.short_circuit_value(operation, ty),
+                None => self.call(id, used),
+            },
+            ExprKind::CallValue { callee, arguments } => self.call_value(id, *callee, arguments),
+            ExprKind::CallLocal { function, generic_args, arguments } => {
+                self.call_closure(id, *function, generic_args.clone(), arguments)
+            }
+            &ExprKind::Reinterpret(operand) => {
+                let value = self.owned(operand);
+                self.reinterpret(value, ty, Ownership::Owned)
+            }
+            &ExprKind::Erase(operand) => {
+                let value = self.owned(operand);
+                self.erase(value, ty)
+            }
+            &ExprKind::Cast { value, target, kind } => self.cast(value, target, kind),
+            &ExprKind::Ternary { condition, then, otherwise } => self.select(
+                ty,
+                |this, if_false| this.test(condition, if_false),
+                |this| this.owned(then),
+                |this| this.owned(otherwise),
+            ),
+            &ExprKind::TryOptional(operand) => self.try_optional(operand, ty),
+            &ExprKind::TryForced(operand) => {
+                self.recovering(operand, |this, error| this.fail_with("_unexpectedError", error))
+            }
+            ExprKind::Block(block, value) => {
+                self.statements(block);
+                self.owned(*value)
+            }
+            ExprKind::Discard | ExprKind::Error => {
+                unreachable!("the checker gives no value to {:?}", expr.kind)
+            }
+        }
+    }
+
+    /// The owned value of an expression that is a constant.
+    pub(super) fn literal(&mut self, kind: &ExprKind, ty: Type) -> Option<Value> {
+        let op = match *kind {
+            ExprKind::Integer { magnitude, is_negative } => match self.program.primitive(ty) {
+                // Rounding twice could give another `Float`.
+                Some(Primitive::Float { bits }) => {
+                    let rounded = if bits == 32 { f64::from(magnitude as f32) } else { magnitude as f64 };
+                    Op::Float((if is_negative && magnitude != 0 { -rounded } else { rounded }).to_bits())
+                }
+                _ if is_negative => Op::Integer((magnitude as i128).wrapping_neg()),
+                _ => Op::Integer(magnitude as i128),
+            },
+            ExprKind::Float(value) => Op::Float(value.to_bits()),
+            ExprKind::Bool(value) => Op::Integer(value.into()),
+            ExprKind::Nil => Op::Enum(NONE),
+            ExprKind::String(text) => {
+                let immortal = self.build().borrowed(Op::String(text), &[], ty);
+                return Some(self.copy(immortal));
+            }
+            _ => return None,
+        };
+        Some(self.build().owned(op, &[], ty))
+    }
+
+    pub(super) fn nil(&mut self, optional: Type) -> Value {
+        self.build().owned(Op::Enum(NONE), &[], optional)
+    }
+
+    pub(super) fn some(&mut self, value: Value) -> Value {
+        let optional = self.program.optional(self.type_of(value));
+        self.build().owned(Op::Enum(SOME), &[value], optional)
+    }
+
+    /// Elements go straight into the array, unless one may leave it half filled.
+    fn array(&mut self, elements: &[ExprId], effects: Effects, ty: Type) -> Value {
+        let program = self.program;
+        let element_type = program.library_args(ty, "Array").expect("an array literal makes an Array")[0];
+        let early = effects.exits.then(|| self.owned_all(elements));
+        let int = program.int_type();
+        let pointer_type = program.library_type("UnsafeMutablePointer", &[element_type]);
+        let count = self.build().owned(Op::Integer(elements.len() as i128), &[], int);
+        let pair = Type::unlabelled_tuple([ty, pointer_type]);
+        let allocation = self.call_library("_allocateArray", &[element_type], count, pair);
+        let parts = self.destructure(allocation);
+        for (position, &element) in elements.iter().enumerate() {
+            let value = early.as_ref().map_or_else(|| self.owned(element), |values| values[position]);
+            let mut pointer = parts[1];
+            if position > 0 {
+                let index = self.build().owned(Op::Integer(position as i128), &[], int);
+                let metatype = self.metatype(element_type.metatype());
+                let advance = Op::Builtin(Builtin::Index, Types::from_slice(&[pointer_type, element_type]));
+                pointer = self.build().owned(advance, &[pointer, index, metatype], pointer_type);
+            }
+            let address = self.build().address(Op::PointerToAddress, &[pointer], element_type);
+            self.build().store(value, address);
+        }
+        parts[0]
+    }
+
+    /// Calls a function of module Swift that has one parameter.
+    fn call_library(&mut self, name: &str, generic_args: &[Type], argument: Value, result: Type) -> Value {
+        let decl = self.program.library_decl(name).unwrap_or_else(|| panic!("the library declares {name}"));
+        let callee = direct(Symbol::Decl(decl, Entry::Call), Types::from_slice(generic_args));
+        self.apply(callee, Values::from_slice(&[argument]), result, None, self.scope())
+    }
+
+    /// Passes an error to a function of the library that reports it and never returns.
+    pub(super) fn fail_with(&mut self, reporter: &str, error: Value) -> Value {
+        self.call_library(reporter, &[], error, self.program.never_type())
+    }
+
+    fn dynamic_type(&mut self, operand: ExprId, ty: Type) -> Value {
+        if self.is_self(operand)
+            && let Some(metatype) = self.type_under_construction(ty)
+        {
+            return metatype;
+        }
+        let value = self.lend(operand, Effects::NONE);
+        self.build().owned(Op::TypeOf, &[value], ty)
+    }
+
+    fn optional_chain(&mut self, operand: ExprId, label: Label, ty: Type) -> Value {
+        let (if_nil, destination) = self.destination();
+        self.breaks.insert(label, destination);
+        let (done, result) = self.block_with_param(ty);
+        let value = self.owned(operand);
+        self.jump(done, &[value]);
+        self.begin(if_nil);
+        let nil = self.nil(ty);
+        self.jump(done, &[nil]);
+        self.begin(done);
+        result
+    }
+
+    /// Consumes `value`.
+    pub(super) fn erase(&mut self, value: Value, ty: Type) -> Value {
+        match ty.kind() {
+            _ if self.type_of(value) == ty => value,
+            TypeKind::Existential(_) | TypeKind::ExistentialMetatype(_) => {
+                self.build().owned(Op::MakeExistential, &[value], ty)
+            }
+            _ => self.content_of(value, ty),
+        }
+    }
+
+    /// Consumes an existential that is known to hold a `ty`.
+    pub(super) fn content_of(&mut self, existential: Value, ty: Type) -> Value {
+        let content = self.build().borrowed(Op::UnwrapExistential, &[existential], ty);
+        let content = self.copy(content);
+        self.destroy(existential);
+        content
+    }
+
+    fn cast(&mut self, operand: ExprId, target: Type, kind: CastKind) -> Value {
+        let value = self.lend(operand, Effects::CALLS);
+        let is_forced = kind == CastKind::Forced;
+        let ty = if is_forced { target } else { self.program.optional(target) };
+        let result = self.build().owned(Op::Cast { is_forced }, &[value], ty);
+        if kind != CastKind::Is {
+            return result;
+        }
+        self.hold(result);
+        let (done, succeeded) = self.block_with_param(self.program.bool_type());
+        let targets = self.fork(TerminatorKind::SwitchEnum(vec![SOME, NONE]), result);
+        for (block, answer) in targets.into_iter().zip([true, false]) {
+            self.begin(block);
+            let answer = self.bool(answer);
+            self.jump(done, &[answer]);
+        }
+        self.begin(done);
+        succeeded
+    }
+
+    fn try_optional(&mut self, operand: ExprId, ty: Type) -> Value {
+        let attempted = match self.body.exprs[operand].kind {
+            ExprKind::Some(inner) => inner,
+            _ => operand,
+        };
+        let fails_initializer = matches!(self.body.exprs[attempted].kind, ExprKind::Delegate { .. });
+        self.recovering(operand, |this, error| {
+            this.destroy(error);
+            if fails_initializer {
+                this.fail_initializer();
+            }
+            this.nil(ty)
+        })
+    }
+
+    /// The value of `operand`, or if that throws, what `recover` makes of the owned error.
+    fn recovering(&mut self, operand: ExprId, recover: impl FnOnce(&mut Self, Value) -> Value) -> Value {
+        let (done, result) = self.block_with_param(self.expr_type(operand));
+        let (caught, error) = self.catching(self.program.any_error(), |this| {
+            let value = this.owned(operand);
+            this.jump(done, &[value]);
+        });
+        self.begin(caught);
+        if self.is_reachable() {
+            let value = recover(self, error);
+            self.jump(done, &[value]);
+        }
+        self.begin(done);
+        result
+    }
+
+    fn assignment(&mut self, target: ExprId, value: ExprId, effects: Effects) {
+        self.scoped(|this| {
+            let target = this.target(target, effects);
+            match (&target, &this.body.exprs[value].kind) {
+                (Target::Tuple(targets), ExprKind::Tuple(elements)) => {
+                    let values = this.owned_all(elements);
+                    this.assign_each(targets, values);
+                }
+                _ => {
+                    let value = this.owned(value);
+                    this.assign_target(&target, value);
+                }
+            }
+        });
+    }
+
+    fn target(&mut self, id: ExprId, meanwhile: Effects) -> Target {
+        match &self.body.exprs[id].kind {
+            ExprKind::Discard => Target::Discard,
+            ExprKind::Tuple(elements) => {
+                Target::Tuple(elements.iter().map(|&element| self.target(element, meanwhile)).collect())
+            }
+            _ => Target::Place(self.place(id, Intent::Write, meanwhile)),
+        }
+    }
+
+    fn assign_target(&mut self, target: &Target, value: Value) {
+        match target {
+            Target::Discard => self.destroy(value),
+            Target::Place(place) => self.assign(place, value),
+            Target::Tuple(targets) => {
+                let values = self.destructure(value);
+                self.assign_each(targets, values);
+            }
+        }
+    }
+
+    fn assign_each(&mut self, targets: &[Target], values: Values) {
+        targets.iter().zip(values).for_each(|(target, value)| self.assign_target(target, value));
+    }
+}
+
+fn is_place(kind: &ExprKind) -> bool {
+    use ExprKind::{BindOptional, ForceUnwrap, Local, Storage, TupleElement};
+    matches!(kind, Local(_) | Storage(_) | TupleElement(..) | ForceUnwrap { .. } | BindOptional(..))
+}

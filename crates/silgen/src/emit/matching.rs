@@ -1,0 +1,414 @@
+//! Patterns that may fail, in `switch`, `catch` and conditions.
+//!
+//! Each alternative is a row of tests on borrowed parts of the subject. Consecutive rows that begin with a
+//! case of the same enum value share one `SwitchEnum`; a row that fails goes on to the rows after it. So every
+//! test is built once, and only what a successful row binds is copied.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use apus_sil::{Block, Op, TerminatorKind, Value, Values};
+use apus_types::tree::{Case, ExprId, ExprKind, LocalId, PatternId, PatternKind};
+use apus_types::{DeclId, DeclKind, Type};
+use rustc_hash::FxHashMap;
+
+use super::Emitter;
+use super::places::{Source, Stability};
+use super::scopes::{Destination, Scope};
+use super::variables::Binding;
+use crate::facts::Effects;
+
+#[derive(Default)]
+struct Row {
+    /// What is left to test, in reverse order.
+    tests: Vec<(Source, PatternId)>,
+    bindings: Vec<(LocalId, Source)>,
+    guard: Option<ExprId>,
+    arm: usize,
+}
+
+/// Where the rows of one case go.
+struct Arm {
+    block: Block,
+    destination: Destination,
+    /// Whether several paths lead here, so that the variables are parameters of the block.
+    is_joined: bool,
+    /// Each variable, and whether its value is owned.
+    bindings: Vec<(LocalId, Value, bool)>,
+}
+
+#[derive(Clone)]
+pub(super) struct Fallthrough {
+    destination: Destination,
+    /// The variables of this case that give their values to those of the next.
+    passed: Vec<LocalId>,
+}
+
+/// The elements that have been taken out of tuples, so that rows can tell that they test the same value.
+type Extracted = FxHashMap<(Value, u32), Value>;
+
+impl<'a> Emitter<'a> {
+    pub(super) fn switch(&mut self, subject: ExprId, cases: &'a [Case]) {
+        let mut arms = self.arms(cases);
+        self.scoped(|this| {
+            let rows = this.subject_rows(subject, &alternatives(cases));
+            let (unmatched, otherwise) = this.destination();
+            this.match_rows(rows, &mut arms, otherwise);
+            this.begin(unmatched);
+            this.unreachable();
+        });
+        self.arm_bodies(cases, &arms);
+    }
+
+    /// Consumes the error, and throws it on if no clause matches.
+    pub(super) fn catch_clauses(&mut self, error: Value, catches: &'a [Case]) {
+        let source = Source { value: self.hold(error), stability: Stability::Lasting };
+        let mut arms = self.arms(catches);
+        let rows = self.rows(&alternatives(catches), |_| Vec::new(), Some(source));
+        let (unmatched, otherwise) = self.destination();
+        self.match_rows(rows, &mut arms, otherwise);
+        self.begin(unmatched);
+        let error = self.copy(error);
+        self.throw(error);
+        self.arm_bodies(catches, &arms);
+    }
+
+    /// Continues where the pattern matches, with its variables bound in the current scope.
+    pub(super) fn test_pattern(&mut self, pattern: PatternId, subject: ExprId, otherwise: Destination) {
+        let scope = self.scope();
+        let mut arms = [self.arm()];
+        let rows = self.subject_rows(subject, &[(0, pattern, None)]);
+        if let [Row { tests, bindings, .. }] = &rows[..]
+            && let [(source, test)] = tests[..]
+            && bindings.is_empty()
+            && self.move_payload(source.value, test, scope, otherwise)
+        {
+            return;
+        }
+        self.match_rows(rows, &mut arms, otherwise);
+        self.close(scope);
+        self.enter_arm(&arms[0]);
+    }
+
+    /// Binds the payload of a temporary without copying it, as most `for` loops can. Returns whether it could.
+    fn move_payload(
+        &mut self,
+        subject: Value,
+        pattern: PatternId,
+        scope: Scope,
+        otherwise: Destination,
+    ) -> bool {
+        let PatternKind::Case { case, payload: Some(payload) } = self.body.patterns[pattern].kind else {
+            return false;
+        };
+        let DeclKind::EnumCase { index, is_indirect: false, .. } = self.program.decl(case).kind else {
+            return false;
+        };
+        if !self.is_held(subject, scope) || !self.always_matches(payload) {
+            return false;
+        }
+        let matched = self.switch_enum(subject, case, vec![index], otherwise);
+        self.begin(matched[0]);
+        let subject = self.claim(subject, scope);
+        self.close(scope);
+        let ty = self.body.patterns[payload].ty;
+        let value = self.build().owned(Op::Payload(index), &[subject], ty);
+        self.bind_pattern(payload, value);
+        true
+    }
+
+    /// Evaluates the subject. A tuple that is only taken apart again is never built.
+    fn subject_rows(&mut self, subject: ExprId, alternatives: &[Alternative]) -> Vec<Row> {
+        let (body, facts) = (self.body, self.facts);
+        let effects = |&(_, pattern, guard): &Alternative| {
+            facts.pattern_effects[pattern] | guard.map_or(Effects::NONE, |guard| facts.effects[guard])
+        };
+        let meanwhile = alternatives.iter().map(effects).fold(Effects::NONE, |all, one| all | one);
+        let takes_apart = |&(_, pattern, _): &Alternative| {
+            matches!(body.patterns[pattern].kind, PatternKind::Tuple(_) | PatternKind::Wildcard)
+        };
+        match &body.exprs[subject].kind {
+            ExprKind::Tuple(elements) if alternatives.iter().all(takes_apart) => {
+                let meanwhile = meanwhile | facts.effects[subject];
+                let sources: Vec<Source> =
+                    elements.iter().map(|&element| self.lend_source(element, meanwhile)).collect();
+                let columns = |pattern: PatternId| match &body.patterns[pattern].kind {
+                    PatternKind::Tuple(patterns) => {
+                        sources.iter().copied().zip(patterns.iter().copied()).collect()
+                    }
+                    _ => Vec::new(),
+                };
+                self.rows(alternatives, columns, None)
+            }
+            _ => {
+                let source = self.lend_source(subject, meanwhile);
+                self.rows(alternatives, |_| Vec::new(), Some(source))
+            }
+        }
+    }
+
+    fn rows(
+        &mut self,
+        alternatives: &[Alternative],
+        columns: impl Fn(PatternId) -> Vec<(Source, PatternId)>,
+        whole: Option<Source>,
+    ) -> Vec<Row> {
+        let mut extracted = Extracted::default();
+        let row = |&(arm, pattern, guard): &Alternative| {
+            let mut row = Row { guard, arm, ..Row::default() };
+            for (source, pattern) in
+                columns(pattern).into_iter().chain(whole.map(|source| (source, pattern))).rev()
+            {
+                self.add_tests(&mut row, source, pattern, &mut extracted);
+            }
+            row
+        };
+        alternatives.iter().map(row).collect()
+    }
+
+    /// Puts the tests of `pattern` before those that the row has.
+    fn add_tests(&mut self, row: &mut Row, source: Source, pattern: PatternId, extracted: &mut Extracted) {
+        match &self.body.patterns[pattern].kind {
+            PatternKind::Wildcard => {}
+            &PatternKind::Bind(local) => row.bindings.push((local, source)),
+            PatternKind::Tuple(elements) => {
+                for (index, &element) in elements.iter().enumerate().rev() {
+                    let (index, inner) = (index as u32, &self.body.patterns[element]);
+                    if !matches!(inner.kind, PatternKind::Wildcard) {
+                        let extract = || self.build().borrowed(Op::Extract(index), &[source.value], inner.ty);
+                        let value = *extracted.entry((source.value, index)).or_insert_with(extract);
+                        self.add_tests(row, Source { value, ..source }, element, extracted);
+                    }
+                }
+            }
+            _ => row.tests.push((source, pattern)),
+        }
+    }
+
+    /// The enum value and case that the row tests first.
+    fn leading_case(&self, row: &Row) -> Option<(Value, DeclId)> {
+        let &(source, pattern) = row.tests.last()?;
+        match self.body.patterns[pattern].kind {
+            PatternKind::Case { case, .. } => Some((source.value, case)),
+            _ => None,
+        }
+    }
+
+    fn match_rows(&mut self, rows: Vec<Row>, arms: &mut [Arm], otherwise: Destination) {
+        let mut rows = VecDeque::from(rows);
+        if rows.is_empty() {
+            return self.exit(otherwise, &[]);
+        }
+        while self.is_reachable() && !rows.is_empty() {
+            let leading = self.leading_case(&rows[0]);
+            let is_alike =
+                |row: &&Row| self.leading_case(row).zip(leading).is_some_and(|(own, first)| own.0 == first.0);
+            let count = rows.iter().take_while(is_alike).count().max(1);
+            let mut group: Vec<Row> = rows.drain(..count).collect();
+            let next = (!rows.is_empty()).then(|| self.destination());
+            let failure = next.map_or(otherwise, |(_, destination)| destination);
+            match leading {
+                Some((subject, case)) => self.match_cases(subject, case, group, arms, failure),
+                None => self.scoped(|this| this.match_row(group.remove(0), arms, failure)),
+            }
+            if let Some((block, _)) = next {
+                self.begin(block);
+            }
+        }
+    }
+
+    /// Returns a block for each of the cases at `indices`. `any_case` tells which enum it is.
+    fn switch_enum(
+        &mut self,
+        subject: Value,
+        any_case: DeclId,
+        indices: Vec<u32>,
+        otherwise: Destination,
+    ) -> Vec<Block> {
+        let total = self.program.owner(any_case).map_or(0, |owner| self.program.enum_cases(owner).len());
+        let mut targets: Vec<Block> = indices.iter().map(|_| self.function.add_block()).collect();
+        let others = (indices.len() < total).then(|| self.function.add_block());
+        targets.extend(others);
+        self.terminate(TerminatorKind::SwitchEnum(indices), &[subject], &targets);
+        if let Some(others) = others {
+            self.begin(others);
+            self.exit(otherwise, &[]);
+        }
+        targets
+    }
+
+    fn match_cases(
+        &mut self,
+        subject: Value,
+        any_case: DeclId,
+        rows: Vec<Row>,
+        arms: &mut [Arm],
+        otherwise: Destination,
+    ) {
+        let mut by_case: BTreeMap<u32, Vec<Row>> = BTreeMap::new();
+        for row in rows {
+            let index = self.leading_case(&row).and_then(|(_, case)| self.program.decl(case).case_index());
+            by_case.entry(index.unwrap_or_default()).or_default().push(row);
+        }
+        let targets = self.switch_enum(subject, any_case, by_case.keys().copied().collect(), otherwise);
+        for (mut rows, block) in by_case.into_values().zip(targets) {
+            self.begin(block);
+            let (mut content, mut extracted) = (None, Extracted::default());
+            for row in &mut rows {
+                if let Some((source, pattern)) = row.tests.pop()
+                    && let PatternKind::Case { case, payload: Some(payload) } =
+                        self.body.patterns[pattern].kind
+                {
+                    let ty = self.body.patterns[payload].ty;
+                    let value = *content.get_or_insert_with(|| self.payload(subject, case, ty));
+                    self.add_tests(row, Source { value, ..source }, payload, &mut extracted);
+                }
+            }
+            self.match_rows(rows, arms, otherwise);
+        }
+    }
+
+    /// A view of the associated values.
+    fn payload(&mut self, subject: Value, case: DeclId, ty: Type) -> Value {
+        match self.program.decl(case).kind {
+            DeclKind::EnumCase { index, is_indirect: true, .. } => {
+                let cell = self.build().borrowed(Op::Payload(index), &[subject], ty.boxed());
+                let address = self.build().address(Op::BoxAddress, &[cell], ty);
+                self.peek(address)
+            }
+            DeclKind::EnumCase { index, .. } => self.build().borrowed(Op::Payload(index), &[subject], ty),
+            _ => unreachable!("a case pattern names a case"),
+        }
+    }
+
+    /// Takes one step in a row that does not begin with a case.
+    fn match_row(&mut self, mut row: Row, arms: &mut [Arm], otherwise: Destination) {
+        let Some((source, pattern)) = row.tests.pop() else { return self.succeed(row, arms, otherwise) };
+        let pattern = &self.body.patterns[pattern];
+        self.at(pattern.span, |this| match pattern.kind {
+            PatternKind::Bool(expected) => this.expect(source.value, expected, otherwise),
+            PatternKind::Test { subject, condition } => {
+                this.bindings.insert(subject, Binding::Value(source.value));
+                this.test(condition, otherwise);
+            }
+            PatternKind::Cast(inner) => {
+                let optional = this.program.optional(this.body.patterns[inner].ty);
+                let result = this.build().owned(Op::Cast { is_forced: false }, &[source.value], optional);
+                let value = this.unwrap_owned(result, |this| this.exit(otherwise, &[]));
+                let source = this.temporary(value);
+                this.add_tests(&mut row, source, inner, &mut Extracted::default());
+            }
+            PatternKind::BindGlobal(variable) => {
+                let value = this.copy(source.value);
+                this.initialize_global(variable, value);
+            }
+            _ => unreachable!("the other patterns are not tests of a single row"),
+        });
+        self.match_rows(vec![row], arms, otherwise);
+    }
+
+    fn succeed(&mut self, mut row: Row, arms: &mut [Arm], otherwise: Destination) {
+        row.bindings.sort_by_key(|&(local, _)| local);
+        if let Some(guard) = row.guard {
+            self.scoped(|this| {
+                row.bindings.iter().for_each(|&(local, source)| this.bind_lent(local, source.value));
+                this.test(guard, otherwise);
+            });
+        }
+        let arm = &mut arms[row.arm];
+        let mut passed = Values::new();
+        for (local, source) in row.bindings {
+            let is_copied = arm.is_joined || source.stability != Stability::Lasting;
+            let value = if is_copied { self.copy(source.value) } else { source.value };
+            if arm.is_joined { passed.push(value) } else { arm.bindings.push((local, value, is_copied)) }
+        }
+        self.exit(arm.destination, &passed);
+    }
+
+    fn arm(&mut self) -> Arm {
+        let (block, destination) = self.destination();
+        Arm { block, destination, is_joined: false, bindings: Vec::new() }
+    }
+
+    fn arms(&mut self, cases: &[Case]) -> Vec<Arm> {
+        let arm = |case: &Case| {
+            let mut arm = self.arm();
+            arm.is_joined = case.alternatives.len() > 1 || self.facts.has_fallthrough;
+            if let (true, Some(&(pattern, _))) = (arm.is_joined, case.alternatives.first()) {
+                for local in self.bound_by(pattern) {
+                    let param = self.function.add_block_param(arm.block, self.body.locals[local].ty);
+                    arm.bindings.push((local, param, true));
+                }
+            }
+            arm
+        };
+        cases.iter().map(arm).collect()
+    }
+
+    /// Sorted.
+    fn bound_by(&self, pattern: PatternId) -> Vec<LocalId> {
+        let mut locals = Vec::new();
+        let mut pending = vec![pattern];
+        while let Some(pattern) = pending.pop() {
+            match &self.body.patterns[pattern].kind {
+                &PatternKind::Bind(local) => locals.push(local),
+                PatternKind::Tuple(elements) => pending.extend(elements),
+                PatternKind::Case { payload, .. } => pending.extend(payload),
+                PatternKind::Cast(inner) => pending.push(*inner),
+                _ => {}
+            }
+        }
+        locals.sort();
+        locals
+    }
+
+    fn enter_arm(&mut self, arm: &Arm) {
+        self.begin(arm.block);
+        for &(local, value, is_owned) in &arm.bindings {
+            if is_owned { self.bind_owned(local, value) } else { self.bind_lent(local, value) }
+        }
+    }
+
+    fn arm_bodies(&mut self, cases: &'a [Case], arms: &[Arm]) {
+        let after = self.function.add_block();
+        let outer = self.fallthrough.take();
+        for (position, (case, arm)) in cases.iter().zip(arms).enumerate() {
+            let name = |local: LocalId| self.body.locals[local].name;
+            let own = |wanted: LocalId| {
+                arm.bindings.iter().map(|binding| binding.0).find(|&own| name(own) == name(wanted))
+            };
+            self.fallthrough = arms.get(position + 1).map(|next| Fallthrough {
+                destination: next.destination,
+                passed: next.bindings.iter().filter_map(|binding| own(binding.0)).collect(),
+            });
+            self.scoped(|this| {
+                this.enter_arm(arm);
+                this.statements(&case.body);
+            });
+            self.jump(after, &[]);
+        }
+        self.fallthrough = outer;
+        self.begin(after);
+    }
+
+    pub(super) fn fall_through(&mut self) {
+        let Some(Fallthrough { destination, passed }) = self.fallthrough.clone() else {
+            return self.unreachable();
+        };
+        let copy = |local| {
+            let (Binding::Value(value) | Binding::Memory { address: value, .. }) = self.binding(local);
+            self.take(Source { value, stability: Stability::Lasting }, self.scope())
+        };
+        let values: Values = passed.into_iter().map(copy).collect();
+        self.exit(destination, &values);
+    }
+}
+
+/// A pattern with the position of its case and its `where` clause.
+type Alternative = (usize, PatternId, Option<ExprId>);
+
+fn alternatives(cases: &[Case]) -> Vec<Alternative> {
+    let of_case = |(arm, case): (usize, &Case)| -> Vec<Alternative> {
+        case.alternatives.iter().map(|&(pattern, guard)| (arm, pattern, guard)).collect()
+    };
+    cases.iter().enumerate().flat_map(of_case).collect()
+}

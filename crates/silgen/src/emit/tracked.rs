@@ -1,0 +1,131 @@
+//! Variables that get their values after they are declared, `self` in an initializer among them.
+
+use apus_sil::{Op, Ownership, Value};
+use apus_types::DeclId;
+use apus_types::tree::{Dispatch, ExprId, ExprKind, LocalId};
+
+use super::Emitter;
+use crate::checks::initialization::{Element, Elements, Event, EventKind, Requirement, Subject};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Root {
+    Local(LocalId),
+    Global(DeclId),
+    /// A stored property of `self`.
+    Field(DeclId),
+    Yield,
+}
+
+/// A tracked variable, or a part of one that can be initialized by itself.
+#[derive(Clone)]
+pub(super) struct Part {
+    /// Its address, or the object whose properties it stands for.
+    pub value: Option<Value>,
+    pub elements: Elements,
+    pub is_constant: bool,
+    /// Those of a tuple.
+    pub children: Vec<Part>,
+}
+
+impl Emitter<'_> {
+    /// Makes elements for the memory at `address`: one, or one for each leaf of a tuple.
+    pub(super) fn divide(&mut self, name: &str, address: Value, is_constant: bool) -> Part {
+        let tuple = self.type_of(address).as_tuple().filter(|elements| !elements.is_empty());
+        let Some(tuple) = tuple else {
+            return self.indivisible(Subject::Named(name.to_owned()), Some(address), is_constant);
+        };
+        let first = self.tracking.elements.len();
+        let mut children = Vec::new();
+        for (index, element) in (0..).zip(tuple) {
+            let label = element.label.map_or_else(|| index.to_string(), |label| label.to_string());
+            let inner = self.build().address(Op::ElementAddress(index), &[address], element.ty);
+            children.push(self.divide(&format!("{name}.{label}"), inner, is_constant));
+        }
+        Part { value: Some(address), elements: first..self.tracking.elements.len(), is_constant, children }
+    }
+
+    pub(super) fn indivisible(
+        &mut self,
+        subject: Subject,
+        address: Option<Value>,
+        is_constant: bool,
+    ) -> Part {
+        let element = self.tracking.elements.len();
+        self.tracking.elements.push(Element { subject, address });
+        Part { value: address, elements: element..element + 1, is_constant, children: Vec::new() }
+    }
+
+    /// From here on the part has no value.
+    pub(super) fn track(&mut self, root: Root, part: Part) -> Elements {
+        let elements = part.elements.clone();
+        self.record(elements.clone(), EventKind::Declare);
+        self.tracked.insert(root, part);
+        elements
+    }
+
+    pub(super) fn tracked_part(&self, expr: ExprId) -> Option<&Part> {
+        if self.tracked.is_empty() {
+            return None;
+        }
+        match &self.body.exprs[expr].kind {
+            &ExprKind::Local(local) => self.tracked.get(&Root::Local(local)),
+            &ExprKind::TupleElement(base, index) => self.tracked_part(base)?.children.get(index as usize),
+            ExprKind::Storage(used) => {
+                let storage = self.generator.storage(used.decl);
+                if storage.is_lazy || (storage.has_observers() && used.dispatch != Dispatch::Direct) {
+                    return None;
+                }
+                match used.receiver {
+                    None => self.tracked.get(&Root::Global(used.decl)),
+                    Some(receiver) if self.is_self(receiver) => self.tracked.get(&Root::Field(used.decl)),
+                    Some(_) => None,
+                }
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_self(&self, expr: ExprId) -> bool {
+        matches!(self.body.exprs[expr].kind, ExprKind::Local(local) if self.receiver() == Some(local))
+    }
+
+    pub(super) fn receiver(&self) -> Option<LocalId> {
+        self.body.closures.get(self.closure)?.receiver
+    }
+
+    pub(super) fn record(&mut self, elements: Elements, kind: EventKind) {
+        if self.is_reachable() {
+            let position = self.function.blocks[self.block].insts.len();
+            self.tracking.record(self.block, Event { position, span: self.span, elements, kind });
+        }
+    }
+
+    pub(super) fn require(&mut self, root: Root, requirement: Requirement) {
+        if let Some(part) = self.tracked.get(&root) {
+            self.record(part.elements.clone(), EventKind::Require(requirement));
+        }
+    }
+
+    /// Consumes `value`.
+    pub(super) fn assign_tracked(&mut self, part: &Part, value: Value) {
+        let store = part.value.map(|address| (self.stored_form(value, self.type_of(address)), address));
+        self.record(part.elements.clone(), EventKind::Assign { store, only_once: part.is_constant });
+    }
+
+    /// Marks a step that must be taken exactly once.
+    pub(super) fn take_step(&mut self, elements: Elements) {
+        self.record(elements, EventKind::Assign { store: None, only_once: true });
+    }
+
+    /// A Bool: whether all the elements have values.
+    pub(super) fn is_initialized(&mut self, elements: Elements) -> Value {
+        let answer = self.function.add_value(self.program.bool_type(), Ownership::Owned);
+        self.record(elements, EventKind::Query(answer));
+        answer
+    }
+
+    pub(super) fn destroy_tracked_box(&mut self, elements: Elements, cell: Value) {
+        let is_complete = self.is_initialized(elements.clone());
+        self.destroy_or_free(cell, is_complete, |this| this.record(elements, EventKind::Destroy));
+    }
+}

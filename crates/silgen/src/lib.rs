@@ -1,0 +1,128 @@
+//! Turns typed trees into generic SIL, one symbol at a time and only when it is asked for.
+//!
+//! - `facts` walks a body once, to learn what each closure captures and what each expression may change.
+//! - `emit` builds a function. Constants are SSA values, variables are stack slots, and only a variable that
+//!   an escaping closure captures gets a box. A value is copied only where what it is read from may change
+//!   while it is in use.
+//! - `checks` reports the mistakes that depend on control flow or on captures.
+//! - `signatures`, `names` and `dispatch` answer for a symbol without looking at its instructions.
+
+mod checks;
+mod dispatch;
+mod emit;
+mod facts;
+mod names;
+mod signatures;
+
+use std::cell::{OnceCell, RefCell};
+
+use apus_sil::{Entry, Function, FunctionSource, Instance, Signature, Symbol, TypeFacts};
+use apus_types::tree::Body;
+use apus_types::{BodyOwner, DeclId, Program, Type};
+use elsa::FrozenMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use crate::facts::BodyFacts;
+
+type Memo<K, V> = FrozenMap<K, Box<V>, FxBuildHasher>;
+
+pub struct Generator<'p> {
+    program: &'p dyn Program,
+    types: TypeFacts<'p>,
+    functions: Memo<Symbol, Option<Function>>,
+    signatures: Memo<Symbol, Signature>,
+    body_facts: Memo<BodyOwner, BodyFacts>,
+    field_positions: RefCell<FxHashMap<DeclId, u32>>,
+    /// How many functions have each name so far.
+    name_counts: RefCell<FxHashMap<String, u32>>,
+    overridden_storage: OnceCell<FxHashSet<DeclId>>,
+    /// Stands in for the body of a function that the compiler makes up.
+    no_body: (Body, BodyFacts),
+}
+
+impl<'p> Generator<'p> {
+    pub fn new(program: &'p dyn Program) -> Generator<'p> {
+        Generator {
+            program,
+            types: TypeFacts::new(program),
+            functions: Memo::default(),
+            signatures: Memo::default(),
+            body_facts: Memo::default(),
+            field_positions: RefCell::default(),
+            name_counts: RefCell::default(),
+            overridden_storage: OnceCell::new(),
+            no_body: Default::default(),
+        }
+    }
+
+    /// Generates every body outside the library, which reports the mistakes in its flow.
+    pub fn check_user_bodies(&self) {
+        for owner in self.program.user_bodies() {
+            for symbol in self.symbols_of(owner) {
+                self.function(symbol);
+            }
+        }
+    }
+
+    /// The function that holds the body, then each closure in it. None if the body has errors.
+    pub fn symbols_of(&self, owner: BodyOwner) -> Vec<Symbol> {
+        let Some((_, facts)) = self.body(owner) else { return Vec::new() };
+        let root = match owner {
+            BodyOwner::Main => Symbol::Main,
+            BodyOwner::Decl(decl) if self.is_designated(decl) => Symbol::Decl(decl, Entry::Initialize),
+            BodyOwner::Decl(decl) => Symbol::Decl(decl, Entry::Call),
+            BodyOwner::InitialValue(variable) => Symbol::InitialValue(variable),
+            BodyOwner::DefaultArgument(decl, position) => Symbol::DefaultArgument(decl, position),
+        };
+        let nested = facts.reached.iter().filter(|&&closure| closure != Body::ROOT);
+        std::iter::once(root).chain(nested.map(|&closure| Symbol::Closure(owner, closure))).collect()
+    }
+
+    /// `None` where there is no such body, or the checker found errors in it.
+    fn body(&self, owner: BodyOwner) -> Option<(&'p Body, &BodyFacts)> {
+        let body = self.program.body(owner)?;
+        let facts = remember(&self.body_facts, owner, || {
+            let facts = BodyFacts::new(self.program, owner, body);
+            checks::check_body(self.program, owner, body, &facts);
+            facts
+        });
+        Some((body, facts))
+    }
+
+    /// The position of a stored property among those of its type.
+    fn field_position(&self, field: DeclId) -> u32 {
+        if let Some(&position) = self.field_positions.borrow().get(&field) {
+            return position;
+        }
+        let owner = self.program.owner(field).expect("a stored property belongs to a type");
+        let fields = self.program.stored_properties(owner);
+        let mut positions = self.field_positions.borrow_mut();
+        positions.extend(fields.iter().copied().zip(0..));
+        positions[&field]
+    }
+}
+
+impl FunctionSource for Generator<'_> {
+    fn function(&self, symbol: Symbol) -> Option<&Function> {
+        remember(&self.functions, symbol, || emit::function(self, symbol)).as_ref()
+    }
+
+    fn signature(&self, symbol: Symbol) -> &Signature {
+        remember(&self.signatures, symbol, || self.make_signature(symbol))
+    }
+
+    fn resolve_witness(&self, requirement: &Instance) -> Option<Instance> {
+        self.witness_entry(requirement)
+    }
+
+    fn resolve_override(&self, member: &Instance, class: Type) -> Instance {
+        self.vtable_entry(member, class)
+    }
+}
+
+fn remember<K: Eq + std::hash::Hash, V>(memo: &Memo<K, V>, key: K, compute: impl FnOnce() -> V) -> &V {
+    match memo.get(&key) {
+        Some(known) => known,
+        None => memo.insert(key, Box::new(compute())),
+    }
+}
