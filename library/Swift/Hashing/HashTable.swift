@@ -1,0 +1,119 @@
+// A Swiss table as a copy-on-write value.
+
+struct _HashTable<Key: Hashable, Value> {
+    var storage: _HashStorage<Key, Value>
+
+    @_transparent
+    init() { storage = Builtin.emptyStorage(_HashStorage<Key, Value>.self) }
+
+    init(capacity: Int) {
+        self.init()
+        reserve(capacity)
+    }
+
+    @_transparent var count: Int { Builtin.assumeNonNegative(storage.count) }
+
+    @_transparent
+    func entry(_ slot: Int) -> UnsafeMutablePointer<_HashEntry<Key, Value>> { storage.entries + slot }
+
+    /// The slot of `key`, or -1.
+    func find(_ key: Key) -> Int { storage.find(key, storage.hash(key)) }
+
+    @inline(__always)
+    mutating func makeUnique() {
+        if Builtin.expect(!Builtin.isUnique(&storage), false) { storage = storage.copied() }
+    }
+
+    mutating func reserve(_ capacity: Int) {
+        if capacity <= storage.capacity { return }
+        let isUnique = Builtin.isUnique(&storage)
+        storage = storage.rehashed(capacity: capacity, moving: isUnique)
+    }
+
+    /// Adds a key that is absent and returns its slot. `hash` is what the present storage gave for it.
+    @discardableResult
+    mutating func insert(_ key: __owned Key, _ value: __owned Value, _ hash: Int) -> Int {
+        var currentHash = hash
+        let isUnique = Builtin.isUnique(&storage)
+        if Builtin.expect(!isUnique || storage.room == 0, false) {
+            storage = storage.withRoom(moving: isUnique)
+            currentHash = storage.hash(key)
+        }
+        let slot = storage.claim(currentHash)
+        Builtin.initialize(entry(slot), _HashEntry<Key, Value>(key: key, value: value))
+        return slot
+    }
+
+    /// Adds the entry unless its key is present. Returns the slot that already had the key, or -1.
+    @inline(__always)
+    @discardableResult
+    mutating func insertIfAbsent(_ key: Key, _ value: Value) -> Int {
+        let hash = storage.hash(key)
+        let slot = storage.find(key, hash)
+        if slot < 0 { insert(key, value, hash) }
+        return slot
+    }
+
+    mutating func remove(at slot: Int) -> _HashEntry<Key, Value> {
+        makeUnique()
+        storage.release(slot)
+        return Builtin.take(entry(slot))
+    }
+
+    /// Requires an entry.
+    mutating func removeFirst() -> _HashEntry<Key, Value> {
+        makeUnique()
+        let slot = startIndex._slot
+        storage.searchStart = slot
+        return remove(at: slot)
+    }
+
+    mutating func removeAll(keepingCapacity keepCapacity: Bool) {
+        if keepCapacity && Builtin.isUnique(&storage) {
+            storage.destroyEntries()
+            storage.forgetEntries()
+        } else {
+            self = _HashTable<Key, Value>(capacity: keepCapacity ? storage.capacity : 0)
+        }
+    }
+
+    var startIndex: _HashIndex { index(from: storage.searchStart) }
+    var endIndex: _HashIndex { _HashIndex(_slot: storage.slotCount) }
+
+    func index(from slot: Int) -> _HashIndex {
+        _HashIndex(_slot: _nextFullSlot(storage.controls, from: slot, before: storage.slotCount))
+    }
+
+    func index(of key: Key) -> _HashIndex? {
+        let slot = find(key)
+        if slot < 0 { return nil }
+        return _HashIndex(_slot: slot)
+    }
+
+    func isValid(_ index: _HashIndex) -> Bool {
+        !_isOutside(index._slot, storage.slotCount) && storage.controls[index._slot] >= 0x80
+    }
+}
+
+public struct _HashIndex: Comparable, Hashable {
+    let _slot: Int
+
+    public static func == (a: _HashIndex, b: _HashIndex) -> Bool { a._slot == b._slot }
+    public static func < (a: _HashIndex, b: _HashIndex) -> Bool { a._slot < b._slot }
+    public func hash(into hasher: inout Hasher) { hasher.combine(_slot) }
+}
+
+struct _HashIterator<Key: Hashable, Value> {
+    let table: _HashTable<Key, Value>
+    var cursor: _SlotCursor
+
+    @inline(__always)
+    init(_ table: _HashTable<Key, Value>) {
+        self.table = table
+        cursor = _SlotCursor()
+    }
+
+    /// The next full slot, or -1.
+    @inline(__always)
+    mutating func nextSlot() -> Int { cursor.advance(table.storage.controls, table.storage.mask) }
+}

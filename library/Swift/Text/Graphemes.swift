@@ -1,0 +1,121 @@
+// Finding the boundaries of characters. Common text is decided here, and the rest by the runtime's tables.
+//
+// Offsets count bytes. `start` and `end` are the bounds of a substring, outside which nothing is looked at.
+
+/// Whether the scalar is in NFC by itself and always has a boundary between it and another plain scalar.
+func _isPlainScalar(_ value: UInt32) -> Bool {
+    if value < 0x300 { return value != 0x0D }
+    if value < 0x2000 { return value >= 0x388 && value <= 0x482 }  // Greek and Cyrillic
+    if value < 0x3000 {  // Punctuation, arrows, mathematics, boxes and pictographs
+        return (value >= 0x2010 && value <= 0x2027) || (value >= 0x2190 && value <= 0x27FF && (value < 0x2329 || value > 0x232A))
+    }
+    if value < 0x10000 { return value >= 0x3400 && value <= 0x9FFF }  // Ideographs
+    return value >= 0x1F400 && value <= 0x1FAFF  // Emoji
+}
+
+extension String {
+    @inline(__always)
+    func _isLoneASCII(_ byte: UInt8) -> Bool { Builtin.expect(Builtin.and(_isKnownASCII, byte != 0x0D), true) }
+
+    /// The end of the character that starts at `offset`.
+    @inline(__always)
+    func _characterEnd(from offset: Int, _ end: Int) -> Int {
+        _isLoneASCII(_byte(at: offset)) ? offset &+ 1 : _findCharacterEnd(from: offset, end)
+    }
+
+    /// The character that starts at `offset`, which then moves to its end.
+    @inline(__always)
+    func _readCharacter(at offset: inout Int, _ end: Int) -> Character {
+        let byte = _byte(at: offset)
+        if _isLoneASCII(byte) {
+            offset &+= 1
+            return Character(_normalScalar: UInt32(byte))
+        }
+        let start = offset
+        offset = _findCharacterEnd(from: start, end)
+        return Character(_in: self, start, offset)
+    }
+
+    @inline(never)
+    func _findCharacterEnd(from offset: Int, _ end: Int) -> Int {
+        // An index that was made for another string can point anywhere.
+        let start = _scalarStart(at: offset)
+        let next = _scalarEnd(from: start)
+        if next >= end || (_isPlainScalar(_scalar(at: start)) && _isPlainScalar(_scalar(at: next))) { return next }
+        return _withUTF8 { (bytes: UnsafePointer<UInt8>, _: Int) -> Int in
+            start &+ _nextGraphemeBoundary(UnsafeRawPointer(bytes + start), end &- start, 0)
+        }
+    }
+
+    /// The start of the character that ends at `offset`.
+    @inline(__always)
+    func _characterStart(before offset: Int, _ start: Int) -> Int {
+        _isKnownASCII && _byte(at: offset &- 1) != 0x0A ? offset &- 1 : _findCharacterStart(before: offset, start)
+    }
+
+    @inline(never)
+    func _findCharacterStart(before offset: Int, _ start: Int) -> Int {
+        let last = _scalarStart(at: offset &- 1)
+        if last <= start { return last }
+        if _isPlainScalar(_scalar(at: last)) && _isPlainScalar(_scalar(at: _scalarStart(at: last &- 1))) { return last }
+        let length = _scalarEnd(from: last) &- start
+        return _withUTF8 { (bytes: UnsafePointer<UInt8>, _: Int) -> Int in
+            start &+ _previousGraphemeBoundary(UnsafeRawPointer(bytes + start), length, length)
+        }
+    }
+
+    /// The start of the character that contains `offset`.
+    @inline(never)
+    func _characterStart(containing offset: Int, _ start: Int, _ end: Int) -> Int {
+        offset >= end ? offset : _characterStart(before: offset &+ 1, start)
+    }
+
+    /// Whether every byte in the range is a character, given that it starts and ends on boundaries.
+    func _hasOneBytePerCharacter(_ start: Int, _ end: Int) -> Bool {
+        _isKnownASCII && _withUTF8 { (bytes: UnsafePointer<UInt8>, _: Int) -> Bool in
+            _findByte(bytes + start, 0x0D, end &- start) == nil
+        }
+    }
+
+    @inline(never)
+    func _countCharacters(_ start: Int, _ end: Int) -> Int {
+        if _isSmallASCII && !_hasCarriageReturn(_low) && !_hasCarriageReturn(_bits) { return end &- start }
+        if _hasOneBytePerCharacter(start, end) { return end &- start }
+        var offset = start
+        var count = 0
+        while offset < end {
+            offset = _characterEnd(from: offset, end)
+            count &+= 1
+        }
+        return count
+    }
+
+    /// The boundary `distance` characters from the one at `offset`, or -1 if that is out of bounds.
+    @inline(never)
+    func _characterOffset(_ offset: Int, by distance: Int, _ start: Int, _ end: Int) -> Int {
+        if distance > end &- offset || distance < start &- offset { return -1 }
+        var position = offset
+        if distance >= 0 {
+            if distance > 4 && _hasOneBytePerCharacter(offset, offset &+ distance) { return offset &+ distance }
+            for _ in 0..<distance {
+                if position >= end { return -1 }
+                position = _characterEnd(from: position, end)
+            }
+        } else {
+            let lookBehind = Swift.max(start, offset &+ distance &- 1)
+            if distance < -4 && _hasOneBytePerCharacter(lookBehind, offset) { return offset &+ distance }
+            for _ in distance..<0 {
+                if position <= start { return -1 }
+                position = _characterStart(before: position, start)
+            }
+        }
+        return position
+    }
+}
+
+/// Whether any of the eight bytes is a CR: subtracting one borrows only from a byte that the XOR made zero.
+@inline(__always)
+private func _hasCarriageReturn(_ word: UInt64) -> Bool {
+    let difference = word ^ 0x0D0D_0D0D_0D0D_0D0D
+    return (difference &- 0x0101_0101_0101_0101) & ~difference & _nonASCIIBits != 0
+}
