@@ -13,6 +13,7 @@ mod emit;
 mod facts;
 mod names;
 mod signatures;
+mod top_level;
 
 use std::cell::{OnceCell, RefCell};
 
@@ -36,6 +37,7 @@ pub struct Generator<'p> {
     /// How many functions have each name so far.
     name_counts: RefCell<FxHashMap<String, u32>>,
     overridden_storage: OnceCell<FxHashSet<DeclId>>,
+    early_variables: OnceCell<FxHashSet<DeclId>>,
     /// Stands in for the body of a function that the compiler makes up.
     no_body: (Body, BodyFacts),
 }
@@ -51,6 +53,7 @@ impl<'p> Generator<'p> {
             field_positions: RefCell::default(),
             name_counts: RefCell::default(),
             overridden_storage: OnceCell::new(),
+            early_variables: OnceCell::new(),
             no_body: Default::default(),
         }
     }

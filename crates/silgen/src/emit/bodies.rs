@@ -150,13 +150,6 @@ impl Emitter<'_> {
         self.return_value(result);
     }
 
-    pub(super) fn global_initializer(&mut self, variable: DeclId) {
-        let args = self.own_generic_args();
-        let value = self.constant(BodyOwner::InitialValue(variable), Symbol::InitialValue(variable), &args);
-        self.initialize_global(variable, value);
-        self.return_void();
-    }
-
     /// A class's `deinit` runs before its superclass's, and its properties are destroyed after the superclass's.
     pub(super) fn destructor(&mut self, class: DeclId) {
         let program = self.program;

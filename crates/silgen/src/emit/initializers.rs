@@ -46,12 +46,7 @@ impl Emitter<'_> {
             && self.program.primitive(ty).is_none()
             && !self.facts.delegates;
         let instance = if has_fields {
-            Part {
-                value: Some(slot),
-                elements: self.track_fields(nominal, slot),
-                is_constant: false,
-                children: Vec::new(),
-            }
+            Part::new(Some(slot), self.track_fields(nominal, slot), false)
         } else {
             self.indivisible(Subject::WholeSelf, Some(slot), self.generator.is_class_member(decl))
         };
@@ -120,8 +115,7 @@ impl Emitter<'_> {
             self.indivisible(Subject::SuperInit, None, true);
         }
         let elements = fields.start..self.tracking.elements.len();
-        let instance =
-            Part { value: Some(object), elements: elements.clone(), is_constant: true, children: Vec::new() };
+        let instance = Part::new(Some(object), elements.clone(), true);
         self.record(elements, EventKind::Declare);
         if let Some(receiver) = self.receiver() {
             self.bindings.insert(receiver, Binding::Value(object));
@@ -380,13 +374,13 @@ impl Emitter<'_> {
             return;
         };
         let is_complete_here = self.is_initialized(instance.elements);
-        let mark = |this: &mut Self| {
-            let set = this.bool(true);
-            this.build().store(set, flag);
-        };
-        self.choose(is_complete_here, mark, |this| {
-            let superclass_completed_it = this.peek(flag);
-            this.choose(superclass_completed_it, |_| {}, |this| this.record(fields, EventKind::Destroy));
-        });
+        self.choose(
+            is_complete_here,
+            |this| this.set_flag(flag),
+            |this| {
+                let superclass_completed_it = this.peek(flag);
+                this.choose(superclass_completed_it, |_| {}, |this| this.record(fields, EventKind::Destroy));
+            },
+        );
     }
 }

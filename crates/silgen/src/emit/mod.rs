@@ -10,6 +10,7 @@ mod calls;
 mod closures;
 mod conditions;
 mod exprs;
+mod globals;
 mod initializers;
 mod matching;
 mod places;

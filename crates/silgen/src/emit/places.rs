@@ -215,12 +215,7 @@ impl Emitter<'_> {
         let (address, stability_if_constant) = match receiver
             .filter(|_| !self.program.decl(variable).is_static)
         {
-            None => {
-                if !storage.is_top_level {
-                    self.build().effect(Op::InitializeGlobal(variable), &[]);
-                }
-                (self.build().address(Op::GlobalAddress(variable), &[], stored), Stability::Lasting)
-            }
+            None => (self.initialized_global(variable, stored), Stability::Lasting),
             Some(Place::Known(object)) if self.generator.is_class_member(variable) => {
                 (self.build().address(Op::FieldAddress(variable), &[object.value], stored), object.stability)
             }

@@ -25,6 +25,14 @@ pub(super) struct Part {
     pub is_constant: bool,
     /// Those of a tuple.
     pub children: Vec<Part>,
+    /// The address of a Bool that assignments set, for other functions to check.
+    pub flag: Option<Value>,
+}
+
+impl Part {
+    pub fn new(value: Option<Value>, elements: Elements, is_constant: bool) -> Part {
+        Part { value, elements, is_constant, children: Vec::new(), flag: None }
+    }
 }
 
 impl Emitter<'_> {
@@ -41,7 +49,7 @@ impl Emitter<'_> {
             let inner = self.build().address(Op::ElementAddress(index), &[address], element.ty);
             children.push(self.divide(&format!("{name}.{label}"), inner, is_constant));
         }
-        Part { value: Some(address), elements: first..self.tracking.elements.len(), is_constant, children }
+        Part { children, ..Part::new(Some(address), first..self.tracking.elements.len(), is_constant) }
     }
 
     pub(super) fn indivisible(
@@ -52,7 +60,7 @@ impl Emitter<'_> {
     ) -> Part {
         let element = self.tracking.elements.len();
         self.tracking.elements.push(Element { subject, address });
-        Part { value: address, elements: element..element + 1, is_constant, children: Vec::new() }
+        Part::new(address, element..element + 1, is_constant)
     }
 
     /// From here on the part has no value.
@@ -110,6 +118,7 @@ impl Emitter<'_> {
     pub(super) fn assign_tracked(&mut self, part: &Part, value: Value) {
         let store = part.value.map(|address| (self.stored_form(value, self.type_of(address)), address));
         self.record(part.elements.clone(), EventKind::Assign { store, only_once: part.is_constant });
+        part.flag.into_iter().for_each(|flag| self.set_flag(flag));
     }
 
     /// Marks a step that must be taken exactly once.

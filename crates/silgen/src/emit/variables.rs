@@ -3,12 +3,12 @@
 use apus_sil::{Op, Value, Values};
 use apus_source::Diagnostic;
 use apus_types::tree::{ExprId, ExprKind, LocalId, LocalKind, PatternId, PatternKind};
-use apus_types::{DeclId, Reference, Type, TypeKind, Types};
+use apus_types::{Reference, Type, TypeKind, Types};
 
 use super::Emitter;
 use super::scopes::Cleanup;
 use super::tracked::Root;
-use crate::facts::{Capture, Effects, reference_to, stored_type};
+use crate::facts::{Capture, Effects, stored_type};
 
 #[derive(Clone, Copy)]
 pub(super) enum Binding {
@@ -70,18 +70,6 @@ impl Emitter<'_> {
         let types: Types =
             self.type_of(tuple).as_tuple().into_iter().flatten().map(|element| element.ty).collect();
         self.build().destructure(tuple, &types)
-    }
-
-    pub(super) fn initialize_global(&mut self, variable: DeclId, value: Value) {
-        let address = self.global_address(variable, self.type_of(value));
-        let stored = self.stored_form(value, self.type_of(address));
-        self.build().store(stored, address);
-    }
-
-    /// `ty` is the variable's type as its users see it.
-    pub(super) fn global_address(&mut self, variable: DeclId, ty: Type) -> Value {
-        let stored = reference_to(ty, self.generator.storage(variable).reference);
-        self.build().address(Op::GlobalAddress(variable), &[], stored)
     }
 
     /// Turns an owned value into what a variable of type `stored` holds, which may be a weak or unowned reference.
@@ -157,12 +145,7 @@ impl Emitter<'_> {
                 let elements = self.track(Root::Local(local), part);
                 self.push_cleanup(Cleanup::DestroyTracked(elements, cell));
             }
-            &PatternKind::BindGlobal(variable) => {
-                let address = self.global_address(variable, pattern.ty);
-                let name = self.program.decl(variable).name;
-                let part = self.divide(name.as_str(), address, self.generator.storage(variable).is_let);
-                self.track(Root::Global(variable), part);
-            }
+            &PatternKind::BindGlobal(variable) => self.declare_global(variable, pattern.ty),
             PatternKind::Tuple(elements) => {
                 elements.iter().for_each(|&element| self.declare_without_value(element))
             }
