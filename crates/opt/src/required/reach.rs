@@ -21,7 +21,7 @@ pub trait Supplier {
     fn function(&mut self, id: FunctionId) -> Option<Function>;
     fn entry(&mut self, slot: SlotId, ty: Type) -> Option<FunctionId>;
     fn destructor(&mut self, class: Type) -> Option<FunctionId>;
-    fn global(&mut self, variable: DeclId) -> Option<Global>;
+    fn global(&mut self, variable: DeclId, ty: Type) -> Option<Global>;
     fn cast_hook(&mut self) -> Option<FunctionId>;
 }
 
@@ -111,7 +111,10 @@ impl Search<'_> {
             Op::AllocObject | Op::Builtin(Builtin::AllocateWithTail, _) => {
                 self.flow.send(operand(), Sink::Allocate)
             }
-            Op::GlobalAddress(variable) | Op::InitializeGlobal(variable) => self.use_global(variable),
+            Op::GlobalAddress(variable) => self.use_global(variable, result()),
+            Op::InitializeGlobal(variable) => {
+                self.use_global(variable, self.program.instantiate(self.program.stored_type(variable), &[]))
+            }
             Op::MakeExistential => {
                 if is_container(operand()) {
                     self.look_up_conformances(result());
@@ -137,9 +140,9 @@ impl Search<'_> {
         }
     }
 
-    fn use_global(&mut self, variable: DeclId) {
+    fn use_global(&mut self, variable: DeclId, ty: Type) {
         if !self.supplier.module().globals.contains_key(&variable)
-            && let Some(global) = self.supplier.global(variable)
+            && let Some(global) = self.supplier.global(variable, ty)
         {
             self.reach(global.initializer);
             self.supplier.module().globals.insert(variable, global);

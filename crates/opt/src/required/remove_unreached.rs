@@ -39,7 +39,7 @@ impl Supplier for Survivors<'_> {
         *self.old.classes.get(&class)?
     }
 
-    fn global(&mut self, variable: DeclId) -> Option<Global> {
+    fn global(&mut self, variable: DeclId, _: Type) -> Option<Global> {
         self.old.globals.get(&variable).cloned()
     }
 

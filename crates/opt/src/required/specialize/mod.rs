@@ -196,10 +196,10 @@ impl Supplier for Specializer<'_> {
         Some(self.instance(Symbol::Destructor(decl), args))
     }
 
-    fn global(&mut self, variable: DeclId) -> Option<Global> {
+    fn global(&mut self, variable: DeclId, ty: Type) -> Option<Global> {
         let is_lazy = !self.program.decl(variable).storage()?.is_top_level;
         let initializer = is_lazy.then(|| self.instance(Symbol::GlobalInitializer(variable), &[]));
-        Some(Global { ty: self.program.instantiate(self.program.stored_type(variable), &[]), initializer })
+        Some(Global { ty, initializer })
     }
 
     fn cast_hook(&mut self) -> Option<FunctionId> {
