@@ -1,12 +1,12 @@
 //! The text of source files, and lines and columns in them.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Index;
 
 use cranelift_entity::EntityRef;
 use elsa::FrozenVec;
 
-use crate::{FileId, Span};
+use crate::{FileId, Name, Span};
 
 pub struct SourceFile {
     pub id: FileId,
@@ -17,6 +17,16 @@ pub struct SourceFile {
     pub is_library: bool,
     /// Computed on first use: most library files never need it.
     line_starts: OnceCell<Vec<u32>>,
+    /// In the order of their lines.
+    relocations: RefCell<Vec<Relocation>>,
+}
+
+/// What a `#sourceLocation` directive says about the lines after it.
+#[derive(Clone, Copy)]
+struct Relocation {
+    first_line: u32,
+    /// The path, and the number of that first line. None goes back to the real ones.
+    claim: Option<(Name, u32)>,
 }
 
 /// A position as people count it: both start at 1, and the column counts UTF-8 bytes, as `#column` does.
@@ -34,6 +44,23 @@ impl SourceFile {
         let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= offset).max(1);
         LineColumn { line: line as u32, column: offset.saturating_sub(starts[line - 1]) + 1 }
+    }
+
+    /// The path and position that `#file` and `#line` give: the real ones, unless the source claims others.
+    pub fn presumed_location(&self, offset: u32) -> (&str, LineColumn) {
+        let real = self.line_column(offset);
+        let relocations = self.relocations.borrow();
+        match relocations[..relocations.partition_point(|relocation| relocation.first_line <= real.line)] {
+            [.., Relocation { first_line, claim: Some((path, line)) }] => {
+                (path.as_str(), LineColumn { line: line.saturating_add(real.line - first_line), ..real })
+            }
+            _ => (&self.path, real),
+        }
+    }
+
+    /// Claims a path and line number for the line after the one at `offset`, or with none ends such a claim.
+    pub fn relocate_after(&self, offset: u32, claim: Option<(Name, u32)>) {
+        self.relocations.borrow_mut().push(Relocation { first_line: self.line_column(offset).line + 1, claim });
     }
 
     /// The text of a line (counted from 1), without its line break.
@@ -79,6 +106,7 @@ impl SourceMap {
             text: text.into(),
             is_library,
             line_starts: OnceCell::new(),
+            relocations: RefCell::default(),
         }))
     }
 

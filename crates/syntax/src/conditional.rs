@@ -1,7 +1,7 @@
 //! Conditional compilation, as a filter on tokens, so that `#if` works the same in every position.
-//! Also carries out `#error` and `#warning`.
+//! Also carries out `#error`, `#warning` and `#sourceLocation`.
 
-use apus_source::{Diagnostic, Diagnostics, SourceFile, Span};
+use apus_source::{Diagnostic, Diagnostics, Name, SourceFile, Span};
 
 use crate::configuration::{Configuration, Version};
 use crate::lexer::Lexed;
@@ -90,15 +90,24 @@ impl<'a> Filter<'a, '_> {
                     self.diagnostics.error(span, "this '#endif' has no '#if'");
                 }
             }
-            "#error" | "#warning" | "#sourceLocation" if self.is_active() => {
+            "#error" | "#warning" if self.is_active() => {
                 self.bump();
                 let text = self.argument().map(|text| text.trim_matches(['"', '#']).trim());
-                self.diagnostics.report(match (token.text, text) {
-                    (_, Err(error)) => error,
-                    ("#error", Ok(text)) => Diagnostic::error(span, text),
-                    ("#warning", Ok(text)) => Diagnostic::warning(span, text),
-                    _ => Diagnostic::error(span, "'#sourceLocation' is not supported"),
+                self.diagnostics.report(match text {
+                    Ok(text) if token.text == "#error" => Diagnostic::error(span, text),
+                    Ok(text) => Diagnostic::warning(span, text),
+                    Err(error) => error,
                 });
+            }
+            "#sourceLocation" if self.is_active() => {
+                self.bump();
+                match self.argument().map(|text| (text, claimed_location(text))) {
+                    Ok((text, None)) if !text.is_empty() => {
+                        self.diagnostics.error(span, "expected '#sourceLocation(file: \"path\", line: number)'");
+                    }
+                    Ok((_, claim)) => self.file.relocate_after(span.start, claim),
+                    Err(error) => self.diagnostics.report(error),
+                }
             }
             _ => return false,
         }
@@ -214,6 +223,13 @@ impl<'a> Filter<'a, '_> {
     fn span(&self, token: Token) -> Span {
         self.file.span(token.start, token.end())
     }
+}
+
+/// Reads `file: "path", line: 12`.
+fn claimed_location(arguments: &str) -> Option<(Name, u32)> {
+    let (file, line) = arguments.rsplit_once(',')?;
+    let path = file.strip_prefix("file:")?.trim().strip_prefix('"')?.strip_suffix('"')?;
+    Some((Name::from(path), line.trim().strip_prefix("line:")?.trim().parse().ok()?))
 }
 
 /// The value of a platform condition such as `os(Linux)`; none if it is not one.

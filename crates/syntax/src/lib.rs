@@ -23,6 +23,7 @@ use apus_source::{Diagnostics, SourceFile};
 
 pub use configuration::{Configuration, Version};
 pub use fold::fold_operators;
+pub use lexer::is_identifier;
 pub use operators::OperatorTable;
 pub use tree::*;
 pub use walk::Node;

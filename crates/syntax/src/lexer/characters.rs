@@ -1,5 +1,10 @@
 //! Which characters and words mean what.
 
+/// Whether the text is one name that needs no backticks.
+pub fn is_identifier(text: &str) -> bool {
+    text.starts_with(starts_identifier) && text.chars().all(continues_identifier) && !is_reserved(text)
+}
+
 pub(super) fn is_reserved(word: &str) -> bool {
     #[rustfmt::skip]
     let reserved = matches!(

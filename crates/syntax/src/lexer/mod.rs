@@ -7,6 +7,7 @@ use apus_source::{Diagnostic, SourceFile};
 
 use crate::token::{Token, TokenKind};
 use characters::{continues_identifier, continues_operator, is_reserved, starts_identifier, starts_operator};
+pub use characters::is_identifier;
 use quoted::OpenString;
 
 pub(crate) struct Lexed<'a> {
