@@ -6,8 +6,8 @@ mod quoted;
 use apus_source::{Diagnostic, SourceFile};
 
 use crate::token::{Token, TokenKind};
-use characters::{continues_identifier, continues_operator, is_reserved, starts_identifier, starts_operator};
 pub use characters::is_identifier;
+use characters::{continues_identifier, continues_operator, is_reserved, starts_identifier, starts_operator};
 use quoted::OpenString;
 
 pub(crate) struct Lexed<'a> {
@@ -82,6 +82,10 @@ impl<'a> Lexer<'a> {
             _ if starts_operator(first) => {
                 let (kind, end) = operator_at(self.text, start);
                 self.position = end;
+                let precedes_space = matches!(self.byte(0), 0..=b' ' | b'/');
+                if kind == TokenKind::Equal && self.follows_space != precedes_space {
+                    self.error(start, end, "'=' needs a space on both sides, or on neither");
+                }
                 return self.push(kind, start);
             }
             _ => {
@@ -138,7 +142,9 @@ impl<'a> Lexer<'a> {
                 return;
             }
         }
-        self.error(start, start + 2, "this comment is never closed with '*/'");
+        let (start, end) = (start as u32, self.text.trim_end().len() as u32);
+        let error = Diagnostic::error(self.file.span(end, end), "expected '*/' before the end of the file");
+        self.output.errors.push(error.with_note(self.file.span(start, start + 2), "to close this comment"));
     }
 
     /// Finds where a number ends. Its digits are checked when the parser reads its value.

@@ -28,7 +28,11 @@ impl Parser<'_> {
         let span = self.token_span();
         match self.token.kind {
             TokenKind::BinaryOperator => {
-                Some(SequenceStep::Binary { operator: self.bump_ident(), right: self.sequence_element() })
+                let operator = self.bump_ident();
+                if self.token.starts_line && !self.at_expr() {
+                    self.expected_here(&format!("an operand after '{}'", operator.name));
+                }
+                Some(SequenceStep::Binary { operator, right: self.sequence_element() })
             }
             TokenKind::Equal if !self.context.is_pattern => {
                 self.bump();

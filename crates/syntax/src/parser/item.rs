@@ -56,8 +56,10 @@ impl Parser<'_> {
             "operator" => self.operator(&modifiers)?,
             "precedencegroup" => self.precedence_group()?,
             "macro" => {
-                let function = self.function()?;
-                ItemKind::Macro { function, definition: self.initial_value() }
+                let mut function = self.function()?;
+                let definition = self.initial_value();
+                function.signature.generics.requirements.extend(self.where_clause());
+                ItemKind::Macro { function, definition }
             }
             _ if self.at(TokenKind::Pound) => ItemKind::MacroExpansion(self.macro_expansion()),
             _ => {

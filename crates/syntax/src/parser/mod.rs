@@ -251,8 +251,8 @@ impl<'a> Parser<'a> {
             }
         });
         if !self.eat(closer) {
-            if open.closer.is_some() {
-                self.expected_here(&format!("',' or '{spelling}'"));
+            if self.at_expr() || !(self.token.starts_line || self.at(TokenKind::End)) {
+                self.expected(&format!("',' or '{spelling}'"));
             } else {
                 self.report_unclosed(open, spelling);
             }
