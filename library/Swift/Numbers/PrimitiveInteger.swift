@@ -266,15 +266,9 @@ extension _PrimitiveInteger {
 
     @_transparent public func advanced(by n: Int) -> Self {
         if Builtin.isSameType(Self.self, Int.self) { return Builtin.checkedAdd(self, Builtin.convert(n)) }
-        let result = _advancedReportingOverflow(by: n)
+        let result = _step(1, from: self, by: n)
         Builtin.trapIf(result.overflow, "arithmetic overflow")
-        return result.partialValue
-    }
-
-    @inline(__always) func _advancedReportingOverflow(by n: Int) -> (partialValue: Self, overflow: Bool) {
-        if Builtin.isSameType(Self.self, Int.self) { return Builtin.addWithOverflow(self, Builtin.convert(n)) }
-        let room: Magnitude = Builtin.convert(n < 0 ? self &- Self.min : Self.max &- self)
-        return (self &+ Self(truncatingIfNeeded: n), n.magnitude > room)
+        return result.value
     }
 }
 
