@@ -1,6 +1,6 @@
 // Key paths: a property's accessors as a value. A path's spelling, `\Person.address.city`, is its identity.
 
-public class AnyKeyPath: Hashable, CustomDebugStringConvertible {
+public class AnyKeyPath: Hashable, CustomDebugStringConvertible, _AppendKeyPath {
     let _name: String
 
     init(_name name: String) { _name = name }
@@ -104,43 +104,47 @@ func _makeReferenceWritableKeyPath<R, V>(
 
 // MARK: Appending
 
-extension KeyPath {
-    @_disfavoredOverload
-    public final func appending<Next>(path: KeyPath<Value, Next>) -> KeyPath<Root, Next> {
+/// Holds the overloads of `appending`, which as methods of the classes would override each other.
+public protocol _AppendKeyPath {}
+
+extension _AppendKeyPath {
+    public func appending<Root, Value, Next>(path: KeyPath<Value, Next>) -> KeyPath<Root, Next>
+    where Self: KeyPath<Root, Value> {
         _makeKeyPath(_spelling(appending: path), _getter(then: path))
     }
 
-    public final func appending<Next>(
+    public func appending<Root, Value, Next>(path: WritableKeyPath<Value, Next>) -> WritableKeyPath<Root, Next>
+    where Self == WritableKeyPath<Root, Value> {
+        _makeWritableKeyPath(_spelling(appending: path), _getter(then: path), _setter(then: path))
+    }
+
+    public func appending<Root, Value, Next>(
+        path: WritableKeyPath<Value, Next>
+    ) -> ReferenceWritableKeyPath<Root, Next> where Self == ReferenceWritableKeyPath<Root, Value> {
+        ReferenceWritableKeyPath<Root, Next>(
+            _name: _spelling(appending: path), get: _getter(then: path), set: _setter(then: path))
+    }
+
+    public func appending<Root, Value, Next>(
         path: ReferenceWritableKeyPath<Value, Next>
-    ) -> ReferenceWritableKeyPath<Root, Next> {
+    ) -> ReferenceWritableKeyPath<Root, Next> where Self == KeyPath<Root, Value> {
         let setter = { (root: Root, value: Next) -> Void in path._write(value, through: self._get(root)) }
         return _makeReferenceWritableKeyPath(_spelling(appending: path), _getter(then: path), setter)
     }
+}
 
+extension KeyPath {
     final func _getter<Next>(then path: KeyPath<Value, Next>) -> (Root) -> Next {
         return { (root: Root) -> Next in path._get(self._get(root)) }
     }
 }
 
 extension WritableKeyPath {
-    @_disfavoredOverload
-    public final func appending<Next>(path: WritableKeyPath<Value, Next>) -> WritableKeyPath<Root, Next> {
-        _makeWritableKeyPath(_spelling(appending: path), _getter(then: path), _setter(then: path))
-    }
-
     final func _setter<Next>(then path: WritableKeyPath<Value, Next>) -> (inout Root, Next) -> Void {
         return { (root: inout Root, value: Next) -> Void in
             var middle = self._get(root)
             path._set(&middle, value)
             self._set(&root, middle)
         }
-    }
-}
-
-extension ReferenceWritableKeyPath {
-    @_disfavoredOverload
-    public func appending<Next>(path: WritableKeyPath<Value, Next>) -> ReferenceWritableKeyPath<Root, Next> {
-        ReferenceWritableKeyPath<Root, Next>(
-            _name: _spelling(appending: path), get: _getter(then: path), set: _setter(then: path))
     }
 }
