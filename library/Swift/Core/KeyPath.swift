@@ -110,26 +110,26 @@ public protocol _AppendKeyPath {}
 extension _AppendKeyPath {
     public func appending<Root, Value, Next>(path: KeyPath<Value, Next>) -> KeyPath<Root, Next>
     where Self: KeyPath<Root, Value> {
-        _makeKeyPath(_spelling(appending: path), _getter(then: path))
+        _makeKeyPath(self._spelling(appending: path), self._getter(then: path))
     }
 
     public func appending<Root, Value, Next>(path: WritableKeyPath<Value, Next>) -> WritableKeyPath<Root, Next>
     where Self == WritableKeyPath<Root, Value> {
-        _makeWritableKeyPath(_spelling(appending: path), _getter(then: path), _setter(then: path))
+        _makeWritableKeyPath(self._spelling(appending: path), self._getter(then: path), self._setter(then: path))
     }
 
     public func appending<Root, Value, Next>(
         path: WritableKeyPath<Value, Next>
     ) -> ReferenceWritableKeyPath<Root, Next> where Self == ReferenceWritableKeyPath<Root, Value> {
         ReferenceWritableKeyPath<Root, Next>(
-            _name: _spelling(appending: path), get: _getter(then: path), set: _setter(then: path))
+            _name: self._spelling(appending: path), get: self._getter(then: path), set: self._setter(then: path))
     }
 
     public func appending<Root, Value, Next>(
         path: ReferenceWritableKeyPath<Value, Next>
     ) -> ReferenceWritableKeyPath<Root, Next> where Self == KeyPath<Root, Value> {
         let setter = { (root: Root, value: Next) -> Void in path._write(value, through: self._get(root)) }
-        return _makeReferenceWritableKeyPath(_spelling(appending: path), _getter(then: path), setter)
+        return _makeReferenceWritableKeyPath(self._spelling(appending: path), self._getter(then: path), setter)
     }
 }
 
