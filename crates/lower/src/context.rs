@@ -1,0 +1,171 @@
+//! What is shared by the lowering of all functions, and the list of what is still to be emitted.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use apus_abi::Runtime;
+use apus_lir::{self as lir, Attributes};
+use apus_sil as sil;
+use apus_source::SourceMap;
+use apus_types::{DeclId, Inline, Program, Type};
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+
+use crate::classes::Classes;
+use crate::closures::Adapter;
+use crate::counting::Count;
+use crate::dispatch::Tables;
+use crate::emitter::Emitter;
+use crate::globals::Global;
+use crate::metadata::Records;
+use crate::objects::HeapTypes;
+use crate::regions::Regions;
+use crate::repr::Repr;
+use crate::{Layouts, Options, function};
+
+pub(crate) struct Context<'p> {
+    pub program: &'p dyn Program,
+    pub sources: &'p SourceMap,
+    pub sil: &'p sil::Module,
+    pub options: Options,
+    pub layouts: Layouts<'p>,
+    pub lir: lir::Module,
+    pub runtime: Runtime,
+    pub classes: Classes,
+    pub heap_types: HeapTypes,
+    pub records: Records,
+    pub tables: Tables,
+    pub regions: Regions,
+    pub globals: FxHashMap<DeclId, Global>,
+    pub string_objects: FxHashMap<apus_source::Name, lir::DataId>,
+    functions: SecondaryMap<sil::FunctionId, Option<lir::FunctionId>>,
+    helpers: FxHashMap<Helper, lir::FunctionId>,
+    pending: VecDeque<Pending>,
+}
+
+/// A function that has no SIL.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Helper {
+    /// Retains or releases everything that a value refers to.
+    Count(Count, Type),
+    CopyWitness(Type),
+    DestroyWitness(Type),
+    /// Destroys and frees an instance of this class.
+    ObjectDestroyer(Type),
+    /// Destroys and frees a box or a context with these fields.
+    CellDestroyer(Vec<Type>),
+    Adapter(Adapter),
+    /// Runs the initializer of this global.
+    Once(DeclId),
+}
+
+/// Something that is declared and not yet defined.
+pub(crate) enum Pending {
+    Function(sil::FunctionId),
+    Record(Type),
+}
+
+impl<'p> Context<'p> {
+    pub fn new(
+        program: &'p dyn Program,
+        sources: &'p SourceMap,
+        sil: &'p sil::Module,
+        options: Options,
+    ) -> Self {
+        let mut lir = lir::Module::default();
+        let classes = Classes::new(program, sil);
+        Context {
+            program,
+            sources,
+            sil,
+            options,
+            layouts: Layouts::new(program),
+            runtime: Runtime::new(&mut lir),
+            lir,
+            heap_types: HeapTypes::after(&classes),
+            classes,
+            records: Records::default(),
+            tables: Tables::new(sil),
+            regions: Regions::default(),
+            globals: FxHashMap::default(),
+            string_objects: FxHashMap::default(),
+            functions: SecondaryMap::new(),
+            helpers: FxHashMap::default(),
+            pending: VecDeque::new(),
+        }
+    }
+
+    pub fn repr(&self, ty: Type) -> Rc<Repr> {
+        self.layouts.repr(ty)
+    }
+
+    pub fn defer(&mut self, pending: Pending) {
+        self.pending.push_back(pending);
+    }
+
+    /// The translation of a SIL function, which is defined later.
+    pub fn function(&mut self, id: sil::FunctionId) -> lir::FunctionId {
+        if let Some(known) = self.functions[id] {
+            return known;
+        }
+        let function = self.sil.function(id);
+        let signature = self.convention(&function.signature).signature;
+        let declaration =
+            lir::Function::new(&function.name, signature).with_attributes(self.attributes(function));
+        let declared = self.lir.declare_function(declaration);
+        self.functions[id] = Some(declared);
+        self.defer(Pending::Function(id));
+        declared
+    }
+
+    fn attributes(&self, function: &sil::Function) -> Attributes {
+        let signature = &function.signature;
+        let no_return = signature.throws.is_none() && self.program.is_uninhabited(signature.result);
+        let inline = match function.inline {
+            Inline::Default => lir::Inline::Default,
+            Inline::Never => lir::Inline::Never,
+            Inline::Always | Inline::Transparent => lir::Inline::WhenOptimizing,
+        };
+        // A user's function that never returns may well be the program's main loop.
+        Attributes { inline, no_return, cold: no_return && function.is_library, ..Attributes::default() }
+    }
+
+    /// The function for `helper`. At its first use `declare` describes it and `build` emits its body.
+    pub fn helper(
+        &mut self,
+        helper: Helper,
+        declare: impl FnOnce(&Self) -> lir::Function,
+        build: impl FnOnce(&mut Emitter),
+    ) -> lir::FunctionId {
+        if let Some(&known) = self.helpers.get(&helper) {
+            return known;
+        }
+        let declaration = declare(self);
+        let signature = declaration.signature.clone();
+        let id = self.lir.declare_function(declaration);
+        self.helpers.insert(helper, id);
+        let mut e = Emitter::new(self, &signature);
+        build(&mut e);
+        let body = e.finish();
+        self.lir.define_function(id, body);
+        id
+    }
+
+    pub fn finish(mut self, main: lir::FunctionId, cast_hook: Option<lir::FunctionId>) -> lir::Module {
+        let destroyers = self.class_destroyers();
+        while let Some(pending) = self.pending.pop_front() {
+            match pending {
+                Pending::Function(id) => {
+                    let source = self.sil.function(id);
+                    let body = function::lower(&mut self, source);
+                    let declared = self.function(id);
+                    self.lir.define_function(declared, body);
+                }
+                Pending::Record(ty) => self.define_record(ty),
+            }
+        }
+        self.register_heap_types(&destroyers);
+        self.runtime.finish(&mut self.lir, main, cast_hook);
+        self.lir
+    }
+}

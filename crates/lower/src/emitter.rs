@@ -1,0 +1,69 @@
+//! The state of one LIR function under construction. Each subject adds its own methods.
+
+use std::rc::Rc;
+
+use apus_abi::Entry;
+use apus_lir::{self as lir, Block, Builder, Likelihood, Region, Value, Values};
+use apus_source::Name;
+use apus_types::Type;
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+
+use crate::context::Context;
+use crate::repr::Repr;
+
+pub(crate) struct Emitter<'a, 'p> {
+    pub cx: &'a mut Context<'p>,
+    pub b: Builder,
+    /// The part of memory that each pointer is known to point into.
+    pub regions: SecondaryMap<Value, Region>,
+    /// By message and line.
+    pub trap_blocks: FxHashMap<(Name, Option<(lir::FileId, u32)>), Block>,
+    /// The path of the file that the builder's location is in.
+    pub path: Option<&'p str>,
+}
+
+impl<'a, 'p> Emitter<'a, 'p> {
+    pub fn new(cx: &'a mut Context<'p>, signature: &lir::Signature) -> Self {
+        let b = Builder::new(signature);
+        Emitter { cx, b, regions: SecondaryMap::new(), trap_blocks: FxHashMap::default(), path: None }
+    }
+
+    /// A body without results need not end in a return.
+    pub fn finish(mut self) -> lir::Body {
+        if !self.b.is_terminated() {
+            self.b.ret(&[]);
+        }
+        self.b.finish()
+    }
+
+    pub fn repr(&self, ty: Type) -> Rc<Repr> {
+        self.cx.repr(ty)
+    }
+
+    #[track_caller]
+    pub fn runtime(&mut self, entry: Entry, arguments: &[Value]) -> Values {
+        self.cx.runtime.call(&mut self.cx.lir, &mut self.b, entry, arguments)
+    }
+
+    #[track_caller]
+    pub fn call_function(&mut self, function: lir::FunctionId, arguments: &[Value]) -> Values {
+        self.b.call(&self.cx.lir, function, arguments)
+    }
+
+    pub fn word(&mut self, value: u64) -> Value {
+        self.b.int(lir::Type::I64, value)
+    }
+
+    /// Emits `then` so that it runs only if `condition` holds. `then` may terminate its block.
+    pub fn when(&mut self, likelihood: Likelihood, condition: Value, then: impl FnOnce(&mut Self)) {
+        let (taken, after) = (self.b.new_block(), self.b.new_block());
+        self.b.branch_with(likelihood, condition, taken, after);
+        self.b.switch_to(taken);
+        then(self);
+        if !self.b.is_terminated() {
+            self.b.jump(after);
+        }
+        self.b.switch_to(after);
+    }
+}

@@ -1,0 +1,62 @@
+//! Calls of C functions.
+
+use apus_lir::{self as lir, Attributes, MemoryEffects, Values};
+use apus_sil as sil;
+use apus_types::{Primitive, Type};
+use smallvec::smallvec;
+
+use crate::emitter::Emitter;
+use crate::values::Lowered;
+
+/// The functions of libm, also with the suffix `f`, whose only effect is on `errno`. As under swiftc, a
+/// program cannot count on that effect.
+const PURE_MATHS: [&str; 22] = [
+    "acos", "asin", "atan", "atan2", "cbrt", "ceil", "cos", "cosh", "exp", "exp2", "floor", "fmod", "hypot",
+    "log", "log10", "log2", "pow", "sin", "sinh", "sqrt", "tan", "tanh",
+];
+
+fn attributes(name: &str, no_return: bool) -> Attributes {
+    let is_pure = PURE_MATHS.contains(&name.strip_suffix('f').unwrap_or(name));
+    let memory = if is_pure { MemoryEffects::None } else { MemoryEffects::Any };
+    Attributes { no_return, memory, ..Attributes::default() }
+}
+
+impl Emitter<'_, '_> {
+    /// Calls a C function, which takes and returns scalars.
+    pub fn call_external(
+        &mut self,
+        name: &str,
+        operands: &[(Lowered, sil::Ownership)],
+        result: Type,
+    ) -> Lowered {
+        let result = self.repr(result);
+        let mut signature = lir::Signature::c([], result.scalars.iter().flatten().map(|scalar| scalar.ty));
+        let mut arguments = Values::new();
+        for (operand, ownership) in operands {
+            let passed = match ownership {
+                sil::Ownership::Address => smallvec![self.address(operand)],
+                _ => self.pass(operand),
+            };
+            let primitive = self.cx.program.primitive(operand.repr.ty);
+            let is_signed = matches!(primitive, Some(Primitive::Integer { is_signed: true, .. }));
+            let extension = if is_signed { lir::Extension::Sign } else { lir::Extension::Zero };
+            signature
+                .params
+                .extend(passed.iter().map(|&value| lir::Param { extension, ..self.b.type_of(value).into() }));
+            arguments.extend(passed);
+        }
+        let attributes = attributes(name, self.cx.program.is_uninhabited(result.ty));
+        let function = self
+            .cx
+            .lir
+            .declare_function(lir::Function::import(name, signature.clone()).with_attributes(attributes));
+        // One C function may be declared several times, with different types.
+        let results = if self.cx.lir[function].signature == signature {
+            self.call_function(function, &arguments)
+        } else {
+            let code = self.b.address_of(function);
+            self.b.call_indirect(&signature, code, &arguments)
+        };
+        Lowered::registers(result, &results)
+    }
+}

@@ -1,0 +1,174 @@
+//! Global and static variables. One whose first value is a constant has it in the executable; the other lazy
+//! ones have a flag that each use tests.
+
+use apus_abi::Entry;
+use apus_lir::{
+    self as lir, Attributes, Block, Body, Contents, Data, DataId, Instruction, Likelihood, Signature, Symbol,
+    Value, ValueKind,
+};
+use apus_sil::{self as sil, Op};
+use apus_types::DeclId;
+use rustc_hash::FxHashMap;
+
+use crate::context::{Context, Helper};
+use crate::emitter::Emitter;
+use crate::function;
+use crate::regions::Memory;
+use crate::repr::Scalar;
+use crate::values::{Form, Lowered};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Global {
+    data: DataId,
+    /// Set once the initializer has begun. `None` if there is nothing to run.
+    flag: Option<DataId>,
+}
+
+impl<'p> Context<'p> {
+    fn global(&mut self, decl: DeclId) -> Global {
+        if let Some(&known) = self.globals.get(&decl) {
+            return known;
+        }
+        let source = &self.sil.globals[&decl];
+        let layout = self.layouts.of(source.ty);
+        let name = self.global_name(decl);
+        let data =
+            self.lir.declare_data(Data::variable(&name, layout.alignment, Contents::zeroed(layout.stride())));
+        let mut global = Global { data, flag: None };
+        self.globals.insert(decl, global);
+        if let Some(initializer) = source.initializer {
+            match self.evaluate(self.sil.function(initializer), data) {
+                Some(contents) => self.set_first_value(decl, contents),
+                None => {
+                    let flag = Data::variable(format!("{name} is initialized"), 1, Contents::zeroed(1));
+                    global.flag = Some(self.lir.declare_data(flag));
+                    self.globals.insert(decl, global);
+                }
+            }
+        }
+        global
+    }
+
+    fn global_name(&self, decl: DeclId) -> String {
+        let name = self.program.decl(decl).name;
+        match self.program.owner(decl) {
+            Some(owner) => format!("{}.{name}", self.program.decl(owner).name),
+            None => name.to_string(),
+        }
+    }
+
+    fn set_first_value(&mut self, decl: DeclId, contents: Contents) {
+        let data = &mut self.lir[self.globals[&decl].data];
+        data.contents = contents;
+        data.mutable = !self.program.decl(decl).storage().is_some_and(|storage| storage.is_let);
+    }
+
+    /// What `initializer` leaves in `data`, if all it does is store constants there.
+    fn evaluate(&mut self, initializer: &'p sil::Function, data: DataId) -> Option<Contents> {
+        // Lowering these could start on another initializer, and so on without bound.
+        let leads_on = |inst: &sil::Inst| match inst.op {
+            Op::GlobalAddress(other) => self.globals.get(&other).is_none_or(|other| other.data != data),
+            Op::InitializeGlobal(_) | Op::Call(_) => true,
+            _ => false,
+        };
+        let blocks = initializer.reverse_postorder();
+        if blocks.into_iter().any(|block| initializer.blocks[block].insts.iter().any(leads_on)) {
+            return None;
+        }
+        let body = function::lower(self, initializer);
+        let entry = &body.blocks[Block::ENTRY];
+        if !matches!(entry.terminator, Some(lir::Terminator::Return(_))) {
+            return None;
+        }
+        let retains =
+            [Entry::Retain, Entry::RetainIfObject].map(|entry| self.runtime.function(&mut self.lir, entry));
+        let mut contents = self.lir[data].contents.clone();
+        let mut offsets: FxHashMap<Value, u64> = FxHashMap::default();
+        for statement in &entry.statements {
+            let offset_of = |address: &Value| match body.kind_of(*address) {
+                ValueKind::Address(Symbol::Data(own)) if own == data => Some(0),
+                _ => offsets.get(address).copied(),
+            };
+            match &statement.instruction {
+                Instruction::Index { base, index, stride } => {
+                    let ValueKind::Constant(index) = body.kind_of(*index) else { return None };
+                    let offset = offset_of(base)? + index as u64 * stride;
+                    offsets.insert(statement.results[0], offset);
+                }
+                Instruction::Store { value, address, .. } => {
+                    write_constant(&mut contents, offset_of(address)?, describe(&body, *value))?;
+                }
+                // Only static objects can be retained here, and they are immortal.
+                Instruction::Call { callee: lir::Callee::Direct(callee), .. } if retains.contains(callee) => {
+                }
+                _ => return None,
+            }
+        }
+        Some(contents)
+    }
+}
+
+fn describe(body: &Body, value: Value) -> (lir::Type, ValueKind) {
+    (body.type_of(value), body.kind_of(value))
+}
+
+fn write_constant(contents: &mut Contents, offset: u64, (ty, kind): (lir::Type, ValueKind)) -> Option<()> {
+    match kind {
+        ValueKind::Constant(bits) => contents.set_int(offset, ty.bytes(), bits),
+        ValueKind::Address(symbol) => contents.set_address(offset, symbol),
+        ValueKind::Undefined => {}
+        ValueKind::Computed | ValueKind::StackSlot(_) => return None,
+    }
+    Some(())
+}
+
+impl Emitter<'_, '_> {
+    pub fn global(&mut self, decl: DeclId) -> Lowered {
+        let data = self.cx.global(decl).data;
+        let address = self.b.address_of(data);
+        Lowered::at(self.repr(self.cx.sil.globals[&decl].ty), self.locate(address, Memory::Variable(decl)))
+    }
+
+    pub fn initialize_global(&mut self, decl: DeclId) {
+        let (Some(flag), Some(initializer)) =
+            (self.cx.global(decl).flag, self.cx.sil.globals[&decl].initializer)
+        else {
+            return;
+        };
+        let flag_address = |e: &mut Emitter| {
+            let address = e.b.address_of(flag);
+            e.locate(address, Memory::OnceFlag(decl))
+        };
+        let declare = |cx: &Context| {
+            let attributes = Attributes { inline: lir::Inline::Never, ..Attributes::default() };
+            let name = format!("initialize {}", cx.global_name(decl));
+            lir::Function::new(name, Signature::internal([], [])).with_attributes(attributes)
+        };
+        let once = self.cx.helper(Helper::Once(decl), declare, |e| {
+            let (address, begun) = (flag_address(e), e.b.bool(true));
+            e.store_scalar(begun, address, 0, 1);
+            e.call(&sil::Callee::Function(initializer), &[], None);
+        });
+        let address = flag_address(self);
+        let has_begun = self.load_scalar(address, Scalar::new(0, lir::Type::I1), 1);
+        let is_first_use = self.b.not(has_begun);
+        self.when(Likelihood::Unlikely, is_first_use, |e| {
+            e.call_function(once, &[]);
+        });
+    }
+
+    /// Makes `value` the content of the executable, if it is the constant that a top-level `let` is declared with.
+    pub fn define_constant(&mut self, decl: DeclId, value: &Lowered) -> Option<()> {
+        let storage = self.cx.program.decl(decl).storage()?;
+        let Form::Registers(values) = &value.form else { return None };
+        if !(storage.is_top_level && storage.is_let && storage.has_initial_value) {
+            return None;
+        }
+        let mut contents = Contents::zeroed(value.repr.layout.stride());
+        for (scalar, &value) in value.repr.scalars.iter().flatten().zip(values) {
+            write_constant(&mut contents, scalar.offset, (scalar.ty, self.b.kind_of(value)))?;
+        }
+        self.cx.set_first_value(decl, contents);
+        Some(())
+    }
+}
