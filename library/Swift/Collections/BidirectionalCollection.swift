@@ -17,29 +17,12 @@ extension BidirectionalCollection {
     public func index(_ i: Index, offsetBy distance: Int) -> Index { _walk(i, by: distance) }
 
     public func index(_ i: Index, offsetBy distance: Int, limitedBy limit: Index) -> Index? {
-        _walk(i, by: distance, limitedBy: limit)
+        _walk(i, by: distance, limitedBy: limit, back: index(before:))
     }
 
-    public func distance(from start: Index, to end: Index) -> Int {
-        end < start ? -_countSteps(from: end, to: start) : _countSteps(from: start, to: end)
-    }
+    public func distance(from start: Index, to end: Index) -> Int { _signedSteps(from: start, to: end) }
 
-    func _walk(_ i: Index, by distance: Int) -> Index {
-        if distance >= 0 { return _advance(i, by: distance) }
-        var position = i
-        for _ in distance..<0 { formIndex(before: &position) }
-        return position
-    }
-
-    func _walk(_ i: Index, by distance: Int, limitedBy limit: Index) -> Index? {
-        if distance >= 0 { return _advance(i, by: distance, limitedBy: limit) }
-        var position = i
-        for _ in distance..<0 {
-            if position == limit { return nil }
-            formIndex(before: &position)
-        }
-        return position
-    }
+    func _walk(_ i: Index, by distance: Int) -> Index { _walk(i, by: distance, limitedBy: nil, back: index(before:))! }
 
     public var last: Element? {
         if isEmpty { return nil }

@@ -46,7 +46,7 @@ extension Collection {
 
     public func formIndex(after i: inout Index) { i = index(after: i) }
 
-    public func index(_ i: Index, offsetBy distance: Int) -> Index { _advance(i, by: distance) }
+    public func index(_ i: Index, offsetBy distance: Int) -> Index { _advance(i, by: distance, limitedBy: nil)! }
 
     public func index(_ i: Index, offsetBy distance: Int, limitedBy limit: Index) -> Index? {
         _advance(i, by: distance, limitedBy: limit)
@@ -87,21 +87,25 @@ extension Collection {
         return steps
     }
 
-    func _advance(_ i: Index, by distance: Int) -> Index {
-        Builtin.trapIf(distance < 0, "Only BidirectionalCollections can be advanced by a negative amount")
+    func _signedSteps(from start: Index, to end: Index) -> Int {
+        end < start ? -_countSteps(from: end, to: start) : _countSteps(from: start, to: end)
+    }
+
+    /// Moves one element at a time, calling `back` for a negative distance.
+    func _walk(_ i: Index, by distance: Int, limitedBy limit: Index?, back: (Index) -> Index) -> Index? {
         var position = i
-        for _ in 0..<distance { formIndex(after: &position) }
+        var remaining = distance
+        while remaining != 0 {
+            if let stop = limit, position == stop { return nil }
+            position = distance < 0 ? back(position) : index(after: position)
+            remaining &-= distance.signum()
+        }
         return position
     }
 
-    func _advance(_ i: Index, by distance: Int, limitedBy limit: Index) -> Index? {
+    func _advance(_ i: Index, by distance: Int, limitedBy limit: Index?) -> Index? {
         Builtin.trapIf(distance < 0, "Only BidirectionalCollections can be advanced by a negative amount")
-        var position = i
-        for _ in 0..<distance {
-            if position == limit { return nil }
-            formIndex(after: &position)
-        }
-        return position
+        return _walk(i, by: distance, limitedBy: limit) { (_: Index) -> Index in Builtin.unreachable() }
     }
 
     func _checkBounds(_ bounds: Range<Index>) {

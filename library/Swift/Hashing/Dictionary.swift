@@ -24,7 +24,7 @@ public struct Dictionary<Key: Hashable, Value>: ExpressibleByDictionaryLiteral {
     public init<S: Sequence>(uniqueKeysWithValues keysAndValues: S) where S.Element == (Key, Value) {
         _table = _HashTable<Key, Value>(capacity: keysAndValues.underestimatedCount)
         for pair in keysAndValues {
-            if _table.insertIfAbsent(pair.0, pair.1) >= 0 { fatalError("Duplicate values for key: '\(pair.0)'") }
+            if _table.insertIfAbsent(pair.0, pair.1) >= 0 { _trap("Duplicate values for key: '\(pair.0)'") }
         }
     }
 

@@ -72,24 +72,13 @@ extension FlattenSequence: Collection where Base: Collection, Base.Element: Coll
 
     // Slices and other wrappers call these three through the `Collection` conformance, even to go backward.
 
-    public func index(_ i: Index, offsetBy distance: Int) -> Index {
-        var position = i
-        for _ in 0..<distance.magnitude { position = distance < 0 ? _index(before: position) : index(after: position) }
-        return position
-    }
+    public func index(_ i: Index, offsetBy distance: Int) -> Index { _walk(i, by: distance, limitedBy: nil, back: _index(before:))! }
 
     public func index(_ i: Index, offsetBy distance: Int, limitedBy limit: Index) -> Index? {
-        var position = i
-        for _ in 0..<distance.magnitude {
-            if position == limit { return nil }
-            position = distance < 0 ? _index(before: position) : index(after: position)
-        }
-        return position
+        _walk(i, by: distance, limitedBy: limit, back: _index(before:))
     }
 
-    public func distance(from start: Index, to end: Index) -> Int {
-        end < start ? -_countSteps(from: end, to: start) : _countSteps(from: start, to: end)
-    }
+    public func distance(from start: Index, to end: Index) -> Int { _signedSteps(from: start, to: end) }
 
     func _index(before i: Index) -> Index {
         var outer = i._outer

@@ -29,19 +29,25 @@ func _isContinuation(_ byte: UInt8) -> Bool { byte & 0xC0 == 0x80 }
 @inline(__always)
 func _scalarLength(_ byte: UInt8) -> Int { byte < 0x80 ? 1 : Int(truncatingIfNeeded: Builtin.leadingZeros(~byte)) }
 
+/// Whether `byte` may be at `position` in a scalar that starts with `lead`. The limits on the second byte rule out
+/// overlong forms, surrogates and values above U+10FFFF.
+func _canContinue(_ lead: UInt8, with byte: UInt8, at position: Int) -> Bool {
+    if position > 1 { return _isContinuation(byte) }
+    let least: UInt8 = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80
+    let greatest: UInt8 = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF
+    return byte >= least && byte <= greatest
+}
+
+func _isMultibyteLead(_ byte: UInt8) -> Bool { byte >= 0xC2 && byte <= 0xF4 }
+
 /// How many bytes at `offset` belong to one scalar: positive if they are a whole valid one, and otherwise negated.
 private func _measureScalar(_ bytes: UnsafePointer<UInt8>, _ count: Int, _ offset: Int) -> Int {
     let lead = bytes[offset]
     if lead < 0x80 { return 1 }
-    if lead < 0xC2 || lead > 0xF4 { return -1 }
-    // These limits on the second byte rule out overlong forms, surrogates and values above U+10FFFF.
-    var least: UInt8 = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80
-    var greatest: UInt8 = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF
+    guard _isMultibyteLead(lead) else { return -1 }
     let length = _scalarLength(lead)
     for taken in 1..<length {
-        if offset &+ taken == count || bytes[offset &+ taken] < least || bytes[offset &+ taken] > greatest { return -taken }
-        least = 0x80
-        greatest = 0xBF
+        guard offset &+ taken < count, _canContinue(lead, with: bytes[offset &+ taken], at: taken) else { return -taken }
     }
     return length
 }
