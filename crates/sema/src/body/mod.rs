@@ -1,21 +1,198 @@
-//! Checks statements and expressions.
+//! Checks statements and expressions, and gives the typed tree of one body.
+//!
+//! Statements are checked in order. Each expression goes through three steps: `generate` states its
+//! constraints, `solver` solves them, and `apply` builds its tree with every conversion made explicit.
 
-use apus_types::tree::Body;
-use apus_types::{BodyOwner, DeclId, Type, Types};
+mod apply;
+mod builder;
+mod calls;
+mod conversions;
+mod effects;
+mod functions;
+mod generate;
+mod literals;
+mod loops;
+mod mutability;
+mod patterns;
+mod results;
+mod scope;
+mod solver;
+mod spelling;
+mod statements;
+mod variables;
 
-use crate::Checker;
+use std::cell::RefCell;
+use std::rc::Rc;
 
-pub(crate) fn check_body(_checker: &Checker, _owner: BodyOwner) -> Option<Body> {
-    None
-}
+use apus_source::{Diagnostic, Name, Span};
+use apus_syntax::{self as syntax, SyntaxTree};
+use apus_types::tree::{Body, ClosureId, ExprId, LocalId};
+use apus_types::{BodyOwner, DeclId, Environment, Program, Type, TypeKind, Types};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) fn infer_variable_type(_checker: &Checker, _variable: DeclId) -> Type {
-    Type::error()
-}
+use self::functions::Function;
+use self::results::Inferred;
+use self::scope::Locals;
+use self::solver::{Rank, Role, Solver};
+use crate::{BodySyntax, Checker, Scope};
 
-pub(crate) fn opaque_underlying(_checker: &Checker, _decl: DeclId) -> Option<Types> {
-    None
-}
-
+/// What checking one body leaves for others.
 #[derive(Default)]
-pub(crate) struct Caches {}
+pub(crate) struct Caches {
+    /// By the two overloads and the number of arguments.
+    ranks: RefCell<FxHashMap<(DeclId, DeclId, Option<usize>), Rank>>,
+    opaque_types: RefCell<FxHashMap<DeclId, Types>>,
+    /// The variables of top-level `guard`s, which the functions after them can use.
+    guarded_globals: RefCell<Vec<DeclId>>,
+}
+
+struct BodyChecker<'c, 'a> {
+    checker: &'c Checker<'a>,
+    program: &'c (dyn Program + 'a),
+    owner: BodyOwner,
+    tree: Body,
+    scope: Scope,
+    locals: Locals,
+    /// The function being checked, after those around it.
+    functions: Vec<Function>,
+    local_functions: FxHashMap<DeclId, ClosureId>,
+    /// The closures in which something is really thrown, which is what `rethrows` looks at.
+    throwing_closures: FxHashSet<ClosureId>,
+    parents: FxHashMap<ClosureId, ClosureId>,
+    /// Constants that were declared without a value.
+    unassigned: FxHashSet<LocalId>,
+    /// Each use of a member of a class's unwritten `self` in a closure.
+    implicit_self: Vec<(ClosureId, Name, Span)>,
+    has_delegated: bool,
+    label_count: u32,
+    /// While statements are checked only to infer a type: the mistakes and results found.
+    trial: Option<(Vec<Diagnostic>, Vec<Inferred>)>,
+    inferred: FxHashMap<(syntax::ExprId, Types), Rc<[Inferred]>>,
+    has_errors: bool,
+}
+
+pub(crate) fn check_body(checker: &Checker, owner: BodyOwner) -> Option<Body> {
+    let syntax = checker.body_syntax(owner);
+    let scope = match (&syntax, owner.environment()) {
+        (BodySyntax::Block { scope, .. } | BodySyntax::Expr { scope, .. }, _) => *scope,
+        (BodySyntax::Nil, Some(decl)) => checker.scope_of(decl),
+        _ => return None,
+    };
+    let mut body = BodyChecker::new(checker, owner, scope);
+    body.check_root(&syntax);
+    (!body.has_errors).then_some(body.tree)
+}
+
+pub(crate) fn infer_variable_type(checker: &Checker, variable: DeclId) -> Type {
+    let Some(syntax) = checker.variable_syntax(variable) else { return Type::error() };
+    BodyChecker::new(checker, BodyOwner::InitialValue(variable), syntax.scope)
+        .infer_variable(variable, syntax)
+}
+
+pub(crate) fn opaque_underlying(checker: &Checker, decl: DeclId) -> Option<Types> {
+    let owner = match checker.program().decl(decl).storage() {
+        Some(storage) => storage
+            .accessor(apus_types::AccessorKind::Get)
+            .map_or(BodyOwner::InitialValue(decl), BodyOwner::Decl),
+        None => BodyOwner::Decl(decl),
+    };
+    checker.program().body(owner);
+    checker.body_caches.opaque_types.borrow().get(&decl).cloned()
+}
+
+/// Inside a body, `Self` is the class.
+fn without_dynamic_self(ty: Type) -> Type {
+    ty.transform(&mut |part| match part.kind() {
+        _ if !part.has_dynamic_self() => Some(part),
+        TypeKind::DynamicSelf(class) => Some(*class),
+        _ => None,
+    })
+}
+
+impl<'c, 'a> BodyChecker<'c, 'a> {
+    fn new(checker: &'c Checker<'a>, owner: BodyOwner, scope: Scope) -> Self {
+        BodyChecker {
+            checker,
+            program: checker.program(),
+            owner,
+            tree: Body::default(),
+            scope,
+            locals: Locals::default(),
+            functions: Vec::new(),
+            local_functions: FxHashMap::default(),
+            throwing_closures: FxHashSet::default(),
+            parents: FxHashMap::default(),
+            unassigned: FxHashSet::default(),
+            implicit_self: Vec::new(),
+            has_delegated: false,
+            label_count: 0,
+            trial: None,
+            inferred: FxHashMap::default(),
+            has_errors: false,
+        }
+    }
+
+    fn syntax(&self) -> &'c SyntaxTree {
+        self.checker.tree(self.checker.scope_file(self.scope))
+    }
+
+    fn environment(&self) -> Environment {
+        self.checker.scope_decl(self.scope)
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.has_errors = true;
+        match &mut self.trial {
+            Some((mistakes, _)) => mistakes.push(diagnostic),
+            None => self.program.diagnostics().report(diagnostic),
+        }
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(span, message));
+    }
+
+    /// An expression whose type nothing outside it decides.
+    fn check_expr(&mut self, expr: syntax::ExprId) -> ExprId {
+        let mut solver = Solver::new(self);
+        let node = solver.generate(expr);
+        solver.finish(&node)
+    }
+
+    fn check_expr_as(&mut self, expr: syntax::ExprId, ty: Type, role: Role) -> ExprId {
+        let mut solver = Solver::new(self);
+        let node = solver.generate_as(expr, ty, role);
+        solver.finish(&node)
+    }
+
+    /// An expression with the type annotation, if any, of what it initializes.
+    fn check_annotated(
+        &mut self,
+        expr: syntax::ExprId,
+        annotation: Option<syntax::TypeExprId>,
+    ) -> (ExprId, Type) {
+        let mut solver = Solver::new(self);
+        let written = annotation.map(|annotation| solver.written_type(annotation));
+        let node = match written {
+            Some(ty) => solver.generate_as(expr, ty, Role::Initializer),
+            None => solver.generate(expr),
+        };
+        let value = solver.finish(&node);
+        // A complete annotation holds even if the value is wrong, so that later uses are still checked.
+        (value, written.filter(|ty| !ty.has_variable()).unwrap_or(self.type_of(value)))
+    }
+
+    /// A type that is written in full.
+    fn resolve_type(&mut self, written: syntax::TypeExprId) -> Type {
+        let mut has_hole = false;
+        let ty = self.checker.resolve_type(self.scope, written, &mut || {
+            has_hole = true;
+            Type::error()
+        });
+        if has_hole {
+            self.error(self.syntax()[written].span, "this type needs its generic arguments");
+        }
+        self.has_errors |= ty.has_error();
+        without_dynamic_self(ty)
+    }
+}

@@ -1,0 +1,133 @@
+//! Builds the typed tree of a solved expression.
+
+mod closures;
+mod key_paths;
+mod uses;
+
+use apus_syntax::TryKind;
+use apus_types::tree::{CastKind, ExprId, ExprKind, LocalKind};
+use apus_types::{Type, TypeKind};
+
+use super::generate::{Node, NodeKind};
+use super::mutability::Change;
+use super::results::Destination;
+use super::solver::Solver;
+
+impl Solver<'_, '_, '_> {
+    /// Solves, and gives the expression's tree; an error node after a mistake.
+    pub(super) fn finish(&mut self, node: &Node) -> ExprId {
+        if self.solve() { self.build(node) } else { self.body.invalid(node.span) }
+    }
+
+    fn build(&mut self, node: &Node) -> ExprId {
+        let (ty, span) = (self.solved_type(node.ty), node.span);
+        if ty.has_error() {
+            return self.body.invalid(span);
+        }
+        let kind = match &node.kind {
+            NodeKind::Error | NodeKind::Module(_) => return self.body.invalid(span),
+            NodeKind::Typed(expr) => return *expr,
+            NodeKind::Integer { magnitude, is_negative } => {
+                return self.body.integer_literal(*magnitude, *is_negative, ty, span);
+            }
+            NodeKind::Float(value) => return self.body.float_literal(*value, ty, span),
+            NodeKind::Bool(value) => return self.body.bool_literal(*value, ty, span),
+            NodeKind::Nil => return self.body.nil_literal(ty, span),
+            NodeKind::String(text) => return self.body.string_literal(*text, ty, span),
+            NodeKind::Interpolation(expr, locals) => {
+                return self.body.with_locals(locals.clone(), |body| body.interpolation(*expr, ty, span));
+            }
+            NodeKind::Array(nodes, element) => {
+                let element = self.solved_type(*element);
+                let elements = nodes.iter().map(|node| self.build_as(node, element)).collect();
+                return self.body.array_literal(elements, element, ty, span);
+            }
+            NodeKind::Dictionary(entries, types) => {
+                let types = types.map(|ty| self.solved_type(ty));
+                let entries = entries
+                    .iter()
+                    .map(|[key, value]| [self.build_as(key, types[0]), self.build_as(value, types[1])])
+                    .collect();
+                return self.body.dictionary_literal(entries, types, ty, span);
+            }
+            NodeKind::Tuple(nodes) => {
+                let elements = nodes.iter().zip(ty.as_tuple().unwrap_or_default());
+                ExprKind::Tuple(elements.map(|(node, element)| self.build_as(node, element.ty)).collect())
+            }
+            NodeKind::Type(_) | NodeKind::Metatype => ExprKind::Metatype,
+            NodeKind::TypeOf(value) => ExprKind::TypeOf(self.build(value)),
+            NodeKind::Local(local) => return self.body.read(*local, span),
+            NodeKind::Super(local) => ExprKind::Reinterpret(self.body.read(*local, span)),
+            NodeKind::Discard => ExprKind::Discard,
+            NodeKind::Use { site, base, args } => {
+                let is_super = base.as_ref().is_some_and(|base| matches!(base.kind, NodeKind::Super(_)));
+                let base = base.as_ref().map(|base| self.build(base));
+                let value = self.build_use(*site, base, is_super, args, span);
+                return self.body.coerce(value, ty);
+            }
+            NodeKind::Delegate { site, args, is_super, traps_on_nil } => {
+                return self.build_delegation(*site, args, *is_super, *traps_on_nil, span);
+            }
+            NodeKind::InOut(inner) | NodeKind::Convert(inner) => return self.build_as(inner, ty),
+            NodeKind::Assign(parts) => {
+                let target = self.build(&parts[0]);
+                self.body.require_mutable(target, Change::Assign);
+                ExprKind::Assign { target, value: self.build_as(&parts[1], self.body.type_of(target)) }
+            }
+            NodeKind::Ternary(parts) => ExprKind::Ternary {
+                condition: self.build(&parts[0]),
+                then: self.build(&parts[1]),
+                otherwise: self.build(&parts[2]),
+            },
+            NodeKind::Cast { value, target, kind } => return self.build_cast(value, *target, *kind, ty),
+            NodeKind::Try(kind, operand) => {
+                let is_handled = *kind != TryKind::Plain;
+                self.body.begin_try(is_handled);
+                let operand = self.build_as(operand, ty);
+                self.body.end_try(is_handled);
+                match kind {
+                    TryKind::Plain => return operand,
+                    TryKind::Optional => ExprKind::TryOptional(operand),
+                    TryKind::Forced => ExprKind::TryForced(operand),
+                }
+            }
+            NodeKind::Force(value) => ExprKind::ForceUnwrap { value: self.build(value), is_implicit: false },
+            NodeKind::Bind(value, label) => ExprKind::BindOptional(self.build(value), *label),
+            NodeKind::Chain(inner, label) => ExprKind::OptionalChain(self.build_as(inner, ty), *label),
+            NodeKind::Closure(closure) => return self.build_closure(closure, ty, span),
+            NodeKind::Statement(statement, locals) => {
+                let result = self.body.temporary(ty, LocalKind::Let, span);
+                let mut block = vec![self.body.declare(result, None)];
+                self.body.with_locals(locals.clone(), |body| {
+                    body.check_value_statement(*statement, Destination::Assign(result), &mut block)
+                });
+                ExprKind::Block(block, self.body.read(result, span))
+            }
+            NodeKind::KeyPath(key_path) => return self.build_key_path(key_path, ty, span),
+            NodeKind::KeyPathRoot => {
+                return self.generation.key_path_root.unwrap_or_else(|| self.body.invalid(span));
+            }
+            NodeKind::Hoisted(_, local) => {
+                return local
+                    .get()
+                    .map(|local| self.body.read(local, span))
+                    .unwrap_or_else(|| self.body.invalid(span));
+            }
+        };
+        self.body.expr(kind, ty, span)
+    }
+
+    fn build_as(&mut self, node: &Node, ty: Type) -> ExprId {
+        let value = self.build(node);
+        self.body.coerce(value, ty)
+    }
+
+    fn build_cast(&mut self, value: &Node, target: Type, kind: CastKind, ty: Type) -> ExprId {
+        let (span, target) = (value.span, self.solved_type(target));
+        let value = self.build(value);
+        if matches!(target.kind(), TypeKind::Error) {
+            return self.body.invalid(span);
+        }
+        self.body.expr(ExprKind::Cast { value, target, kind }, ty, span)
+    }
+}

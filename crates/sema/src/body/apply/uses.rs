@@ -1,0 +1,272 @@
+//! Builds the chosen reading of a name, member, subscript, call or operator.
+
+use apus_source::{Name, Span};
+use apus_syntax::{self as syntax, KeyPathComponent, KeyPathComponentKind, NameRef};
+use apus_types::tree::{Argument, ExprId, ExprKind};
+use apus_types::{BodyOwner, DeclId, DeclKind, FunctionParam, Type, Types};
+
+use crate::BodySyntax;
+use crate::body::calls::{Usage, opened_type};
+use crate::body::generate::{Call, Node, NodeKind};
+use crate::body::mutability::Change;
+use crate::body::solver::{Choice, Matched, Role, SiteId, Solver, Target};
+
+impl Solver<'_, '_, '_> {
+    pub(super) fn build_use(
+        &mut self,
+        site: SiteId,
+        base: Option<ExprId>,
+        is_super: bool,
+        args: &[Node],
+        span: Span,
+    ) -> ExprId {
+        let Some(choice) = self.choice(site) else { return self.body.invalid(span) };
+        let ty = self.solved_type(choice.ty);
+        let generic_args: Types = choice.generic_args.iter().map(|&arg| self.solved_type(arg)).collect();
+        if ty.has_error()
+            || generic_args.iter().any(|arg| arg.has_error())
+            || base.is_some_and(|base| self.body.type_of(base).has_error())
+        {
+            return self.body.invalid(span);
+        }
+        let mut value = match (choice.candidate.target, base) {
+            (Target::Value(_), Some(base)) => base,
+            (Target::TupleElement(index), Some(base)) => {
+                self.body.expr(ExprKind::TupleElement(base, index), ty, span)
+            }
+            (Target::Function(_), Some(callee)) => {
+                let params = self
+                    .body
+                    .type_of(callee)
+                    .as_function()
+                    .map(|function| function.params.clone())
+                    .unwrap_or_default();
+                let arguments = self.build_arguments(None, &params, &choice, args, span);
+                self.body.call_value(callee, arguments, span)
+            }
+            (Target::Inner, _) => return self.build_operator_value(&choice, span),
+            (Target::DynamicMember(decl), Some(base)) => {
+                self.build_dynamic_member(decl, base, self.site(site).name, ty, span)
+            }
+            (Target::Unbound(decl), _) => {
+                self.body.unbound_method(Usage::new(decl, generic_args, None, span), ty)
+            }
+            (Target::Decl(decl), _) if self.program.decl(decl).is_type() => {
+                self.body.expr(ExprKind::Metatype, ty, span)
+            }
+            (Target::Decl(decl), _) => {
+                let receiver = self.receiver_of(site, &choice, decl, base, span);
+                let usage = Usage { is_super, ..Usage::new(decl, generic_args, receiver, span) };
+                self.build_declaration(usage, &choice, args, ty)
+            }
+            (_, None) => self.body.invalid(span),
+        };
+        if choice.candidate.unwraps
+            && let Some(wrapped) = self.program.wrapped_type(ty)
+        {
+            value = self.body.expr(ExprKind::ForceUnwrap { value, is_implicit: true }, wrapped, span);
+        }
+        choice.inner.map_or(value, |call| self.build_use(call, Some(value), false, args, span))
+    }
+
+    /// The written or implied base where it is the member's, and otherwise the type that it was found in.
+    fn receiver_of(
+        &mut self,
+        site: SiteId,
+        choice: &Choice,
+        decl: DeclId,
+        base: Option<ExprId>,
+        span: Span,
+    ) -> Option<ExprId> {
+        self.program.owner(decl)?;
+        let owner = choice.candidate.base.map(|owner| self.solved_type(owner));
+        let declaration = self.program.decl(decl);
+        if !declaration.is_static && declaration.initializer().is_none() {
+            if self.generation.implicit_receivers.contains(&site) {
+                self.body.note_implicit_self(base?, declaration.name, span);
+            }
+            return base;
+        }
+        let written = base.filter(|&base| self.body.type_of(base).instance_type() == owner);
+        written.or_else(|| Some(self.body.expr(ExprKind::Metatype, owner?.metatype(), span)))
+    }
+
+    fn build_declaration(&mut self, mut usage: Usage, choice: &Choice, args: &[Node], ty: Type) -> ExprId {
+        let is_value = matches!(
+            self.program.decl(usage.decl).kind,
+            DeclKind::Variable(_) | DeclKind::EnumCase { has_payload: false, .. }
+        );
+        if choice.matched.is_some() {
+            let params = self.body.parameter_types(&usage);
+            usage.arguments = self.build_arguments(Some(usage.decl), &params, choice, args, usage.span);
+        } else if !is_value {
+            return self.body.function_value(usage, ty);
+        }
+        self.body.use_as(usage, ty)
+    }
+
+    fn build_operator_value(&mut self, choice: &Choice, span: Span) -> ExprId {
+        let inner = choice.inner.and_then(|inner| self.choice(inner));
+        let Some((inner, Some(decl))) = inner.as_ref().map(|inner| (inner, inner.candidate.decl())) else {
+            return self.body.invalid(span);
+        };
+        let usage = Usage::new(
+            decl,
+            inner.generic_args.iter().map(|&arg| self.solved_type(arg)).collect(),
+            None,
+            span,
+        );
+        let (result, wanted) = (self.solved_type(inner.ty), self.solved_type(choice.ty));
+        let Some(wanted) = wanted.as_function() else { return self.body.invalid(span) };
+        let declared = self.body.parameter_types(&usage);
+        // An autoclosure parameter, as in `&&`, takes a plain value here.
+        let plain = |param: &FunctionParam| FunctionParam {
+            ty: self.argument_type(param),
+            is_autoclosure: false,
+            is_non_escaping: false,
+            ..*param
+        };
+        let throws = self
+            .program
+            .callable(decl)
+            .throws
+            .filter(|_| !self.program.callable(decl).rethrows)
+            .and(wanted.throws);
+        let function = Type::function(declared.iter().map(plain).collect(), result, throws);
+        self.body.forwarding_closure(function, span, |body, arguments| {
+            let delay = |(argument, param): (Argument, &FunctionParam)| match argument {
+                Argument::Value(value) if param.is_autoclosure => {
+                    Argument::Value(body.autoclosure(param, span, |_| value))
+                }
+                _ => argument,
+            };
+            let arguments = arguments.into_iter().zip(&declared).map(delay).collect();
+            body.use_as(Usage { arguments, ..usage }, result)
+        })
+    }
+
+    /// `base.name` is `base[dynamicMember: \.name]` or `base[dynamicMember: "name"]`.
+    fn build_dynamic_member(
+        &mut self,
+        subscript: DeclId,
+        base: ExprId,
+        name: Name,
+        ty: Type,
+        span: Span,
+    ) -> ExprId {
+        let takes_key_path = self.program.is_class(self.program.callable(subscript).params[0].passing.ty);
+        let mut solver = Solver::new(self.body);
+        let component = KeyPathComponent {
+            kind: KeyPathComponentKind::Member(NameRef { name, span, labels: None }),
+            span,
+        };
+        let index = if takes_key_path {
+            solver.generate_key_path(None, &[component], span)
+        } else {
+            solver.generate_string(name, span)
+        };
+        let base = solver.typed(base);
+        let call = Call { given: vec![(Some(Name::from("dynamicMember")), index)], ..Call::new(&[], span) };
+        let element = solver.generate_method_call(base, "subscript", call);
+        let element = solver.converted(element, ty, Role::Value);
+        solver.finish(&element)
+    }
+
+    pub(crate) fn typed(&self, expr: ExprId) -> Node {
+        Node {
+            kind: NodeKind::Typed(expr),
+            ty: self.body.type_of(expr),
+            span: self.body.tree.exprs[expr].span,
+        }
+    }
+
+    pub(super) fn build_delegation(
+        &mut self,
+        site: SiteId,
+        args: &[Node],
+        is_super: bool,
+        traps_on_nil: bool,
+        span: Span,
+    ) -> ExprId {
+        let choice = self.choice(site);
+        let Some((choice, Some(decl))) = choice.as_ref().map(|choice| (choice, choice.candidate.decl()))
+        else {
+            return self.body.invalid(span);
+        };
+        let mut usage = Usage {
+            is_super,
+            ..Usage::new(
+                decl,
+                choice.generic_args.iter().map(|&arg| self.solved_type(arg)).collect(),
+                None,
+                span,
+            )
+        };
+        let params = self.body.parameter_types(&usage);
+        usage.arguments = self.build_arguments(Some(decl), &params, choice, args, span);
+        self.body.delegate(usage, traps_on_nil)
+    }
+
+    fn build_arguments(
+        &mut self,
+        callee: Option<DeclId>,
+        params: &[FunctionParam],
+        choice: &Choice,
+        args: &[Node],
+        span: Span,
+    ) -> Vec<Argument> {
+        let mut arguments = Vec::with_capacity(params.len());
+        for (index, (param, matched)) in params.iter().zip(choice.matched.iter().flatten()).enumerate() {
+            arguments.push(match matched {
+                Matched::One(position) => self.build_argument(&args[*position], param),
+                Matched::Variadic(positions) => {
+                    let element = self.argument_type(param);
+                    let elements =
+                        args[positions.clone()].iter().map(|arg| self.build_as(arg, element)).collect();
+                    Argument::Value(self.body.expr(ExprKind::Array(elements), param.ty, span))
+                }
+                Matched::Default => callee
+                    .and_then(|callee| self.caller_location(callee, index, param.ty, span))
+                    .map_or(Argument::Default, Argument::Value),
+            });
+        }
+        arguments
+    }
+
+    /// A default such as `#line` speaks of the call.
+    fn caller_location(&mut self, callee: DeclId, index: usize, ty: Type, span: Span) -> Option<ExprId> {
+        let BodySyntax::Expr { scope, expr } =
+            self.checker.body_syntax(BodyOwner::DefaultArgument(callee, index as u32))
+        else {
+            return None;
+        };
+        let syntax::ExprKind::SourceLocation(which) =
+            self.checker.tree(self.checker.scope_file(scope))[expr].kind
+        else {
+            return None;
+        };
+        let constant = self.body.source_location(which, span)?;
+        Some(self.body.constant(constant, ty, span))
+    }
+
+    fn build_argument(&mut self, arg: &Node, param: &FunctionParam) -> Argument {
+        if param.is_inout() {
+            let place = self.build(arg);
+            self.body.require_mutable(place, Change::Modify);
+            return Argument::Inout(place);
+        }
+        if param.is_autoclosure {
+            let frame = self.body.begin_autoclosure(param, arg.span);
+            let value = self.build(arg);
+            return Argument::Value(self.body.end_autoclosure(frame, value));
+        }
+        let value = self.build(arg);
+        let pointer = self.program.wrapped_type(param.ty).unwrap_or(param.ty);
+        let value = match self.is_pointer(pointer) {
+            true => self.body.pointer_argument(value, matches!(arg.kind, NodeKind::InOut(_)), pointer),
+            false => value,
+        };
+        // An existential that the call opens is passed as it is.
+        Argument::Value(if opened_type(param.ty).is_some() { value } else { self.body.pass(value, param) })
+    }
+}

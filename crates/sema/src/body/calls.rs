@@ -1,0 +1,396 @@
+//! Builds uses of declarations: calls, storage, functions as values, and delegation.
+
+use apus_source::{Diagnostic, Name, Span};
+use apus_types::tree::{Argument, Block, Body, ClosureKind, Dispatch, ExprId, ExprKind, Operand, Use};
+use apus_types::{
+    AccessorKind, BodyOwner, Convention, DeclId, DeclKind, FunctionParam, Type, TypeKind, Types,
+};
+
+use super::mutability::Change;
+use super::{BodyChecker, without_dynamic_self};
+
+/// A use of a declaration, before its receiver is adjusted.
+#[derive(Clone)]
+pub(super) struct Usage {
+    pub decl: DeclId,
+    pub generic_args: Types,
+    /// A static member without one gets its own type.
+    pub receiver: Option<ExprId>,
+    pub arguments: Vec<Argument>,
+    pub is_super: bool,
+    pub span: Span,
+}
+
+impl Usage {
+    pub(super) fn new(decl: DeclId, generic_args: Types, receiver: Option<ExprId>, span: Span) -> Usage {
+        Usage { decl, generic_args, receiver, arguments: Vec::new(), is_super: false, span }
+    }
+}
+
+/// The opened type that an operand of this type stands for, itself or through its metatype.
+pub(super) fn opened_type(ty: Type) -> Option<Type> {
+    Some(ty.instance_type().unwrap_or(ty)).filter(|ty| matches!(ty.kind(), TypeKind::Opened { .. }))
+}
+
+impl BodyChecker<'_, '_> {
+    fn substitute(&self, ty: Type, usage: &Usage) -> Type {
+        self.program.substitute(without_dynamic_self(ty), &usage.generic_args, self.environment())
+    }
+
+    pub(super) fn parameter_types(&self, usage: &Usage) -> Vec<FunctionParam> {
+        let params = self.program.callable(usage.decl).params.iter();
+        params
+            .map(|param| FunctionParam { ty: self.substitute(param.passing.ty, usage), ..param.passing })
+            .collect()
+    }
+
+    /// The use, as the type that the solver gave it, which may be a subclass where the declaration says `Self`.
+    pub(super) fn use_as(&mut self, usage: Usage, ty: Type) -> ExprId {
+        let span = usage.span;
+        let value = self.use_decl(usage);
+        if self.type_of(value) == ty || self.type_of(value).has_error() {
+            value
+        } else {
+            self.expr(ExprKind::Reinterpret(value), ty, span)
+        }
+    }
+
+    fn use_decl(&mut self, usage: Usage) -> ExprId {
+        let (decl, span) = (self.program.decl(usage.decl), usage.span);
+        let declared = if decl.storage().is_some() {
+            self.program.value_type(usage.decl)
+        } else {
+            self.program.callable(usage.decl).result
+        };
+        let mut ty = self.substitute(declared, &usage);
+        if ty.has_opened() {
+            ty = self.checker.erase_opened(ty, self.environment());
+        }
+        if decl.attributes.is_builtin && decl.name == "withoutActuallyEscaping" {
+            return self.call_as_if_escaping(&usage);
+        }
+        let complete = self.complete(usage);
+        let kind = match (&decl.kind, self.local_functions.get(&complete.decl)) {
+            (DeclKind::Variable(_) | DeclKind::Subscript(_), _) => ExprKind::Storage(Box::new(complete)),
+            (_, Some(&function)) => {
+                let arguments = self.with_local_defaults(&complete, span);
+                ExprKind::CallLocal { function, generic_args: complete.generic_args, arguments }
+            }
+            (DeclKind::EnumCase { .. }, _) if self.program.wrapped_type(ty).is_some() => {
+                match complete.arguments[..] {
+                    [Argument::Value(payload)] => ExprKind::Some(payload),
+                    _ => ExprKind::Nil,
+                }
+            }
+            _ => ExprKind::Call(Box::new(complete)),
+        };
+        self.expr(kind, ty, span)
+    }
+
+    /// Adjusts the receiver, finds the opened operands, and checks what the use mutates and throws.
+    fn complete(&mut self, usage: Usage) -> Use {
+        let decl = self.program.decl(usage.decl);
+        let mut opened = Vec::new();
+        let receiver = decl.parent.filter(|_| self.program.owner(usage.decl).is_some()).map(|context| {
+            let own = self.substitute(self.checker.self_type(context), &usage);
+            let expected = if decl.is_static || decl.initializer().is_some() { own.metatype() } else { own };
+            let receiver =
+                usage.receiver.unwrap_or_else(|| self.expr(ExprKind::Metatype, expected, usage.span));
+            opened.extend(opened_type(expected).map(|ty| (Operand::Receiver, ty)));
+            if opened.is_empty() { self.coerce(receiver, expected) } else { receiver }
+        });
+        if !usage.arguments.is_empty() && usage.generic_args.iter().any(|arg| arg.has_opened()) {
+            let params = (0..).zip(self.parameter_types(&usage));
+            opened.extend(
+                params.filter_map(|(index, param)| Some((Operand::Argument(index), opened_type(param.ty)?))),
+            );
+        }
+        let mutates = match decl.storage() {
+            Some(storage) => storage.getter_mutates,
+            None => {
+                matches!(self.program.callable(usage.decl).receiver, Some((_, Convention::Inout)))
+                    && decl.initializer().is_none()
+            }
+        };
+        if let Some(receiver) = receiver.filter(|_| mutates) {
+            self.require_mutable(receiver, Change::Call(decl.name));
+        }
+        let thrown = self.thrown_by(&usage);
+        if let Some(thrown) = thrown {
+            self.note_throwing_call(thrown, usage.span);
+        }
+        let dispatch = match usage.is_super {
+            true => Dispatch::Super,
+            false if self.is_direct_access(usage.decl, usage.receiver) => Dispatch::Direct,
+            false => Dispatch::Ordinary,
+        };
+        let Usage { decl, generic_args, arguments, .. } = usage;
+        Use { decl, generic_args, receiver, arguments, dispatch, opened, can_throw: thrown.is_some() }
+    }
+
+    fn thrown_by(&self, usage: &Usage) -> Option<Type> {
+        let callable = match self.program.decl(usage.decl).storage() {
+            Some(storage) if storage.is_stored => return None,
+            Some(storage) => match storage.accessor(AccessorKind::Get) {
+                Some(getter) => self.program.callable(getter),
+                None if matches!(self.program.decl(usage.decl).kind, DeclKind::Subscript(_)) => {
+                    self.program.callable(usage.decl)
+                }
+                None => return None,
+            },
+            None => self.program.callable(usage.decl),
+        };
+        let thrown = Some(self.substitute(callable.throws?, usage))
+            .filter(|&thrown| !self.program.is_uninhabited(thrown));
+        let throws = |argument: &Argument| matches!(*argument, Argument::Value(value) if self.is_throwing_function(value));
+        thrown.filter(|_| !callable.rethrows || usage.arguments.iter().any(throws))
+    }
+
+    /// Whether a stored variable is used where its observers do not run.
+    fn is_direct_access(&self, variable: DeclId, receiver: Option<ExprId>) -> bool {
+        let BodyOwner::Decl(owner) = self.owner else { return false };
+        let is_plain_storage = self
+            .program
+            .decl(variable)
+            .storage()
+            .is_some_and(|storage| storage.is_stored && !storage.is_lazy);
+        let on_self = receiver.is_some_and(|receiver| self.is_self(receiver));
+        is_plain_storage
+            && self.function().closure == Body::ROOT
+            && match self.program.decl(owner).kind {
+                DeclKind::Initializer(_) | DeclKind::Deinitializer => {
+                    on_self && self.program.owner(owner) == self.program.owner(variable)
+                }
+                DeclKind::Accessor(AccessorKind::WillSet | AccessorKind::DidSet) => {
+                    self.program.decl(owner).parent == Some(variable)
+                        && (on_self || receiver.is_none() || self.program.decl(variable).is_static)
+                }
+                _ => false,
+            }
+    }
+
+    pub(super) fn is_self(&self, expr: ExprId) -> bool {
+        matches!(self.tree.exprs[expr].kind, ExprKind::Local(local) if self.tree.closures[Body::ROOT].receiver == Some(local))
+    }
+
+    /// A local function's defaults may use the locals around it, so they are checked at each call.
+    fn with_local_defaults(&mut self, call: &Use, span: Span) -> Vec<Argument> {
+        let params = self.parameter_types(&Usage::new(call.decl, call.generic_args.clone(), None, span));
+        let mut arguments = call.arguments.clone();
+        for (index, argument) in
+            arguments.iter_mut().enumerate().filter(|(_, argument)| matches!(argument, Argument::Default))
+        {
+            let syntax = self.checker.body_syntax(BodyOwner::DefaultArgument(call.decl, index as u32));
+            *argument = Argument::Value(self.default_argument(&syntax, &params[index], span));
+        }
+        arguments
+    }
+
+    /// Every function value has one representation, so `withoutActuallyEscaping` just calls its body.
+    fn call_as_if_escaping(&mut self, usage: &Usage) -> ExprId {
+        let [closure, Argument::Value(body)] = usage.arguments[..] else { return self.invalid(usage.span) };
+        let Some(mut function) = self.type_of(body).as_function().cloned() else {
+            return self.invalid(usage.span);
+        };
+        function.params.iter_mut().for_each(|param| param.is_non_escaping = true);
+        let can_throw = self.is_throwing_function(body);
+        let result = function.result;
+        let callee =
+            self.expr(ExprKind::Reinterpret(body), Type::new(TypeKind::Function(function)), usage.span);
+        self.begin_try(!can_throw);
+        let call = self.call_value(callee, vec![closure], usage.span);
+        self.end_try(!can_throw);
+        if can_throw { call } else { self.expr(ExprKind::TryForced(call), result, usage.span) }
+    }
+
+    pub(super) fn call_value(&mut self, callee: ExprId, arguments: Vec<Argument>, span: Span) -> ExprId {
+        let Some(function) = self.type_of(callee).as_function() else { return self.invalid(span) };
+        if let Some(thrown) = function.throws {
+            self.note_throwing_call(thrown, span);
+        }
+        self.mark_non_escaping(callee);
+        self.expr(ExprKind::CallValue { callee, arguments }, function.result, span)
+    }
+
+    /// Converts an argument to its parameter's type.
+    pub(super) fn pass(&mut self, value: ExprId, param: &FunctionParam) -> ExprId {
+        let value = self.coerce(value, param.ty);
+        if param.is_non_escaping {
+            self.mark_non_escaping(value);
+        }
+        value
+    }
+
+    fn mark_non_escaping(&mut self, value: ExprId) {
+        match &mut self.tree.exprs[value].kind {
+            ExprKind::Closure(closure) => self.tree.closures[*closure].kind = ClosureKind::NonEscaping,
+            // What the block binds lives as long as the whole call.
+            &mut ExprKind::Block(_, inner) => self.mark_non_escaping(inner),
+            _ => {}
+        }
+    }
+
+    /// A function or method as a value of type `ty`. The receiver is evaluated now.
+    pub(super) fn function_value(&mut self, mut usage: Usage, ty: Type) -> ExprId {
+        let mut block = Block::new();
+        usage.receiver = usage
+            .receiver
+            .map(|receiver| if usage.is_super { receiver } else { self.stable(receiver, &mut block) });
+        let result = ty.as_function().map_or(ty, |function| function.result);
+        let closure = self.forwarding_closure(ty, usage.span, |body, arguments| {
+            body.use_as(Usage { arguments, ..usage }, result)
+        });
+        self.after(block, closure)
+    }
+
+    /// `Type.method`: a function from an instance to its method.
+    pub(super) fn unbound_method(&mut self, usage: Usage, ty: Type) -> ExprId {
+        let method = ty.as_function().map_or(ty, |function| function.result);
+        self.forwarding_closure(ty, usage.span, |body, arguments| match arguments[..] {
+            [Argument::Value(instance)] => {
+                body.function_value(Usage { receiver: Some(instance), ..usage }, method)
+            }
+            _ => body.invalid(usage.span),
+        })
+    }
+
+    /// A function of module Swift that the compiler knows by name.
+    pub(super) fn call_library(
+        &mut self,
+        name: &str,
+        generic_args: &[Type],
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> ExprId {
+        let Some(decl) = self.program.library_decl(name) else {
+            return self.missing_from_library(name, span);
+        };
+        let mut usage = Usage::new(decl, generic_args.into(), None, span);
+        let params = self.parameter_types(&usage);
+        let pass = |(argument, param): (Argument, FunctionParam)| match argument {
+            Argument::Value(value) => Argument::Value(self.pass(value, &param)),
+            other => other,
+        };
+        usage.arguments = arguments.into_iter().zip(params).map(pass).collect();
+        self.use_decl(usage)
+    }
+
+    /// Calls the requirement of a library protocol that has this full name, on a value or a metatype.
+    pub(super) fn call_requirement(
+        &mut self,
+        protocol: &str,
+        name: &str,
+        receiver: ExprId,
+        arguments: &[ExprId],
+    ) -> ExprId {
+        let (ty, span) = (self.type_of(receiver), self.span_of(receiver));
+        let requirement = self.program.library_decl(protocol).and_then(|protocol| {
+            let base_name = Name::from(name.split('(').next()?);
+            let members = self.checker.lookup_member(
+                self.checker.scope_of(protocol),
+                self.checker.self_type(protocol),
+                base_name,
+            );
+            members
+                .into_iter()
+                .find(|&member| self.program.is_requirement(member) && self.program.full_name(member) == name)
+        });
+        let Some(requirement) = requirement else { return self.missing_from_library(name, span) };
+        let conformer = match ty.kind() {
+            TypeKind::Error => return self.invalid(span),
+            TypeKind::Existential(_) => Type::new(TypeKind::Opened { existential: ty, id: 0 }),
+            _ => ty.instance_type().unwrap_or(ty),
+        };
+        let arguments = arguments.iter().copied().map(Argument::Value).collect();
+        self.use_decl(Usage {
+            arguments,
+            ..Usage::new(requirement, [conformer].into_iter().collect(), Some(receiver), span)
+        })
+    }
+
+    fn missing_from_library(&mut self, name: &str, span: Span) -> ExprId {
+        self.error(span, format!("the standard library lacks '{name}', which this needs"));
+        self.invalid(span)
+    }
+
+    /// `self.init(...)` or `super.init(...)`.
+    pub(super) fn delegate(&mut self, usage: Usage, traps_on_nil: bool) -> ExprId {
+        let span = usage.span;
+        if let Some(mistake) = self.delegation_mistake(&usage, traps_on_nil) {
+            self.report(mistake);
+        }
+        self.has_delegated = true;
+        let call = Box::new(Use { receiver: None, ..self.complete(usage) });
+        self.expr(ExprKind::Delegate { call, traps_on_nil, is_implicit: false }, Type::void(), span)
+    }
+
+    fn delegation_mistake(&self, usage: &Usage, traps_on_nil: bool) -> Option<Diagnostic> {
+        let error = |message: &str| Diagnostic::error(usage.span, message);
+        let callee = self.program.decl(usage.decl).initializer()?;
+        let Some((owner, own)) = self.initializer() else {
+            return Some(error("only an initializer can delegate to another"));
+        };
+        let is_class = self.program.owner(owner).is_some_and(|nominal| self.program.decl(nominal).is_class());
+        if usage.is_super && own.is_convenience {
+            Some(error("a convenience initializer must delegate with 'self.init'"))
+        } else if usage.is_super && callee.is_convenience {
+            Some(error("'super.init' can only call a designated initializer"))
+        } else if !usage.is_super && is_class && !own.is_convenience {
+            Some(
+                error("a designated initializer cannot delegate with 'self.init'")
+                    .with_help("mark it 'convenience'"),
+            )
+        } else if callee.is_failable
+            && !own.is_failable
+            && !traps_on_nil
+            && !self.program.decl(usage.decl).attributes.is_implicitly_unwrapped
+        {
+            Some(
+                error("this initializer cannot fail, but the one that it calls can")
+                    .with_help("declare it 'init?', or force the call with '!'"),
+            )
+        } else {
+            None
+        }
+    }
+
+    /// Ends a designated initializer that never calls `super.init` with the call that Swift implies.
+    pub(super) fn delegate_implicitly(&mut self, span: Span) -> Option<ExprId> {
+        let (owner, own) =
+            self.initializer().filter(|(_, own)| !own.is_convenience && !self.has_delegated)?;
+        let superclass = self
+            .program
+            .superclass(self.checker.self_type(self.program.decl(owner).parent?), self.environment())?;
+        let is_implied = |&decl: &DeclId| {
+            let callable = self.program.callable(decl);
+            let fits =
+                |it: apus_types::Initializer| !it.is_convenience && (!it.is_failable || own.is_failable);
+            self.program.decl(decl).initializer().is_some_and(fits)
+                && callable.params.iter().all(|param| param.has_default)
+                && callable.throws.is_none()
+        };
+        let candidates = self
+            .checker
+            .lookup_member(self.scope, superclass, Name::from("init"))
+            .into_iter()
+            .filter(is_implied);
+        let Some(decl) = candidates.min_by_key(|&decl| self.program.decl(decl).labels.len()) else {
+            self.error(
+                Span { start: span.end.saturating_sub(1), ..span },
+                "this initializer must call 'super.init'",
+            );
+            return None;
+        };
+        let arguments = vec![Argument::Default; self.program.decl(decl).labels.len()];
+        let generic_args = self.checker.context_args(superclass, decl, self.environment());
+        let call = Box::new(Use {
+            receiver: None,
+            ..self.complete(Usage { arguments, is_super: true, ..Usage::new(decl, generic_args, None, span) })
+        });
+        Some(self.expr(
+            ExprKind::Delegate { call, traps_on_nil: false, is_implicit: true },
+            Type::void(),
+            span,
+        ))
+    }
+}

@@ -1,0 +1,236 @@
+//! Spells out the implicit conversions that the solver has allowed.
+
+use apus_source::Span;
+use apus_types::tree::{Argument, Block, ExprId, ExprKind};
+use apus_types::{FunctionParam, FunctionType, TupleElement, Type, TypeKind};
+
+use super::BodyChecker;
+use super::mutability::Change;
+
+impl BodyChecker<'_, '_> {
+    pub(super) fn coerce(&mut self, value: ExprId, to: Type) -> ExprId {
+        let (from, span) = (self.type_of(value), self.span_of(value));
+        if from == to || from.has_error() || to.has_error() {
+            return value;
+        }
+        if let Some(wrapped) = self.program.wrapped_type(to) {
+            return self.coerce_to_optional(value, wrapped, to);
+        }
+        let kind = match (from.kind(), to.kind()) {
+            _ if self.is_same_but_for_labels(from, to)
+                && !matches!(self.tree.exprs[value].kind, ExprKind::Tuple(_)) =>
+            {
+                ExprKind::Reinterpret(value)
+            }
+            (TypeKind::Tuple(_), TypeKind::Tuple(elements)) => return self.coerce_tuple(value, elements, to),
+            (TypeKind::Function(source), TypeKind::Function(target)) => {
+                return self.coerce_function(value, source, target, to);
+            }
+            (_, TypeKind::Existential(_) | TypeKind::ExistentialMetatype(_))
+            | (TypeKind::Existential(_), _)
+                if !self.is_any_hashable(to) =>
+            {
+                ExprKind::Erase(value)
+            }
+            _ if self.is_any_hashable(to) => {
+                let content = from
+                    .as_existential()
+                    .map_or(from, |_| Type::new(TypeKind::Opened { existential: from, id: 1 }));
+                return self.make_any_hashable(value, content, span);
+            }
+            (TypeKind::Nominal { args: sources, .. }, TypeKind::Nominal { decl, args: targets })
+                if !self.program.is_class(to) =>
+            {
+                let mut arguments = vec![Argument::Value(value)];
+                for (&source, &target) in sources.iter().zip(targets) {
+                    let function = Type::function(vec![FunctionParam::plain(source)], target, None);
+                    arguments.push(Argument::Value(self.forwarding_closure(
+                        function,
+                        span,
+                        |body, element| body.coerce_argument(element[0], target),
+                    )));
+                }
+                let generic_args: Vec<Type> = sources.iter().chain(targets).copied().collect();
+                return self.call_library(
+                    &format!("_map{}", self.program.decl(*decl).name),
+                    &generic_args,
+                    arguments,
+                    span,
+                );
+            }
+            _ => ExprKind::Reinterpret(value),
+        };
+        self.expr(kind, to, span)
+    }
+
+    fn is_any_hashable(&self, ty: Type) -> bool {
+        self.program.library_args(ty, "AnyHashable").is_some()
+    }
+
+    fn make_any_hashable(&mut self, value: ExprId, content: Type, span: Span) -> ExprId {
+        let Some(decl) = self.program.library_decl("_makeAnyHashable") else { return self.invalid(span) };
+        let usage = super::calls::Usage::new(decl, [content].into_iter().collect(), None, span);
+        self.use_as(
+            super::calls::Usage { arguments: vec![Argument::Value(value)], ..usage },
+            self.program.library_type("AnyHashable", &[]),
+        )
+    }
+
+    fn is_same_but_for_labels(&self, from: Type, to: Type) -> bool {
+        match (from.as_tuple(), to.as_tuple()) {
+            (Some(first), Some(second)) => {
+                first.iter().zip(second).all(|(a, b)| a.ty == b.ty || self.is_same_but_for_labels(a.ty, b.ty))
+            }
+            _ => false,
+        }
+    }
+
+    fn coerce_argument(&mut self, argument: Argument, to: Type) -> ExprId {
+        match argument {
+            Argument::Value(value) | Argument::Inout(value) => self.coerce(value, to),
+            Argument::Default => self.invalid(Span::NONE),
+        }
+    }
+
+    fn optional_depth(&self, ty: Type) -> usize {
+        std::iter::successors(self.program.wrapped_type(ty), |&inner| self.program.wrapped_type(inner))
+            .count()
+    }
+
+    fn coerce_to_optional(&mut self, value: ExprId, wrapped: Type, to: Type) -> ExprId {
+        let (from, span) = (self.type_of(value), self.span_of(value));
+        match self.program.wrapped_type(from).filter(|_| self.optional_depth(from) >= self.optional_depth(to))
+        {
+            Some(inner) => {
+                let label = self.new_label();
+                let payload = self.expr(ExprKind::BindOptional(value, label), inner, span);
+                let payload = self.coerce(payload, wrapped);
+                let present = self.expr(ExprKind::Some(payload), to, span);
+                self.expr(ExprKind::OptionalChain(present, label), to, span)
+            }
+            None => {
+                let payload = self.coerce(value, wrapped);
+                self.expr(ExprKind::Some(payload), to, span)
+            }
+        }
+    }
+
+    fn coerce_tuple(&mut self, value: ExprId, targets: &[TupleElement], to: Type) -> ExprId {
+        let mut block = Block::new();
+        let elements = self.tuple_elements(value, &mut block);
+        let elements = elements
+            .into_iter()
+            .zip(targets)
+            .map(|(element, target)| self.coerce(element, target.ty))
+            .collect();
+        let tuple = self.expr(ExprKind::Tuple(elements), to, self.span_of(value));
+        self.after(block, tuple)
+    }
+
+    fn tuple_elements(&mut self, tuple: ExprId, block: &mut Block) -> Vec<ExprId> {
+        if let ExprKind::Tuple(elements) = &self.tree.exprs[tuple].kind {
+            return elements.clone();
+        }
+        let (elements, span) = (self.type_of(tuple).as_tuple().unwrap_or_default(), self.span_of(tuple));
+        let tuple = self.stable(tuple, block);
+        (0..)
+            .zip(elements)
+            .map(|(index, element)| self.expr(ExprKind::TupleElement(tuple, index), element.ty, span))
+            .collect()
+    }
+
+    fn coerce_function(
+        &mut self,
+        value: ExprId,
+        source: &FunctionType,
+        target: &FunctionType,
+        to: Type,
+    ) -> ExprId {
+        let span = self.span_of(value);
+        let params_agree = |agree: fn(&FunctionParam, &FunctionParam) -> bool| {
+            source.params.len() == target.params.len()
+                && source.params.iter().zip(&target.params).all(|(a, b)| a.ty == b.ty && agree(a, b))
+        };
+        match self.tree.exprs[value].kind.clone() {
+            ExprKind::Block(block, inner) => {
+                let inner = self.coerce(inner, to);
+                return self.after(block, inner);
+            }
+            // A closure literal can simply be compiled with the conventions that are wanted.
+            ExprKind::Closure(closure) if source.result == target.result && params_agree(|_, _| true) => {
+                self.tree.closures[closure].throws = target.throws;
+                return self.expr(ExprKind::Closure(closure), to, span);
+            }
+            _ if source.result == target.result
+                && source.throws == target.throws
+                && params_agree(|a, b| a.convention == b.convention) =>
+            {
+                return self.expr(ExprKind::Reinterpret(value), to, span);
+            }
+            _ => {}
+        }
+        let mut block = Block::new();
+        let can_throw = self.is_throwing_function(value);
+        let callee = self.stable(value, &mut block);
+        let closure = self.forwarding_closure(to, span, |body, mut arguments| {
+            if let [Argument::Value(tuple)] = arguments[..]
+                && source.params.len() != 1
+            {
+                arguments =
+                    body.tuple_elements(tuple, &mut Block::new()).into_iter().map(Argument::Value).collect();
+            }
+            let convert = |(argument, param): (Argument, &FunctionParam)| match argument {
+                Argument::Value(value) => Argument::Value(body.coerce(value, param.ty)),
+                other => other,
+            };
+            let arguments = arguments.into_iter().zip(&source.params).map(convert).collect();
+            let call = body.call_value(callee, arguments, span);
+            body.coerce(call, target.result)
+        });
+        if let (ExprKind::Closure(wrapper), false) = (&self.tree.exprs[closure].kind, can_throw) {
+            self.throwing_closures.remove(wrapper);
+        }
+        self.after(block, closure)
+    }
+
+    /// An argument for a pointer parameter. One that is already of a type that converts is left as it is.
+    pub(super) fn pointer_argument(&mut self, mut value: ExprId, is_inout: bool, pointer: Type) -> ExprId {
+        let span = self.span_of(value);
+        if self.type_of(value) == self.program.string_type() {
+            value = self.call_library("_nulTerminated", &[], vec![Argument::Value(value)], span);
+        }
+        let from = self.type_of(value);
+        let element = self.program.library_args(from, "Array").map(|args| args[0]);
+        if is_inout {
+            self.require_mutable(value, Change::Modify);
+            let name = if element.is_some() { "_pointerToMutableElements" } else { "_pointerTo" };
+            return self.call_library(
+                name,
+                &[element.unwrap_or(from), pointer],
+                vec![Argument::Inout(value)],
+                span,
+            );
+        }
+        if let Some(element) = element {
+            // The block keeps the array alive for the whole call.
+            let mut block = Block::new();
+            let array = self.stable(value, &mut block);
+            let address = self.call_library(
+                "_pointerToElements",
+                &[element, pointer],
+                vec![Argument::Value(array)],
+                span,
+            );
+            return self.after(block, address);
+        }
+        if from != pointer && self.program.primitive(from).is_some() {
+            return self.call_library(
+                "_convertPointer",
+                &[from, pointer],
+                vec![Argument::Value(value)],
+                span,
+            );
+        }
+        value
+    }
+}

@@ -1,0 +1,180 @@
+//! Thrown errors: each throwing call is marked `try`, and something handles or declares what it throws.
+
+use apus_source::{Diagnostic, Span};
+use apus_syntax::{self as syntax, Node, SyntaxTree, TryKind};
+use apus_types::Type;
+use apus_types::tree::{Block, Case, ExprId, ExprKind, Label, PatternKind, Stmt, StmtKind};
+
+use super::BodyChecker;
+use super::solver::Role;
+
+/// What is thrown inside one `do`, `try?` or `try!`.
+pub(super) struct Handler {
+    /// From `do throws(E)`.
+    declared: Option<Type>,
+    thrown: Vec<(Type, Span)>,
+}
+
+impl BodyChecker<'_, '_> {
+    pub(super) fn begin_try(&mut self, is_handled: bool) {
+        let function = self.function_mut();
+        function.try_depth += 1;
+        if is_handled {
+            function.handlers.push(Handler { declared: None, thrown: Vec::new() });
+        }
+    }
+
+    pub(super) fn end_try(&mut self, is_handled: bool) {
+        let function = self.function_mut();
+        function.try_depth -= 1;
+        if is_handled {
+            function.handlers.pop();
+        }
+    }
+
+    pub(super) fn note_throwing_call(&mut self, thrown: Type, span: Span) {
+        if self.function().try_depth == 0 {
+            self.report(
+                Diagnostic::error(span, "this call can throw, but is not marked")
+                    .with_help("write 'try', 'try?' or 'try!' before it"),
+            );
+        } else {
+            self.note_thrown(thrown, span);
+        }
+    }
+
+    fn note_thrown(&mut self, thrown: Type, span: Span) {
+        let accepted = self.accepted_error();
+        if let Some(handler) = self.function_mut().handlers.last_mut() {
+            handler.thrown.push((thrown, span));
+        } else {
+            self.throwing_closures.insert(self.function().closure);
+        }
+        match accepted {
+            None => self.report(
+                Diagnostic::error(span, "an error thrown here is not handled")
+                    .with_help("catch every error, or declare the function 'throws'"),
+            ),
+            Some(accepted)
+                if accepted != thrown && accepted != self.program.any_error() && !thrown.has_error() =>
+            {
+                let (thrown, accepted) = (self.program.describe(thrown), self.program.describe(accepted));
+                self.error(span, format!("this throws '{thrown}', but only '{accepted}' can be thrown here"));
+            }
+            Some(_) => {}
+        }
+    }
+
+    /// The type that an error thrown here must have.
+    fn accepted_error(&self) -> Option<Type> {
+        match self.function().handlers.last() {
+            Some(handler) => Some(handler.declared.unwrap_or(self.program.any_error())),
+            None => self.tree.closures[self.function().closure].throws,
+        }
+    }
+
+    pub(super) fn check_throw(&mut self, error: syntax::ExprId, span: Span) -> Stmt {
+        let ty = self.accepted_error().unwrap_or(self.program.any_error());
+        let error = self.check_expr_as(error, ty, Role::Thrown);
+        self.note_thrown(ty, span);
+        Stmt { kind: StmtKind::Throw(error), span }
+    }
+
+    /// Whether calling this function value can really throw.
+    pub(super) fn is_throwing_function(&self, value: ExprId) -> bool {
+        match self.tree.exprs[value].kind {
+            ExprKind::Closure(closure) => self.throwing_closures.contains(&closure),
+            ExprKind::Block(_, inner) | ExprKind::Some(inner) | ExprKind::Reinterpret(inner) => {
+                self.is_throwing_function(inner)
+            }
+            ExprKind::Nil => false,
+            _ => {
+                let ty = self.type_of(value);
+                self.program
+                    .wrapped_type(ty)
+                    .unwrap_or(ty)
+                    .as_function()
+                    .is_some_and(|function| function.throws.is_some())
+            }
+        }
+    }
+
+    pub(super) fn check_do(
+        &mut self,
+        label: Option<Label>,
+        throws: syntax::Throws,
+        body: &syntax::Block,
+        catches: &[syntax::CatchClause],
+    ) -> StmtKind {
+        if catches.is_empty() {
+            return StmtKind::Do {
+                label,
+                body: self.check_block(&body.statements),
+                thrown: None,
+                catches: Vec::new(),
+            };
+        }
+        let declared = self.checker.resolve_throws(self.scope, throws);
+        self.function_mut().handlers.push(Handler { declared, thrown: Vec::new() });
+        let body: Block = self.check_block(&body.statements);
+        let found = self.function_mut().handlers.pop().map(|handler| handler.thrown).unwrap_or_default();
+        let common =
+            found.first().map(|first| first.0).filter(|&first| found.iter().all(|other| other.0 == first));
+        let thrown = declared.or(common).unwrap_or(self.program.any_error());
+        let catches: Vec<Case> = catches
+            .iter()
+            .map(|clause| self.check_case(&clause.labels, &clause.body, thrown, None, clause.span))
+            .collect();
+        let mut unguarded =
+            catches.iter().flat_map(|clause| &clause.alternatives).filter(|(_, guard)| guard.is_none());
+        if !unguarded.any(|&(pattern, _)| {
+            matches!(self.tree.patterns[pattern].kind, PatternKind::Wildcard | PatternKind::Bind(_))
+        }) {
+            found.into_iter().for_each(|(_, span)| self.note_thrown(thrown, span));
+        }
+        StmtKind::Do { label, body, thrown: Some(thrown), catches }
+    }
+}
+
+/// Whether a closure with these statements is a throwing one. Swift decides this from syntax alone.
+pub(super) fn may_throw(syntax: &SyntaxTree, statements: &[syntax::StmtId]) -> bool {
+    statements.iter().any(|&statement| node_may_throw(syntax, Node::Stmt(statement)))
+}
+
+fn node_may_throw(syntax: &SyntaxTree, node: Node) -> bool {
+    let catches_all = |clause: &syntax::CatchClause| {
+        let is_irrefutable = |pattern: syntax::PatternId| {
+            matches!(
+                syntax[pattern].kind,
+                syntax::PatternKind::Wildcard | syntax::PatternKind::Binding { .. }
+            )
+        };
+        clause
+            .labels
+            .iter()
+            .any(|label: &syntax::CaseLabel| label.guard.is_none() && is_irrefutable(label.pattern))
+    };
+    match node {
+        Node::Expr(expr) => match syntax[expr].kind {
+            syntax::ExprKind::Try { kind, .. } => return kind == TryKind::Plain,
+            syntax::ExprKind::Closure(_) => return false,
+            _ => {}
+        },
+        Node::Stmt(statement) => match &syntax[statement].kind {
+            syntax::StmtKind::Throw(_) => return true,
+            syntax::StmtKind::Do { catches, .. } if catches.iter().any(catches_all) => {
+                return catches.iter().any(|clause| may_throw(syntax, &clause.body.statements));
+            }
+            syntax::StmtKind::Item(item)
+                if !matches!(syntax[*item].kind, syntax::ItemKind::Variable { .. }) =>
+            {
+                return false;
+            }
+            _ => {}
+        },
+        _ => {}
+    }
+    let mut found = false;
+    syntax.for_each_child(node, |child| found = found || node_may_throw(syntax, child));
+    found
+}

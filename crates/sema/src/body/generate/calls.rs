@@ -1,0 +1,200 @@
+//! Calls, subscripts and operators.
+
+use std::rc::Rc;
+
+use apus_source::{Name, Span};
+use apus_syntax::{self as syntax, ExprKind, Fixity, Ident, NameRef};
+use apus_types::{Existential, Type, TypeKind};
+
+use super::names::Reference;
+use super::{Node, NodeKind};
+use crate::body::solver::{Arg, Origin, Role, Site, SiteKind, Solver};
+
+/// The arguments of a call.
+pub(crate) struct Call<'r> {
+    pub listed: &'r [syntax::Argument],
+    pub trailing: &'r [syntax::Argument],
+    /// Arguments that the checker adds before the written ones.
+    pub given: Vec<(Option<Name>, Node)>,
+    pub span: Span,
+}
+
+impl<'r> Call<'r> {
+    pub(crate) fn new(listed: &'r [syntax::Argument], span: Span) -> Call<'r> {
+        Call { listed, trailing: &[], given: Vec::new(), span }
+    }
+
+    fn written(arguments: &'r syntax::Arguments, span: Span) -> Call<'r> {
+        Call { trailing: &arguments.trailing, ..Call::new(&arguments.list, span) }
+    }
+
+    pub(super) fn has_only_label(&self, wanted: &str) -> bool {
+        matches!(self.listed, [only] if only.label.is_some_and(|label| label.name == wanted))
+            && self.trailing.is_empty()
+    }
+
+    pub(super) fn first(&self) -> syntax::ExprId {
+        self.listed[0].value
+    }
+}
+
+impl<'c> Solver<'_, 'c, '_> {
+    pub(super) fn generate_call(
+        &mut self,
+        callee: syntax::ExprId,
+        arguments: &'c syntax::Arguments,
+        span: Span,
+    ) -> Node {
+        let call = Call::written(arguments, span);
+        match self.syntax()[callee].kind {
+            ExprKind::Name(_)
+            | ExprKind::Member { .. }
+            | ExprKind::ImplicitMember(_)
+            | ExprKind::Specialize { .. } => self.generate_reference(callee, Some(call)),
+            _ => {
+                let callee = self.generate_part(callee);
+                self.called(callee, Some(call))
+            }
+        }
+    }
+
+    /// `callee` itself if there is no call.
+    pub(super) fn called(&mut self, callee: Node, call: Option<Call>) -> Node {
+        let Some(call) = call else { return callee };
+        if let Some(literal) = self.literal_of_named_type(&callee, &call) {
+            return literal;
+        }
+        let name = NameRef { name: Name::from("call"), span: callee.span, labels: None };
+        self.settle_literal(&callee, name.name);
+        let reference = Reference { span: call.span, call: Some(call), ..Reference::plain(&name) };
+        self.generate_use(SiteKind::Call(callee.ty), Some(callee), reference)
+    }
+
+    /// `UInt64(0xffff_ffff_ffff)` is a literal of that type, not a conversion from `Int`.
+    fn literal_of_named_type(&mut self, callee: &Node, call: &Call) -> Option<Node> {
+        let ty = self.resolve(callee.named_type()?);
+        let (&[syntax::Argument { label: None, value }], []) = (call.listed, call.trailing) else {
+            return None;
+        };
+        let protocol = self.program.library_decl(self.scalar_literal(value)?.1.protocol())?;
+        let is_literal_type = !ty.has_variable() && self.program.conforms(ty, protocol, self.environment);
+        is_literal_type.then(|| self.generate_as(value, ty, Role::Argument))
+    }
+
+    pub(super) fn generate_arguments(&mut self, call: Call) -> (Vec<Node>, Rc<[Arg]>) {
+        let describe = |label: Option<Name>, node: &Node, is_trailing: bool| Arg {
+            label,
+            ty: node.ty,
+            is_inout: matches!(node.kind, NodeKind::InOut(_)),
+            is_trailing,
+            span: node.span,
+        };
+        let mut args: Vec<Arg> =
+            call.given.iter().map(|(label, node)| describe(*label, node, false)).collect();
+        let mut nodes: Vec<Node> = call.given.into_iter().map(|(_, node)| node).collect();
+        for (index, argument) in call.listed.iter().chain(call.trailing).enumerate() {
+            let node = match self.syntax()[argument.value].kind {
+                ExprKind::InOut(_) => self.generate_part(argument.value),
+                _ => self.generate(argument.value),
+            };
+            args.push(describe(argument.label.map(|label| label.name), &node, index >= call.listed.len()));
+            nodes.push(node);
+        }
+        (nodes, args.into())
+    }
+
+    pub(super) fn generate_subscript(
+        &mut self,
+        base: Node,
+        arguments: &syntax::Arguments,
+        span: Span,
+    ) -> Node {
+        self.generate_method_call(base, "subscript", Call::written(arguments, span))
+    }
+
+    /// A call of a member that the checker itself names.
+    pub(crate) fn generate_method_call(&mut self, base: Node, name: &str, call: Call) -> Node {
+        let name = NameRef { name: Name::from(name), span: call.span, labels: None };
+        self.generate_member(base, Reference { span: call.span, call: Some(call), ..Reference::plain(&name) })
+    }
+
+    pub(super) fn generate_delegation(&mut self, receiver: &Node, name: &NameRef, call: Call) -> Node {
+        let span = call.span;
+        let (args, described) = self.generate_arguments(call);
+        let result = self.fresh(span);
+        let site = self.require_site(Site::new(
+            SiteKind::Delegation(receiver.ty),
+            name.name,
+            Some(described),
+            result,
+            name.span,
+        ));
+        let is_super = matches!(receiver.kind, NodeKind::Super(_));
+        Node {
+            kind: NodeKind::Delegate { site, args, is_super, traps_on_nil: false },
+            ty: Type::void(),
+            span,
+        }
+    }
+
+    pub(super) fn generate_operator(
+        &mut self,
+        operator: Ident,
+        fixity: Fixity,
+        operands: &[syntax::ExprId],
+        span: Span,
+    ) -> Node {
+        let nodes: Vec<Node> = operands.iter().map(|&operand| self.generate(operand)).collect();
+        if operator.name == "&"
+            && let Some(types) = nodes.iter().map(Node::named_type).collect::<Option<Vec<Type>>>()
+        {
+            return Node::of_type(self.composition(&types), span);
+        }
+        self.apply_operator(operator, fixity, nodes, span)
+    }
+
+    pub(crate) fn apply_operator(
+        &mut self,
+        operator: Ident,
+        fixity: Fixity,
+        operands: Vec<Node>,
+        span: Span,
+    ) -> Node {
+        let is_literal =
+            |node: &Node| matches!(self.origin(node.ty), Some(Origin::Literal(_) | Origin::Arithmetic));
+        let origin = if operands.iter().all(is_literal) { Origin::Arithmetic } else { Origin::Plain };
+        let ty = self.variable(origin, span);
+        let arg = |node: &Node| Arg {
+            label: None,
+            ty: node.ty,
+            is_inout: false,
+            is_trailing: false,
+            span: node.span,
+        };
+        let args = operands.iter().map(arg).collect();
+        let site = self.require_site(Site::new(
+            SiteKind::Operator(fixity),
+            operator.name,
+            Some(args),
+            ty,
+            operator.span,
+        ));
+        Node { kind: NodeKind::Use { site, base: None, args: operands }, ty, span }
+    }
+
+    /// `P & Q`, written where an expression was expected.
+    fn composition(&self, parts: &[Type]) -> Type {
+        let existentials = || parts.iter().filter_map(|part| part.as_existential());
+        let protocols: Vec<_> =
+            existentials().flat_map(|existential| existential.protocols.iter().copied()).collect();
+        let joined = self.checker.existential_of(&protocols).as_existential().cloned().unwrap_or_default();
+        let superclass = parts
+            .iter()
+            .copied()
+            .find(|&part| self.program.is_class(part))
+            .or(existentials().find_map(|it| it.superclass));
+        let is_class_bound =
+            superclass.is_some() || existentials().any(|existential| existential.is_class_bound);
+        Type::new(TypeKind::Existential(Existential { superclass, is_class_bound, ..joined }))
+    }
+}

@@ -1,0 +1,159 @@
+//! Closures, and `if` and `switch` expressions. One expression in a closure is solved with its surroundings;
+//! statements are checked apart, and tell their surroundings only their result.
+
+use std::rc::Rc;
+
+use apus_source::{Name, Span};
+use apus_syntax::{self as syntax, CaptureStrength, ExprKind, StmtKind, Throws};
+use apus_types::tree::{LocalId, LocalKind};
+use apus_types::{FunctionParam, Reference, Type};
+
+use super::{ClosureBody, ClosureNode, Node, NodeKind};
+use crate::body::scope::Binding;
+use crate::body::solver::{Blame, ClosureParam, ClosureShape, DeferredBody, Origin, Relation, Role, Solver};
+use crate::body::{effects, results, without_dynamic_self};
+
+impl Solver<'_, '_, '_> {
+    pub(super) fn generate_closure(
+        &mut self,
+        expr: syntax::ExprId,
+        closure: &syntax::Closure,
+        span: Span,
+    ) -> Node {
+        if closure.effects.is_async {
+            return self.reject(span, "async closures are not supported yet");
+        }
+        let outer_locals = self.body.locals.clone();
+        let captures: Vec<(LocalId, Node)> =
+            closure.captures.iter().map(|capture| self.generate_capture(capture)).collect();
+        self.body.locals = self.body.locals.nested();
+        for (local, _) in &captures {
+            self.body.bring_into_scope(*local, false);
+        }
+        let (params, locals): (Vec<ClosureParam>, Vec<LocalId>) =
+            self.closure_parameters(closure, span).into_iter().unzip();
+        let result =
+            closure.result.map(|written| self.written_type(written)).unwrap_or_else(|| self.fresh(span));
+        let throws = match closure.effects.throws {
+            Throws::No => {
+                effects::may_throw(self.syntax(), &closure.body.statements).then(|| self.program.any_error())
+            }
+            written => self.checker.resolve_throws(self.scope, written),
+        };
+        let is_thrown_type_written = closure.effects.throws != Throws::No;
+        let shape = Rc::new(ClosureShape {
+            params,
+            result,
+            is_result_written: closure.result.is_some(),
+            throws,
+            is_thrown_type_written,
+        });
+        let body = self.generate_closure_body(expr, closure, result, span);
+        self.body.locals = outer_locals;
+        let ty = self.contextual(Origin::Closure(shape.clone()), span);
+        Node {
+            kind: NodeKind::Closure(Box::new(ClosureNode { shape, captures, params: locals, body })),
+            ty,
+            span,
+        }
+    }
+
+    fn generate_capture(&mut self, capture: &syntax::Capture) -> (LocalId, Node) {
+        let mut value = self.generate(capture.value);
+        let reference = match capture.strength {
+            CaptureStrength::Strong => Reference::Strong,
+            CaptureStrength::Weak => Reference::Weak,
+            CaptureStrength::Unowned => Reference::Unowned,
+            CaptureStrength::UnownedUnsafe => Reference::Unmanaged,
+        };
+        if reference == Reference::Weak {
+            let optional = self.flattened_optional(&value);
+            value = self.converted(value, optional, Role::Initializer);
+        }
+        let local = self.body.new_local(capture.name.name, value.ty, LocalKind::Let, capture.name.span);
+        self.body.tree.locals[local].reference = reference;
+        (local, value)
+    }
+
+    /// Declares them, as variables until it is known which are `inout`.
+    fn closure_parameters(&mut self, closure: &syntax::Closure, span: Span) -> Vec<(ClosureParam, LocalId)> {
+        let (checker, scope) = (self.checker, self.scope);
+        let mut declared: Vec<(Name, Span, ClosureParam)> = Vec::new();
+        for index in 0..closure.anonymous_parameter_count * u32::from(closure.parameters.is_none()) {
+            let param =
+                ClosureParam { passing: FunctionParam::plain(self.fresh(span)), is_type_written: false };
+            declared.push((Name::from(&format!("${index}")), span, param));
+        }
+        for written in closure.parameters.iter().flatten() {
+            let passing = checker.resolve_parameter(scope, written, &mut || self.fresh(written.span));
+            if passing.ty.has_error() {
+                self.invalid(span);
+            }
+            let passing = FunctionParam { ty: without_dynamic_self(passing.ty), ..passing };
+            declared.push((
+                written.name.name,
+                written.span,
+                ClosureParam { passing, is_type_written: written.ty.is_some() },
+            ));
+        }
+        let declare = |(name, span, param): (Name, Span, ClosureParam)| {
+            let local = self.body.new_local(name, param.passing.ty, LocalKind::Var, span);
+            self.body.bring_into_scope(local, false);
+            (param, local)
+        };
+        declared.into_iter().map(declare).collect()
+    }
+
+    fn generate_closure_body(
+        &mut self,
+        expr: syntax::ExprId,
+        closure: &syntax::Closure,
+        result: Type,
+        span: Span,
+    ) -> ClosureBody {
+        let syntax = self.syntax();
+        let single = match closure.body.statements[..] {
+            [only] => match syntax[only].kind {
+                StmtKind::Expr(value) => Some((value, Relation::ClosureResult)),
+                StmtKind::Return(Some(value)) => Some((value, Relation::Convert)),
+                _ => None,
+            },
+            _ => None,
+        };
+        if let Some((value, relation)) =
+            single.filter(|(value, _)| !matches!(syntax[*value].kind, ExprKind::Statement(_)))
+        {
+            let value = self.generate(value);
+            self.require(relation, value.ty, result, Blame::new(value.span, Role::Return));
+            return ClosureBody::Expr(value);
+        }
+        if results::gives_value(syntax, &closure.body.statements) {
+            self.defer_statements(expr, result, span);
+        } else {
+            self.require(Relation::Default, result, Type::void(), Blame::new(span, Role::Return));
+        }
+        ClosureBody::Statements(expr, self.body.locals.clone())
+    }
+
+    pub(super) fn generate_statement(
+        &mut self,
+        expr: syntax::ExprId,
+        statement: syntax::StmtId,
+        span: Span,
+    ) -> Node {
+        let ty = self.fresh(span);
+        self.defer_statements(expr, ty, span);
+        Node { kind: NodeKind::Statement(statement, self.body.locals.clone()), ty, span }
+    }
+
+    fn defer_statements(&mut self, expr: syntax::ExprId, result: Type, span: Span) {
+        let mut inputs: Vec<(LocalId, Type)> = Vec::new();
+        let names = results::mentioned_names(self.syntax(), syntax::Node::Expr(expr));
+        for name in names.into_iter().chain([Name::from("self")]) {
+            if let [Binding::Local { local, .. }] = self.body.lookup_local(name, span)[..] {
+                inputs.push((local, self.body.tree.locals[local].ty));
+            }
+        }
+        self.defer_body(DeferredBody { expr, locals: self.body.locals.clone(), inputs }, result, span);
+    }
+}

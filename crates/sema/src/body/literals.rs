@@ -1,0 +1,239 @@
+//! Builds literals: constants for primitive types, and calls of the literal protocols for the others.
+
+use apus_source::{Name, Span};
+use apus_syntax::{self as syntax, SourceLocationLiteral, StringSegment};
+use apus_types::tree::{Block, ExprId, ExprKind, LocalKind};
+use apus_types::{DeclKind, Primitive, Type};
+
+use super::BodyChecker;
+use super::generate::Call;
+use super::solver::Solver;
+
+#[derive(Clone, Copy)]
+pub(super) enum Constant {
+    Integer(u128),
+    String(Name),
+}
+
+impl BodyChecker<'_, '_> {
+    /// Builds the literal as the associated type that the protocol takes, and then `ty` from that.
+    fn through_protocol(
+        &mut self,
+        kind: &str,
+        ty: Type,
+        span: Span,
+        build: impl FnOnce(&mut Self, Type) -> ExprId,
+    ) -> ExprId {
+        let associated =
+            self.checker.member_type(ty, Name::from(&format!("{kind}LiteralType")), self.environment());
+        let Some(associated) = associated else { return self.invalid(span) };
+        let value = build(self, associated);
+        let label = kind[..1].to_lowercase() + &kind[1..];
+        self.initialize(
+            &format!("ExpressibleBy{kind}Literal"),
+            &format!("init({label}Literal:)"),
+            ty,
+            &[value],
+            span,
+        )
+    }
+
+    fn initialize(
+        &mut self,
+        protocol: &str,
+        initializer: &str,
+        ty: Type,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> ExprId {
+        let metatype = self.expr(ExprKind::Metatype, ty.metatype(), span);
+        self.call_requirement(protocol, initializer, metatype, arguments)
+    }
+
+    fn primitive_literal(&mut self, kind: &str, constant: ExprKind, ty: Type, span: Span) -> ExprId {
+        match self.program.primitive(ty) {
+            Some(_) => self.expr(constant, ty, span),
+            None => {
+                self.through_protocol(kind, ty, span, |body, primitive| body.expr(constant, primitive, span))
+            }
+        }
+    }
+
+    pub(super) fn integer_literal(
+        &mut self,
+        magnitude: u128,
+        is_negative: bool,
+        ty: Type,
+        span: Span,
+    ) -> ExprId {
+        if let Some(Primitive::Integer { bits, is_signed }) = self.program.primitive(ty) {
+            let largest = u128::MAX >> (128 - u32::from(bits) + u32::from(is_signed));
+            let limit =
+                if is_negative { (largest + u128::from(is_signed)) * u128::from(is_signed) } else { largest };
+            if magnitude > limit {
+                let sign = if is_negative { "-" } else { "" };
+                self.error(
+                    span,
+                    format!("{sign}{magnitude} does not fit in '{}'", self.program.describe(ty)),
+                );
+            }
+        }
+        self.primitive_literal("Integer", ExprKind::Integer { magnitude, is_negative }, ty, span)
+    }
+
+    pub(super) fn float_literal(&mut self, value: f64, ty: Type, span: Span) -> ExprId {
+        self.primitive_literal("Float", ExprKind::Float(value), ty, span)
+    }
+
+    pub(super) fn bool_literal(&mut self, value: bool, ty: Type, span: Span) -> ExprId {
+        self.primitive_literal("Boolean", ExprKind::Bool(value), ty, span)
+    }
+
+    pub(super) fn nil_literal(&mut self, ty: Type, span: Span) -> ExprId {
+        if self.program.wrapped_type(ty).is_some() {
+            return self.expr(ExprKind::Nil, ty, span);
+        }
+        let nothing = self.expr(ExprKind::Tuple(Vec::new()), Type::void(), span);
+        self.initialize("ExpressibleByNilLiteral", "init(nilLiteral:)", ty, &[nothing], span)
+    }
+
+    pub(super) fn string_literal(&mut self, text: Name, ty: Type, span: Span) -> ExprId {
+        const BUILTIN: &str = "_ExpressibleByBuiltinStringLiteral";
+        let string = self.program.string_type();
+        let conforms = |name: &str| {
+            self.program
+                .library_decl(name)
+                .is_some_and(|it| self.program.conforms(ty, it, self.environment()))
+        };
+        if ty == string {
+            return self.expr(ExprKind::String(text), ty, span);
+        }
+        if conforms(BUILTIN) {
+            let value = self.expr(ExprKind::String(text), string, span);
+            return self.initialize(BUILTIN, "init(_builtinLiteral:)", ty, &[value], span);
+        }
+        let kind = ["String", "ExtendedGraphemeCluster"]
+            .into_iter()
+            .find(|kind| conforms(&format!("ExpressibleBy{kind}Literal")));
+        self.through_protocol(kind.unwrap_or("UnicodeScalar"), ty, span, |body, builtin| {
+            body.string_literal(text, builtin, span)
+        })
+    }
+
+    pub(super) fn array_literal(
+        &mut self,
+        elements: Vec<ExprId>,
+        element: Type,
+        ty: Type,
+        span: Span,
+    ) -> ExprId {
+        let array = self.expr(ExprKind::Array(elements), self.program.array(element), span);
+        if self.program.library_args(ty, "Array").is_some() {
+            return self.coerce(array, ty);
+        }
+        self.initialize("ExpressibleByArrayLiteral", "init(arrayLiteral:)", ty, &[array], span)
+    }
+
+    pub(super) fn dictionary_literal(
+        &mut self,
+        entries: Vec<[ExprId; 2]>,
+        types: [Type; 2],
+        ty: Type,
+        span: Span,
+    ) -> ExprId {
+        let pair = Type::unlabelled_tuple(types);
+        let pairs =
+            entries.into_iter().map(|entry| self.expr(ExprKind::Tuple(entry.into()), pair, span)).collect();
+        let array = self.expr(ExprKind::Array(pairs), self.program.array(pair), span);
+        self.initialize("ExpressibleByDictionaryLiteral", "init(dictionaryLiteral:)", ty, &[array], span)
+    }
+
+    pub(super) fn interpolation(&mut self, expr: syntax::ExprId, ty: Type, span: Span) -> ExprId {
+        const BUILDER: &str = "StringInterpolationProtocol";
+        let syntax::ExprKind::Interpolation(segments) = &self.syntax()[expr].kind else {
+            return self.invalid(span);
+        };
+        let member = |base: Type, name: &str| {
+            self.checker.member_type(base, Name::from(name), self.environment()).unwrap_or(Type::error())
+        };
+        let builder_type = member(ty, "StringInterpolation");
+        let text_type = member(builder_type, "StringLiteralType");
+        let lengths = segments.iter().filter_map(|segment| match segment {
+            StringSegment::Text(text) => Some(text.len()),
+            StringSegment::Interpolation { .. } => None,
+        });
+        let counts = [lengths.clone().sum(), segments.len() - lengths.count()];
+        let counts =
+            counts.map(|count| self.integer_literal(count as u128, false, self.program.int_type(), span));
+        let mut block = Block::new();
+        let builder = self.initialize(
+            BUILDER,
+            "init(literalCapacity:interpolationCount:)",
+            builder_type,
+            &counts,
+            span,
+        );
+        let builder = self.bind(builder, LocalKind::Var, &mut block);
+        for segment in segments {
+            let receiver = self.read(builder, span);
+            let appended = match segment {
+                StringSegment::Text(text) => {
+                    let text = self.string_literal(Name::from(text), text_type, span);
+                    self.call_requirement(BUILDER, "appendLiteral(_:)", receiver, &[text])
+                }
+                StringSegment::Interpolation { arguments, span } => {
+                    let mut solver = Solver::new(self);
+                    let call = solver.generate_method_call(
+                        solver.typed(receiver),
+                        "appendInterpolation",
+                        Call::new(arguments, *span),
+                    );
+                    solver.finish(&call)
+                }
+            };
+            block.push(self.evaluate(appended));
+        }
+        let builder = self.read(builder, span);
+        let string = self.initialize(
+            "ExpressibleByStringInterpolation",
+            "init(stringInterpolation:)",
+            ty,
+            &[builder],
+            span,
+        );
+        self.after(block, string)
+    }
+
+    pub(super) fn constant(&mut self, constant: Constant, ty: Type, span: Span) -> ExprId {
+        let wrapped = self.program.wrapped_type(ty).unwrap_or(ty);
+        let value = match constant {
+            Constant::Integer(value) => self.integer_literal(value, false, wrapped, span),
+            Constant::String(text) => self.string_literal(text, wrapped, span),
+        };
+        self.coerce(value, ty)
+    }
+
+    /// The value of `#line` and its relatives at `span`.
+    pub(super) fn source_location(&self, which: SourceLocationLiteral, span: Span) -> Option<Constant> {
+        let (file, position) = self.checker.sources().locate(span)?;
+        let module = self.program.module(self.checker.scope_module(self.scope)).name;
+        let text = match which {
+            SourceLocationLiteral::Line => return Some(Constant::Integer(position.line.into())),
+            SourceLocationLiteral::Column => return Some(Constant::Integer(position.column.into())),
+            SourceLocationLiteral::DsoHandle => return None,
+            SourceLocationLiteral::FilePath => file.path.clone(),
+            SourceLocationLiteral::File | SourceLocationLiteral::FileId => {
+                format!("{module}/{}", file.path.rsplit('/').next()?)
+            }
+            SourceLocationLiteral::Function => {
+                self.environment().map_or(module.to_string(), |decl| match self.program.decl(decl) {
+                    accessor if matches!(accessor.kind, DeclKind::Accessor(_)) => {
+                        self.program.full_name(accessor.parent.unwrap_or(decl))
+                    }
+                    _ => self.program.full_name(decl),
+                })
+            }
+        };
+        Some(Constant::String(Name::from(&text)))
+    }
+}

@@ -1,0 +1,128 @@
+//! The local names in sight.
+
+use std::rc::Rc;
+
+use apus_source::{Diagnostic, Name, Span};
+use apus_types::DeclId;
+use apus_types::tree::LocalId;
+use smallvec::SmallVec;
+
+use super::BodyChecker;
+
+#[derive(Clone, Copy)]
+pub(super) enum Binding {
+    Local {
+        local: LocalId,
+        is_implicitly_unwrapped: bool,
+    },
+    /// A variable with accessors: the local holds them.
+    Computed(LocalId),
+    Function(DeclId),
+    /// A variable of a top-level `guard`.
+    Global(DeclId),
+}
+
+impl Binding {
+    pub(super) fn decl(&self) -> Option<DeclId> {
+        match *self {
+            Binding::Function(decl) | Binding::Global(decl) => Some(decl),
+            Binding::Local { .. } | Binding::Computed(_) => None,
+        }
+    }
+}
+
+/// A persistent list, so that a closure can keep the names that were in sight where it is written.
+#[derive(Clone, Default)]
+pub(crate) struct Locals {
+    newest: Option<Rc<Entry>>,
+    depth: u32,
+}
+
+struct Entry {
+    name: Name,
+    span: Span,
+    binding: Binding,
+    depth: u32,
+    older: Option<Rc<Entry>>,
+}
+
+impl Locals {
+    /// The same names, in a scope where they may be declared again.
+    pub(super) fn nested(&self) -> Locals {
+        Locals { newest: self.newest.clone(), depth: self.depth + 1 }
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        std::iter::successors(self.newest.as_deref(), |entry| entry.older.as_deref())
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = Name> {
+        self.entries().map(|entry| entry.name)
+    }
+}
+
+impl BodyChecker<'_, '_> {
+    /// One variable, or the overloads of a local function.
+    pub(super) fn lookup_local(&self, name: Name, at: Span) -> SmallVec<[Binding; 1]> {
+        let mut named = self.locals.entries().filter(|entry| entry.name == name);
+        let Some(first) = named.next() else {
+            return self.guarded_global(name, at).map(Binding::Global).into_iter().collect();
+        };
+        let is_function = |entry: &Entry| matches!(entry.binding, Binding::Function(_));
+        if !is_function(first) {
+            return SmallVec::from([first.binding]);
+        }
+        let overloads = named.take_while(|entry| entry.depth == first.depth && is_function(entry));
+        std::iter::once(first).chain(overloads).map(|entry| entry.binding).collect()
+    }
+
+    fn guarded_global(&self, name: Name, at: Span) -> Option<DeclId> {
+        let is_earlier = |&&decl: &&DeclId| {
+            let decl = self.program.decl(decl);
+            decl.name == name && decl.span.file == at.file && decl.span.end <= at.start
+        };
+        let found = self.checker.body_caches.guarded_globals.borrow().iter().rfind(is_earlier).copied();
+        found.filter(|_| {
+            self.environment().is_some()
+                && self.checker.lookup_unqualified(self.scope, name).iter().all(|it| it.member_of.is_none())
+        })
+    }
+
+    pub(super) fn add_binding(&mut self, name: Name, span: Span, binding: Binding) {
+        if name == "_" {
+            return;
+        }
+        let depth = self.locals.depth;
+        let overloads =
+            |entry: &Entry| matches!((entry.binding, binding), (Binding::Function(_), Binding::Function(_)));
+        let mut same_scope = self.locals.entries().take_while(|entry| entry.depth == depth);
+        let earlier =
+            same_scope.find(|entry| entry.name == name && !overloads(entry)).map(|entry| entry.span);
+        drop(same_scope);
+        if let Some(earlier) = earlier {
+            self.report(
+                Diagnostic::error(span, format!("'{name}' is already declared in this scope"))
+                    .with_note(earlier, "it is declared here"),
+            );
+        }
+        self.locals.newest =
+            Some(Rc::new(Entry { name, span, binding, depth, older: self.locals.newest.take() }));
+    }
+
+    pub(super) fn bring_into_scope(&mut self, local: LocalId, is_implicitly_unwrapped: bool) {
+        let (name, span) = (self.tree.locals[local].name, self.tree.locals[local].span);
+        self.add_binding(name, span, Binding::Local { local, is_implicitly_unwrapped });
+    }
+
+    pub(super) fn with_locals<T>(&mut self, locals: Locals, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (std::mem::replace(&mut self.locals, locals), self.scope);
+        let result = check(self);
+        (self.locals, self.scope) = outer;
+        result
+    }
+
+    /// Forgets afterwards the names that `check` declares.
+    pub(super) fn in_new_scope<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.with_locals(self.locals.nested(), check)
+    }
+}

@@ -1,0 +1,259 @@
+//! The expression solver: finds a type for every unknown of one expression, and the overload of every name.
+//!
+//! Constraints are simplified as they are added, so most expressions are solved by the time they are generated.
+//! What is left is split into independent parts, and each part is searched for its best [`Score`]. An overload
+//! is only ever tried after a trial has shown that it fits what is known so far. See `search` for the order of
+//! decisions, and `operators` for why arithmetic on literals is not exponential.
+
+mod arguments;
+mod bounds;
+mod candidates;
+mod constraint;
+mod failure;
+mod opening;
+mod operators;
+mod origins;
+mod overloads;
+mod ranking;
+mod relations;
+mod score;
+mod search;
+mod site;
+
+use std::rc::Rc;
+
+use apus_source::Span;
+use apus_types::{Environment, Program, Type, TypeKind, Types};
+use rustc_hash::FxHashMap;
+
+pub(super) use arguments::Matched;
+pub(super) use constraint::{Blame, Constraint, Relation, Role};
+pub(super) use failure::{Failure, Problem};
+pub(super) use origins::{
+    Capability, ClosureParam, ClosureShape, DeferredBody, KeyPathShape, Literal, Origin,
+};
+pub(super) use ranking::Rank;
+pub(super) use score::{Penalty, Score};
+pub(super) use site::{Arg, Candidate, Choice, Site, SiteId, SiteKind, Target};
+
+use super::BodyChecker;
+use crate::{Checker, Scope};
+
+pub(super) type Outcome<T = ()> = Result<T, Rc<Failure>>;
+
+struct Variable {
+    value: Option<Type>,
+    origin: Origin,
+    span: Span,
+}
+
+/// One step of a solution, which the trail can undo and the search can replay.
+#[derive(Clone)]
+enum Change {
+    Bind(u32, Type),
+    Choose(SiteId, Rc<Choice>),
+    Ambiguous(Rc<Failure>),
+}
+
+#[derive(Clone, Copy)]
+struct Mark {
+    trail: usize,
+    score: Score,
+}
+
+pub(super) struct Solver<'s, 'c, 'a> {
+    pub(super) body: &'s mut BodyChecker<'c, 'a>,
+    pub(super) checker: &'c Checker<'a>,
+    pub(super) program: &'c (dyn Program + 'a),
+    pub(super) scope: Scope,
+    pub(super) environment: Environment,
+    pub(super) generation: super::generate::State,
+    variables: Vec<Variable>,
+    sites: Vec<Rc<Site>>,
+    choices: Vec<Option<Rc<Choice>>>,
+    deferred_bodies: Vec<Rc<DeferredBody>>,
+    trail: Vec<Change>,
+    pending: Vec<Constraint>,
+    score: Score,
+    /// The overloads that fit a site, by what was known of its types.
+    viable: FxHashMap<(SiteId, Types), Outcome<Rc<[overloads::Viable]>>>,
+    solved: search::Memo,
+    steps: usize,
+    /// The first contradiction met while generating constraints.
+    failure: Option<Rc<Failure>>,
+    /// A part of the expression has a mistake that is already reported.
+    is_poisoned: bool,
+}
+
+impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
+    pub(super) fn new(body: &'s mut BodyChecker<'c, 'a>) -> Self {
+        let (checker, scope) = (body.checker, body.scope);
+        Solver {
+            body,
+            checker,
+            program: checker.program(),
+            scope,
+            environment: checker.scope_decl(scope),
+            generation: super::generate::State::default(),
+            variables: Vec::new(),
+            sites: Vec::new(),
+            choices: Vec::new(),
+            deferred_bodies: Vec::new(),
+            trail: Vec::new(),
+            pending: Vec::new(),
+            score: Score::default(),
+            viable: FxHashMap::default(),
+            solved: search::Memo::default(),
+            steps: 0,
+            failure: None,
+            is_poisoned: false,
+        }
+    }
+
+    pub(super) fn fresh(&mut self, span: Span) -> Type {
+        self.variable(Origin::Plain, span)
+    }
+
+    /// A variable for an expression that takes its type from its context.
+    pub(super) fn contextual(&mut self, origin: Origin, span: Span) -> Type {
+        let variable = self.variable(origin, span);
+        self.pending.push(Constraint::unary(Relation::Resolved, variable, Blame::new(span, Role::Value)));
+        variable
+    }
+
+    pub(super) fn variable(&mut self, origin: Origin, span: Span) -> Type {
+        self.variables.push(Variable { value: None, origin, span });
+        Type::new(TypeKind::Variable(self.variables.len() as u32 - 1))
+    }
+
+    /// Follows bound variables at the top of `ty` only.
+    pub(super) fn head(&self, mut ty: Type) -> Type {
+        while let TypeKind::Variable(index) = ty.kind()
+            && let Some(value) = self.variables[*index as usize].value
+        {
+            ty = value;
+        }
+        ty
+    }
+
+    /// The variable that `ty` still is, if it is one.
+    fn unbound(&self, ty: Type) -> Option<u32> {
+        match self.head(ty).kind() {
+            TypeKind::Variable(index) => Some(*index),
+            _ => None,
+        }
+    }
+
+    /// The origin of `ty` if it is an unbound variable.
+    pub(super) fn origin(&self, ty: Type) -> Option<&Origin> {
+        self.unbound(ty).map(|index| &self.variables[index as usize].origin)
+    }
+
+    /// Replaces every bound variable.
+    pub(super) fn resolve(&self, ty: Type) -> Type {
+        if !ty.has_variable() {
+            return ty;
+        }
+        let resolved = self.head(ty).map_children(&mut |child| self.resolve(child));
+        match resolved.as_function() {
+            Some(function) if function.throws.is_some_and(|thrown| self.program.is_uninhabited(thrown)) => {
+                Type::new(TypeKind::Function(apus_types::FunctionType { throws: None, ..function.clone() }))
+            }
+            _ => resolved,
+        }
+    }
+
+    fn for_each_variable(&self, ty: Type, visit: &mut dyn FnMut(u32)) {
+        let ty = self.head(ty);
+        match ty.kind() {
+            TypeKind::Variable(index) => visit(*index),
+            _ if ty.has_variable() => ty.for_each_child(&mut |child| self.for_each_variable(child, visit)),
+            _ => {}
+        }
+    }
+
+    fn record(&mut self, change: Change) {
+        match &change {
+            Change::Bind(index, ty) => self.variables[*index as usize].value = Some(*ty),
+            Change::Choose(site, choice) => self.choices[site.index()] = Some(choice.clone()),
+            Change::Ambiguous(_) => {}
+        }
+        self.trail.push(change);
+    }
+
+    fn mark(&self) -> Mark {
+        Mark { trail: self.trail.len(), score: self.score }
+    }
+
+    /// Goes back to `mark`, and returns what was undone.
+    fn undo(&mut self, mark: Mark) -> Vec<Change> {
+        let undone = self.trail.split_off(mark.trail);
+        for change in &undone {
+            match change {
+                Change::Bind(index, _) => self.variables[*index as usize].value = None,
+                Change::Choose(site, _) => self.choices[site.index()] = None,
+                Change::Ambiguous(_) => {}
+            }
+        }
+        self.score = mark.score;
+        undone
+    }
+
+    /// Runs `attempt` apart from the pending constraints, and undoes all that it did.
+    fn trial<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.mark();
+        let outer = std::mem::take(&mut self.pending);
+        let result = attempt(self);
+        self.pending = outer;
+        self.undo(mark);
+        result
+    }
+
+    /// Adds a constraint while generating. A contradiction is kept, to be reported by `solve`.
+    pub(super) fn require(&mut self, relation: Relation, left: Type, right: Type, blame: Blame) {
+        self.is_poisoned |= left.has_error() || right.has_error();
+        if !self.is_poisoned && self.failure.is_none() {
+            self.failure = self.add(Constraint { relation, left, right, blame }).err();
+        }
+    }
+
+    /// Gives up on the expression without a message, because one has been given.
+    pub(super) fn poison(&mut self) {
+        self.is_poisoned = true;
+    }
+
+    /// Solves everything that has been required, or reports why that cannot be done.
+    pub(super) fn solve(&mut self) -> bool {
+        if self.is_poisoned {
+            return false;
+        }
+        let outcome = self.failure.take().map_or_else(|| self.solve_pending(), Err);
+        let ambiguity = || {
+            self.trail.iter().find_map(|change| match change {
+                Change::Ambiguous(failure) => Some(failure.clone()),
+                _ => None,
+            })
+        };
+        let Some(failure) = outcome.err().or_else(ambiguity) else { return true };
+        self.report(&failure);
+        false
+    }
+
+    /// The solved form of `ty`; an error type, reported once, if a part of it is unknown.
+    pub(super) fn solved_type(&mut self, ty: Type) -> Type {
+        let resolved = self.resolve(ty);
+        if !resolved.has_variable() {
+            return resolved;
+        }
+        if !std::mem::replace(&mut self.is_poisoned, true) {
+            let mut span = Span::NONE;
+            self.for_each_variable(resolved, &mut |index| span = self.variables[index as usize].span);
+            self.report(&Failure {
+                blame: Blame::new(span, Role::Value),
+                problem: Problem::Unknown,
+                depth: 0,
+            });
+        }
+        Type::error()
+    }
+}

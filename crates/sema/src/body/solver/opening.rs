@@ -1,0 +1,425 @@
+//! Takes one candidate: gives its generic parameters unknowns, and relates its type to the site.
+
+use std::rc::Rc;
+
+use apus_source::Name;
+use apus_syntax::Fixity;
+use apus_types::{
+    Convention, DeclId, DeclKind, FunctionParam, Parameter, Requirement, Type, TypeKind, Types,
+};
+
+use super::arguments::{match_arguments, unlabelled};
+use super::{
+    Arg, Blame, Candidate, Change, Choice, Literal, Matched, Origin, Outcome, Penalty, Problem, Relation,
+    Role, Site, SiteId, SiteKind, Solver, Target,
+};
+
+/// The generic arguments of one use of a declaration.
+pub(super) struct Opening {
+    pub args: Types,
+    /// What `Self` means in a class's member.
+    dynamic_self: Option<Type>,
+    /// The unknowns made for associated types so far, so that each has one.
+    members: Vec<(Type, Type)>,
+}
+
+impl Opening {
+    pub(super) fn new(args: Types) -> Opening {
+        Opening { args, dynamic_self: None, members: Vec::new() }
+    }
+}
+
+impl Solver<'_, '_, '_> {
+    /// The parameters that a site's arguments go to; `None` if the candidate is a value, not a function.
+    pub(super) fn parameters(&self, candidate: &Candidate) -> Option<&[Parameter]> {
+        let Target::Decl(decl) = candidate.target else { return None };
+        match self.program.decl(decl).kind {
+            DeclKind::Function
+            | DeclKind::Initializer(_)
+            | DeclKind::Subscript(_)
+            | DeclKind::EnumCase { has_payload: true, .. } => Some(&self.program.callable(decl).params),
+            _ => None,
+        }
+    }
+
+    pub(super) fn match_labels(&self, site: &Site, params: &[Parameter]) -> Outcome<Vec<Matched>> {
+        if site.is_operator() || site.labels.is_some() {
+            let passing: Vec<FunctionParam> = params.iter().map(|param| param.passing).collect();
+            return self.match_labelled(site, &unlabelled(&passing));
+        }
+        self.match_labelled(site, params)
+    }
+
+    fn match_labelled(&self, site: &Site, params: &[Parameter]) -> Outcome<Vec<Matched>> {
+        let takes_closure = |param: &Parameter| {
+            let ty = param.passing.ty;
+            !param.passing.is_autoclosure
+                && self.program.wrapped_type(ty).unwrap_or(ty).as_function().is_some()
+        };
+        match_arguments(params, site.arguments(), takes_closure)
+            .map_err(|mistake| self.fail(site.blame(), Problem::Labels(mistake)))
+    }
+
+    pub(super) fn choose(&mut self, id: SiteId, candidate: Candidate) -> Outcome {
+        let site = self.site(id);
+        let blame = site.blame();
+        self.steps += 1;
+        self.score = self.score + candidate.penalty;
+        let mut choice =
+            Choice { candidate, generic_args: Types::new(), matched: None, ty: site.result, inner: None };
+        match candidate.target {
+            Target::Value(ty) => choice.ty = ty,
+            Target::TupleElement(index) => {
+                choice.ty = candidate
+                    .base
+                    .and_then(Type::as_tuple)
+                    .map_or(Type::error(), |elements| elements[index as usize].ty);
+            }
+            Target::Function(ty) => {
+                let Some(function) = ty.as_function() else {
+                    return Err(self.fail(blame, Problem::NotCallable(ty)));
+                };
+                let matched = self.match_labelled(&site, &unlabelled(&function.params))?;
+                self.pass_arguments(&site, &function.params, &matched)?;
+                (choice.ty, choice.matched) = (function.result, Some(matched));
+            }
+            Target::Inner => choice.inner = Some(self.apply_operator_value(&site)?),
+            Target::Decl(decl) if self.program.decl(decl).is_type() => {
+                choice.ty = self.nested_type(&site, decl, candidate.base)
+            }
+            Target::Decl(decl) | Target::Unbound(decl) | Target::DynamicMember(decl) => {
+                self.open_decl(&site, decl, &mut choice)?
+            }
+        }
+        if choice.ty.has_error() {
+            return Err(self.fail(blame, Problem::Reported));
+        }
+        let value = if candidate.unwraps {
+            self.program.wrapped_type(self.head(choice.ty)).unwrap_or(choice.ty)
+        } else {
+            choice.ty
+        };
+        if site.args.is_some() && choice.matched.is_none() {
+            let call = self.new_site(Site {
+                kind: SiteKind::Call(value),
+                labels: None,
+                generic_args: None,
+                ..Site::clone(&site)
+            });
+            choice.inner = Some(call);
+            self.record(Change::Choose(id, Rc::new(choice)));
+            return self.narrow(call);
+        }
+        self.record(Change::Choose(id, Rc::new(choice)));
+        self.unify(value, site.result, blame)
+    }
+
+    fn nested_type(&mut self, site: &Site, decl: DeclId, base: Option<Type>) -> Type {
+        let (checker, scope) = (self.checker, self.scope);
+        checker
+            .type_of_type_decl(scope, decl, base, site.generic_args.as_deref(), &mut || self.fresh(site.span))
+            .metatype()
+    }
+
+    /// An operator used as a function is that operator applied to the function's parameters.
+    fn apply_operator_value(&mut self, site: &Site) -> Outcome<SiteId> {
+        let blame = site.blame();
+        let Some(function) = self.head(site.result).as_function() else {
+            return Err(self.fail(blame, Problem::Unknown));
+        };
+        let operand =
+            |ty: Type, is_inout: bool| Arg { label: None, ty, is_inout, is_trailing: false, span: site.span };
+        let args: Rc<[Arg]> = match function.params[..] {
+            [only] if let Some(pair @ [_, _]) = self.head(only.ty).as_tuple() => {
+                pair.iter().map(|it| operand(it.ty, false)).collect()
+            }
+            _ => function.params.iter().map(|param| operand(param.ty, param.is_inout())).collect(),
+        };
+        let fixity = if args.len() == 1 { Fixity::Prefix } else { Fixity::Infix };
+        let result = self.fresh(site.span);
+        self.convert(result, function.result, blame)?;
+        self.convert_thrown(None, function.throws, blame)?;
+        let inner =
+            self.new_site(Site::new(SiteKind::Operator(fixity), site.name, Some(args), result, site.span));
+        self.narrow(inner)?;
+        Ok(inner)
+    }
+
+    fn open_decl(&mut self, site: &Site, decl: DeclId, choice: &mut Choice) -> Outcome {
+        let blame = site.blame();
+        let program = self.program;
+        let mut opening = self.open_context(decl, choice.candidate.base, blame);
+        let is_called = site.args.is_some() && self.parameters(&choice.candidate).is_some();
+        if is_called {
+            let params = &program.callable(decl).params;
+            let matched = self.match_labels(site, params)?;
+            for (parameter, position) in self.openable_arguments(decl, &matched) {
+                self.open_argument(decl, parameter, position, site.arguments()[position].ty, &mut opening);
+            }
+            choice.matched = Some(matched);
+        }
+        for &requirement in &program.signature(decl).requirements {
+            self.add_requirement(requirement, Some(&mut opening), blame)?;
+        }
+        let ty = match program.decl(decl).kind {
+            DeclKind::Variable(_) => self.open_type(program.value_type(decl), &mut opening, blame)?,
+            DeclKind::EnumCase { has_payload: false, .. } => {
+                self.open_type(program.callable(decl).result, &mut opening, blame)?
+            }
+            _ => self.open_callable(site, decl, choice, &mut opening)?,
+        };
+        choice.ty =
+            if ty.has_opened() { self.checker.erase_opened(self.resolve(ty), self.environment) } else { ty };
+        choice.generic_args = opening.args;
+        Ok(())
+    }
+
+    /// Arguments for the parameters of the declaration's context, and unknowns for the rest.
+    pub(super) fn open_context(&mut self, decl: DeclId, base: Option<Type>, blame: Blame) -> Opening {
+        let declaration = self.program.decl(decl);
+        let mut args = match (base, declaration.parent) {
+            (Some(base), _)
+                if base.as_existential().is_some()
+                    && self.program.owner(decl) != self.program.library_decl("_KeyPathRoot") =>
+            {
+                let opened = Type::new(TypeKind::Opened { existential: base, id: 0 });
+                self.checker.context_args(opened, decl, self.environment)
+            }
+            (Some(base), _) => self.checker.context_args(self.resolve(base), decl, self.environment),
+            (None, Some(parent)) if declaration.is_local => {
+                let outer = self.program.signature(parent).identity();
+                outer.into_iter().map(|param| self.checker.reduce(param, self.environment)).collect()
+            }
+            (None, _) => Types::new(),
+        };
+        while args.len() < self.program.signature(decl).params.len() {
+            args.push(self.fresh(blame.span));
+        }
+        Opening { dynamic_self: base, ..Opening::new(args) }
+    }
+
+    fn open_callable(
+        &mut self,
+        site: &Site,
+        decl: DeclId,
+        choice: &Choice,
+        opening: &mut Opening,
+    ) -> Outcome<Type> {
+        let blame = site.blame();
+        let callable = self.program.callable(decl);
+        let mut params = Vec::with_capacity(callable.params.len());
+        for param in &callable.params {
+            params.push(FunctionParam {
+                ty: self.open_type(param.passing.ty, opening, blame)?,
+                ..param.passing
+            });
+        }
+        let mut result = self.open_type(callable.result, opening, blame)?;
+        if let (Some(initializer), Some(base)) =
+            (self.program.decl(decl).initializer(), choice.candidate.base)
+        {
+            result = if initializer.is_failable { self.program.optional(base) } else { base };
+        }
+        if let Some(matched) = &choice.matched {
+            self.pass_arguments(site, &params, matched)?;
+            return Ok(result);
+        }
+        if let Target::DynamicMember(_) = choice.candidate.target {
+            self.look_up_dynamically(site, params[0].ty)?;
+            return Ok(result);
+        }
+        let throws = callable.throws.map(|thrown| self.open_type(thrown, opening, blame)).transpose()?;
+        for param in params.iter_mut().filter(|param| param.convention == Convention::Owned) {
+            param.convention = Convention::Borrowed;
+        }
+        let function = Type::function(params, result, throws);
+        Ok(match (choice.candidate.target, choice.candidate.base) {
+            (Target::Unbound(_), Some(base)) => {
+                Type::function(vec![FunctionParam::plain(base)], function, None)
+            }
+            _ => function,
+        })
+    }
+
+    /// Relates the index of a `subscript(dynamicMember:)`, a key path or a string, to the site's name.
+    fn look_up_dynamically(&mut self, site: &Site, index: Type) -> Outcome {
+        match index.as_nominal() {
+            Some((_, &[root, value])) if self.program.is_class(index) => {
+                let member =
+                    self.new_site(Site::new(SiteKind::Member(root), site.name, None, value, site.span));
+                self.narrow(member)
+            }
+            _ => {
+                let name = self.contextual(Origin::Literal(Literal::String), site.span);
+                self.convert(name, index, site.blame())
+            }
+        }
+    }
+
+    fn pass_arguments(&mut self, site: &Site, params: &[FunctionParam], matched: &[Matched]) -> Outcome {
+        for (param, matched) in params.iter().zip(matched) {
+            let expected = self.argument_type(param);
+            for arg in &site.arguments()[matched.positions()] {
+                let blame = Blame::new(arg.span, Role::Argument);
+                let pointer = self.head(self.program.wrapped_type(expected).unwrap_or(expected));
+                if param.is_inout() {
+                    if !arg.is_inout && !site.is_operator() {
+                        return Err(self.fail(blame, Problem::MissingAmpersand));
+                    }
+                    self.unify(arg.ty, expected, blame)?;
+                } else if self.is_pointer(pointer) && !site.is_operator() {
+                    self.relate(Relation::Pointer { is_inout: arg.is_inout }, arg.ty, expected, blame)?;
+                } else if arg.is_inout {
+                    return Err(self.fail(blame, Problem::NeedlessAmpersand));
+                } else {
+                    if param.is_autoclosure && matches!(self.origin(arg.ty), Some(Origin::Closure(_))) {
+                        self.score.charge(Penalty::FunctionConversion);
+                    }
+                    self.convert(arg.ty, expected, blame)?;
+                }
+            }
+            if let Some(function) = param.ty.as_function().filter(|_| param.is_autoclosure) {
+                self.convert_thrown(None, function.throws, site.blame())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What a caller writes for the parameter: an element of a variadic one, the result of an autoclosure.
+    pub(crate) fn argument_type(&self, param: &FunctionParam) -> Type {
+        let inner = match param.ty.kind() {
+            TypeKind::Function(function) if param.is_autoclosure => Some(function.result),
+            TypeKind::Nominal { args, .. } if param.is_variadic => args.first().copied(),
+            _ => None,
+        };
+        self.head(inner.unwrap_or(param.ty))
+    }
+
+    /// The generic parameters that an existential argument would be opened for, each with that argument's
+    /// position: those with a conformance requirement that are the type of exactly one parameter.
+    pub(super) fn openable_arguments(&self, decl: DeclId, matched: &[Matched]) -> Vec<(u32, usize)> {
+        let signature = self.program.signature(decl);
+        let outer =
+            self.program.decl(decl).parent.map_or(0, |parent| self.program.signature(parent).params.len());
+        let params = &self.program.callable(decl).params;
+        let openable = |(param, matched): (&Parameter, &Matched)| {
+            let generic = param.passing.ty.instance_type().unwrap_or(param.passing.ty);
+            let (&TypeKind::Param { index, .. }, &Matched::One(position)) = (generic.kind(), matched) else {
+                return None;
+            };
+            let is_constrained = signature.requirements.iter().any(|requirement| match *requirement {
+                Requirement::Conforms(subject, protocol) => {
+                    subject == generic && !self.program.decl(protocol).attributes.is_marker
+                }
+                Requirement::Class(subject) => subject == generic,
+                _ => false,
+            });
+            let uses = params.iter().filter(|other| other.passing.ty == param.passing.ty).count();
+            (index as usize >= outer && is_constrained && uses == 1).then_some((index, position))
+        };
+        params.iter().zip(matched).filter_map(openable).collect()
+    }
+
+    fn open_argument(
+        &mut self,
+        decl: DeclId,
+        parameter: u32,
+        position: usize,
+        argument: Type,
+        opening: &mut Opening,
+    ) {
+        let argument = self.resolve(argument);
+        let existential = match argument.kind() {
+            TypeKind::ExistentialMetatype(existential) => *existential,
+            TypeKind::Existential(_) => argument,
+            _ => return,
+        };
+        let signature = self.program.signature(decl);
+        let generic = signature.identity()[parameter as usize];
+        let suffices = |requirement: &Requirement| match *requirement {
+            Requirement::Conforms(subject, protocol) if subject == generic => {
+                self.program.conforms(existential, protocol, self.environment)
+            }
+            Requirement::Class(subject) if subject == generic => {
+                self.program.requires_class(existential, self.environment)
+            }
+            _ => true,
+        };
+        if !signature.requirements.iter().all(suffices) || argument != existential {
+            opening.args[parameter as usize] =
+                Type::new(TypeKind::Opened { existential, id: position as u32 + 1 });
+        }
+    }
+
+    /// Without an opening, the requirement's types are already those of this solver.
+    pub(super) fn add_requirement(
+        &mut self,
+        requirement: Requirement,
+        opening: Option<&mut Opening>,
+        blame: Blame,
+    ) -> Outcome {
+        let (relation, left, right) = match requirement {
+            Requirement::Conforms(subject, protocol) => (Relation::Conforms(protocol), subject, None),
+            Requirement::Class(subject) => (Relation::Class, subject, None),
+            Requirement::Superclass(subject, class) => (Relation::Subclass, subject, Some(class)),
+            Requirement::SameType(left, right) => (Relation::Equal, left, Some(right)),
+        };
+        let mut unchanged = Opening::new(Types::new());
+        let opening = opening.unwrap_or(&mut unchanged);
+        let left = self.open_type(left, opening, blame)?;
+        let right = right.map_or(Ok(left), |right| self.open_type(right, opening, blame))?;
+        self.relate(relation, left, right, blame)
+    }
+
+    /// While generating.
+    pub(crate) fn require_requirement(&mut self, requirement: Requirement, blame: Blame) {
+        if let Err(failure) = self.add_requirement(requirement, None, blame) {
+            self.failure.get_or_insert(failure);
+        }
+    }
+
+    pub(super) fn open_type(&mut self, ty: Type, opening: &mut Opening, blame: Blame) -> Outcome<Type> {
+        let mut outcome = Ok(());
+        let opened = match ty.kind() {
+            _ if !ty.has_param() && !ty.has_member() && !ty.has_dynamic_self() => ty,
+            TypeKind::Param { index, .. } => opening.args.get(*index as usize).copied().unwrap_or(ty),
+            TypeKind::DynamicSelf(class) => {
+                return opening.dynamic_self.map_or_else(|| self.open_type(*class, opening, blame), Ok);
+            }
+            TypeKind::Member { .. }
+                if let Some(&(_, known)) = opening.members.iter().find(|(member, _)| *member == ty) =>
+            {
+                known
+            }
+            TypeKind::Member { base, name } => {
+                let base = self.open_type(*base, opening, blame)?;
+                let member = self.associated_type(base, *name, blame)?;
+                opening.members.push((ty, member));
+                member
+            }
+            _ => ty.map_children(&mut |child| {
+                self.open_type(child, opening, blame).unwrap_or_else(|failure| {
+                    outcome = Err(failure);
+                    child
+                })
+            }),
+        };
+        outcome.map(|()| opened)
+    }
+
+    pub(super) fn associated_type(&mut self, base: Type, name: Name, blame: Blame) -> Outcome<Type> {
+        if self.unbound(base).is_some() {
+            let member = self.fresh(blame.span);
+            self.postpone(Relation::Associated(name), base, member, blame)?;
+            return Ok(member);
+        }
+        let base = self.resolve(base);
+        match self.checker.member_type(base, name, self.environment) {
+            Some(member) if member.has_variable() && member.has_member() => {
+                self.open_type(member, &mut Opening::new(Types::new()), blame)
+            }
+            Some(member) => Ok(member),
+            None => Err(self.fail(blame, Problem::NoAssociatedType(self.shown(base), name))),
+        }
+    }
+}

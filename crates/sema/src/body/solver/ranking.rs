@@ -1,0 +1,149 @@
+//! Which of two overloads is the more specialized: what decides between solutions of equal score.
+
+use apus_source::Span;
+use apus_types::{DeclId, DeclKind, FunctionParam, Type};
+
+use super::{Blame, Candidate, Matched, Role, Site, Solver};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rank {
+    Better,
+    Worse,
+    Neither,
+}
+
+impl Rank {
+    /// By a merit that each of the two may have.
+    fn by(first: bool, second: bool) -> Rank {
+        match (first, second) {
+            (true, false) => Rank::Better,
+            (false, true) => Rank::Worse,
+            _ => Rank::Neither,
+        }
+    }
+
+    fn or_else(self, next: impl FnOnce() -> Rank) -> Rank {
+        if self == Rank::Neither { next() } else { self }
+    }
+}
+
+impl Solver<'_, '_, '_> {
+    pub(super) fn rank(&mut self, site: &Site, first: &Candidate, second: &Candidate) -> Rank {
+        let (Some(one), Some(other)) = (first.decl(), second.decl()) else { return Rank::Neither };
+        if one == other {
+            return Rank::Neither;
+        }
+        let key = (one, other, site.args.as_ref().map(|args| args.len()));
+        if let Some(&rank) = self.checker.body_caches.ranks.borrow().get(&key) {
+            return rank;
+        }
+        let rank = self
+            .rank_contexts(one, other)
+            .or_else(|| self.rank_signatures(site, (one, first), (other, second)));
+        self.checker.body_caches.ranks.borrow_mut().insert(key, rank);
+        rank
+    }
+
+    fn rank_contexts(&self, one: DeclId, other: DeclId) -> Rank {
+        let program = self.program;
+        let by = |merit: &dyn Fn(DeclId) -> bool| Rank::by(merit(one), merit(other));
+        let outer_count = |decl: DeclId| {
+            program.decl(decl).parent.map_or(0, |parent| program.signature(parent).params.len())
+        };
+        let in_protocol =
+            |decl: DeclId| program.owner(decl).is_some_and(|owner| program.decl(owner).is_protocol());
+        by(&|decl| program.signature(decl).params.len() == outer_count(decl))
+            .or_else(|| by(&|decl| !in_protocol(decl) || program.is_requirement(decl)))
+            .or_else(|| by(&|decl| !in_protocol(decl)))
+            .or_else(|| if in_protocol(one) { self.rank_by_context(one, other) } else { Rank::Neither })
+    }
+
+    fn rank_by_context(&self, one: DeclId, other: DeclId) -> Rank {
+        if self.program.owner(one).is_none() || self.program.owner(other).is_none() {
+            return Rank::Neither;
+        }
+        Rank::by(
+            self.checker.is_context_more_specific(one, other),
+            self.checker.is_context_more_specific(other, one),
+        )
+    }
+
+    fn rank_signatures(
+        &mut self,
+        site: &Site,
+        first: (DeclId, &Candidate),
+        second: (DeclId, &Candidate),
+    ) -> Rank {
+        let program = self.program;
+        let (one, other) = (first.0, second.0);
+        let by = |merit: &dyn Fn(DeclId) -> bool| Rank::by(merit(one), merit(other));
+        let mut rank = Rank::Neither;
+        if let (Some(one_takes), Some(other_takes)) =
+            (self.taking_parameters(site, first.1), self.taking_parameters(site, second.1))
+        {
+            let variadics = |params: &[FunctionParam]| params.iter().any(|param| param.is_variadic);
+            let counts = (program.decl(one).labels.len(), program.decl(other).labels.len());
+            rank = Rank::by(
+                self.forwards((one, &one_takes), (other, &other_takes)),
+                self.forwards((other, &other_takes), (one, &one_takes)),
+            )
+            .or_else(|| Rank::by(!variadics(&one_takes), !variadics(&other_takes)))
+            .or_else(|| Rank::by(counts.0 < counts.1, counts.1 < counts.0));
+        }
+        rank.or_else(|| self.rank_by_context(one, other))
+            .or_else(|| {
+                by(&|decl| {
+                    matches!(program.decl(decl).kind, DeclKind::Variable(_) | DeclKind::EnumCase { .. })
+                })
+            })
+            .or_else(|| {
+                by(&|decl| {
+                    !program.decl(decl).initializer().is_some_and(|initializer| initializer.is_failable)
+                })
+            })
+            .or_else(|| by(&|decl| !program.is_library(decl)))
+    }
+
+    /// The parameter that takes each of the site's arguments, or all of them where it is not a call.
+    fn taking_parameters(&self, site: &Site, candidate: &Candidate) -> Option<Vec<FunctionParam>> {
+        let params = self.parameters(candidate)?;
+        let matched = match site.args {
+            Some(_) => self.match_labels(site, params).ok()?,
+            None => (0..params.len()).map(Matched::One).collect(),
+        };
+        Some(
+            params
+                .iter()
+                .zip(&matched)
+                .flat_map(|(param, matched)| matched.positions().map(|_| param.passing))
+                .collect(),
+        )
+    }
+
+    /// Whether the first declaration could hand its arguments on to the second.
+    fn forwards(&mut self, from: (DeclId, &[FunctionParam]), to: (DeclId, &[FunctionParam])) -> bool {
+        let blame = Blame::new(Span::NONE, Role::Argument);
+        let mut solver = Solver::new(self.body);
+        solver.environment = Some(from.0);
+        let shares_context = solver.program.owner(to.0).is_some()
+            && solver.program.owner(from.0) == solver.program.owner(to.0);
+        let base: Option<Type> = solver
+            .program
+            .decl(from.0)
+            .parent
+            .filter(|_| shares_context)
+            .map(|it| solver.checker.self_type(it));
+        let mut opening = solver.open_context(to.0, base, blame);
+        let mut attempt = || {
+            for &requirement in &solver.program.signature(to.0).requirements {
+                solver.add_requirement(requirement, Some(&mut opening), blame)?;
+            }
+            for (given, taken) in from.1.iter().zip(to.1) {
+                let taken = solver.open_type(solver.argument_type(taken), &mut opening, blame)?;
+                solver.convert(solver.argument_type(given), taken, blame)?;
+            }
+            solver.solve_pending()
+        };
+        from.1.len() == to.1.len() && attempt().is_ok()
+    }
+}
