@@ -108,6 +108,7 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn call_value(&mut self, id: ExprId, callee: ExprId, arguments: &[Argument]) -> Value {
+        let callee = self.run_prologue(callee);
         if let ExprKind::Closure(closure) = self.body.exprs[callee].kind {
             return self.call_closure(id, closure, self.own_generic_args(), arguments);
         }
@@ -157,14 +158,28 @@ impl<'a> Emitter<'a> {
 
     fn pending(&mut self, argument: Argument, convention: Convention, meanwhile: Effects) -> Pending {
         match argument {
-            Argument::Value(value) if convention == Convention::Owned => {
-                let value = self.owned(value);
-                Pending::Ready(self.hold(value))
+            Argument::Value(value) => {
+                let value = self.run_prologue(value);
+                Pending::Ready(if convention == Convention::Owned {
+                    let value = self.owned(value);
+                    self.hold(value)
+                } else {
+                    self.lend(value, meanwhile)
+                })
             }
-            Argument::Value(value) => Pending::Ready(self.lend(value, meanwhile)),
             Argument::Inout(place) => Pending::Inout(self.place(place, Intent::Write, meanwhile)),
             Argument::Default => Pending::Default,
         }
+    }
+
+    /// Runs the statements that an operand begins with, and returns the rest of it. What they bind lasts for
+    /// the call, since a non-escaping closure or a pointer may refer to it.
+    fn run_prologue(&mut self, mut operand: ExprId) -> ExprId {
+        while let ExprKind::Block(block, value) = &self.body.exprs[operand].kind {
+            self.statements(block);
+            operand = *value;
+        }
+        operand
     }
 
     fn default_argument(&mut self, decl: DeclId, generic_args: &[Type], position: u32) -> Value {

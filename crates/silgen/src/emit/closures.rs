@@ -33,11 +33,8 @@ impl Emitter<'_> {
     ) -> Value {
         let scope = self.scope();
         let symbol = self.closure_symbol(closure);
-        let defaults = match self.body.closures[closure].kind {
-            ClosureKind::LocalFunction(decl) => Some((decl, &generic_args[..])),
-            _ => None,
-        };
-        let operands = Operands { receiver: None, arguments, defaults, meanwhile: self.facts.effects[id] };
+        let operands =
+            Operands { receiver: None, arguments, defaults: None, meanwhile: self.facts.effects[id] };
         let mut values = self.operands(operands, &self.conventions_of(symbol));
         values.extend(self.captures(closure));
         let callee = direct(symbol, generic_args);

@@ -127,16 +127,6 @@ impl Emitter<'_> {
 
     fn declare_without_value(&mut self, id: PatternId) {
         let pattern = &self.body.patterns[id];
-        let starts_as_nil = self.program.wrapped_type(pattern.ty).is_some()
-            && match pattern.kind {
-                PatternKind::Bind(local) => self.body.locals[local].kind == LocalKind::Var,
-                PatternKind::BindGlobal(variable) => !self.generator.storage(variable).is_let,
-                _ => false,
-            };
-        if starts_as_nil {
-            let nil = self.nil(pattern.ty);
-            return self.bind_pattern(id, nil);
-        }
         match &pattern.kind {
             &PatternKind::Bind(local) => {
                 let (address, cell) = self.allocate(local);
