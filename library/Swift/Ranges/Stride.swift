@@ -16,13 +16,8 @@ extension _PrimitiveInteger {
 
     @inline(__always)
     public func _step(_ index: Int, from start: Self, by stride: Int) -> (value: Self, overflow: Bool) {
-        if Builtin.isSameType(Self.self, Int.self) {
-            let sum: (Self, Bool) = Builtin.addWithOverflow(self, Builtin.convert(stride))
-            return (value: sum.0, overflow: sum.1)
-        }
-        let value: Self = Builtin.add(self, Builtin.convert(stride))
-        let isTooLong = Self.bitWidth < Int.bitWidth && stride.magnitude >> UInt(Self.bitWidth) != 0
-        return (value: value, overflow: isTooLong || (stride > 0) != (value > self))
+        let sum = _advancedReportingOverflow(by: stride)
+        return (value: sum.partialValue, overflow: sum.overflow)
     }
 }
 
