@@ -16,8 +16,12 @@ extension _PrimitiveInteger {
 
     @inline(__always)
     public func _step(_ index: Int, from start: Self, by stride: Int) -> (value: Self, overflow: Bool) {
-        let sum = _advancedReportingOverflow(by: stride)
-        return (value: sum.partialValue, overflow: sum.overflow)
+        if Builtin.isSameType(Self.self, Int.self) {
+            let sum: (Self, Bool) = Builtin.addWithOverflow(self, Builtin.convert(stride))
+            return (value: sum.0, overflow: sum.1)
+        }
+        let room: Magnitude = Builtin.convert(stride < 0 ? self &- Self.min : Self.max &- self)
+        return (value: self &+ Self(truncatingIfNeeded: stride), overflow: stride.magnitude > room)
     }
 }
 
