@@ -72,6 +72,19 @@ package func _typeKind(_ type: Any.Type) -> Int
 @_silgen_name("apus_type_name")
 package func _typeNameBytes(_ type: Any.Type, _ qualified: Bool) -> UnsafePointer<UInt8>
 
+@_silgen_name("apus_superclass")
+package func _superclass(_ type: Any.Type) -> Any.Type?
+
+/// The number of stored properties, without inherited ones, of tuple elements or of enum cases.
+@_silgen_name("apus_member_count")
+package func _memberCount(_ type: Any.Type) -> Int
+
+/// Initializes `result` with a stored property that `declaringClass` gives the object at this address.
+@_silgen_name("apus_copy_field")
+package func _copyField(
+    _ object: UnsafeRawPointer, _ declaringClass: Any.Type, _ index: Int, _ result: UnsafeMutablePointer<Any>
+)
+
 /// The name of a stored property or an enum case, or the label of a tuple's element if it has one.
 @_silgen_name("apus_member_name")
 package func _memberName(_ type: Any.Type, _ index: Int) -> UnsafePointer<UInt8>?

@@ -92,7 +92,8 @@ pub enum Entry {
     Finish,
     /// `(object)` that has lost its last reference. This and the rest are the slow paths of those above.
     Destroy,
-    /// `(size, type number: I32) -> object`.
+    /// `(size, type number: I32, free lists) -> object`. Passing the lists tells the back end that it changes
+    /// nothing else.
     AllocateSlowly,
     /// `(object)`.
     FreeSlowly,
@@ -122,6 +123,9 @@ impl Entry {
         let plain = Attributes::default();
         let cold = Attributes { cold: true, ..plain };
         let fatal = Attributes { no_return: true, ..cold };
+        let local = Attributes { memory: MemoryEffects::Arguments, ..plain };
+        let trap = Attributes { memory: MemoryEffects::Hidden, ..fatal };
+        let trap_reading = Attributes { memory: MemoryEffects::Arguments, ..fatal };
         let reads = Attributes { memory: MemoryEffects::ReadOnly, ..plain };
         let constant = Attributes { memory: MemoryEffects::None, ..plain };
 
@@ -148,7 +152,7 @@ impl Entry {
             Entry::ReleaseKnown => inline(counts::release_known, &[PTR, PTR], &[]),
             Entry::IsUnique => inline(counts::is_unique, &[PTR], &[BOOL]),
             Entry::IsUniqueIfObject => inline(counts::is_unique_if_object, &[PTR], &[BOOL]),
-            Entry::WeakRetain => library("apus_weak_retain", &[PTR], &[], plain),
+            Entry::WeakRetain => library("apus_weak_retain", &[PTR], &[], local),
             Entry::WeakRelease => library("apus_weak_release", &[PTR], &[], plain),
             Entry::WeakLoad => inline(counts::weak_load, &[PTR], &[PTR]),
             Entry::UnownedLoad => inline(counts::unowned_load, &[PTR], &[PTR]),
@@ -164,8 +168,8 @@ impl Entry {
             Entry::BeginAccess => inline(exclusivity::begin, &[PTR, PTR, BOOL], &[]),
             Entry::EndAccess => inline(exclusivity::end, &[PTR], &[]),
             Entry::CheckAccess => inline(exclusivity::check, &[PTR, BOOL], &[]),
-            Entry::Trap => library("apus_trap", &[PTR, PTR, I32], &[], fatal),
-            Entry::TrapWithText => library("apus_trap_with_text", &[PTR, SIZE, PTR, I32], &[], fatal),
+            Entry::Trap => library("apus_trap", &[PTR, PTR, I32], &[], trap),
+            Entry::TrapWithText => library("apus_trap_with_text", &[PTR, SIZE, PTR, I32], &[], trap_reading),
             Entry::Cast => library("apus_cast", &[PTR, PTR, PTR, PTR], &[BOOL], plain),
             Entry::CastFailed => library("apus_cast_failed", &[PTR, PTR, PTR], &[], fatal),
             Entry::IsSubclass => library("apus_is_subclass", &[PTR, PTR], &[BOOL], constant),
@@ -176,12 +180,12 @@ impl Entry {
             Entry::Start => library("apus_start", &[I32, PTR, PTR, PTR], &[], plain),
             Entry::Finish => library("apus_finish", &[], &[], plain),
             Entry::Destroy => library("apus_destroy", &[PTR], &[], plain),
-            Entry::AllocateSlowly => library("apus_allocate_object", &[SIZE, I32], &[PTR], plain),
+            Entry::AllocateSlowly => library("apus_allocate_object", &[SIZE, I32, PTR], &[PTR], local),
             Entry::FreeSlowly => library("apus_free_object", &[PTR], &[], plain),
             Entry::CopyBox => library("apus_copy_box", &[PTR], &[], plain),
-            Entry::ReportDanglingReference => library("apus_report_dangling_reference", &[PTR], &[], fatal),
+            Entry::ReportDanglingReference => library("apus_report_dangling_reference", &[PTR], &[], trap),
             Entry::FindConflict => generated(exclusivity::find_conflict, &[PTR, BOOL], &[], Inline::Default),
-            Entry::ReportConflict => library("apus_report_conflict", &[PTR, BOOL], &[], fatal),
+            Entry::ReportConflict => library("apus_report_conflict", &[PTR, BOOL], &[], trap_reading),
             Entry::EndEarlierAccess => library("apus_end_earlier_access", &[PTR], &[], cold),
         }
     }

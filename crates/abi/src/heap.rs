@@ -25,8 +25,12 @@ fn size_class(b: &mut Builder, size: Value) -> Value {
     b.binary_with(BinaryOp::UnsignedShiftRight, rounded, SIZE_CLASS_STEP.ilog2())
 }
 
+fn free_lists(context: &mut Context, b: &mut Builder) -> Value {
+    context.variable(b, "apus_free_lists", u64::from(LARGEST_SIZE_CLASS + 1) * WORD)
+}
+
 fn free_list(context: &mut Context, b: &mut Builder, class: Value) -> Value {
-    let lists = context.variable(b, "apus_free_lists", u64::from(LARGEST_SIZE_CLASS + 1) * WORD);
+    let lists = free_lists(context, b);
     b.index(lists, class, WORD)
 }
 
@@ -59,7 +63,8 @@ pub(crate) fn allocate(context: &mut Context, b: &mut Builder) {
     b.ret(&[block]);
 
     b.switch_to(slow);
-    let object = context.call(b, Entry::AllocateSlowly, &[size, type_number]);
+    let lists = free_lists(context, b);
+    let object = context.call(b, Entry::AllocateSlowly, &[size, type_number, lists]);
     b.ret(&object);
 }
 

@@ -4,6 +4,7 @@
 //! in the end splits coroutines and drops what is dead. `passes` are optional, and run in between.
 //! `transform` has the rewrites that both use, and `pipeline` the order and the tools for finding a bug.
 
+mod analysis;
 mod context;
 mod options;
 mod passes;

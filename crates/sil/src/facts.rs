@@ -137,6 +137,11 @@ impl<'p> TypeFacts<'p> {
         }
     }
 
+    /// Whether the class itself or a superclass has a `deinit` that is not the library's.
+    pub fn has_user_deinit(&self, class: Type) -> bool {
+        self.program.ancestors(class, None).any(|ancestor| self.declares_user_deinit(ancestor))
+    }
+
     fn declares_user_deinit(&self, class: Type) -> bool {
         let deinitializer = class.as_nominal().and_then(|(decl, _)| self.program.deinitializer(decl));
         deinitializer.is_some_and(|decl| !self.program.is_library(decl))

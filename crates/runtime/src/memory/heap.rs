@@ -26,20 +26,25 @@ struct FreeBlock {
     next: *mut FreeBlock,
 }
 
+type FreeLists = [Global<*mut FreeBlock>; LARGEST_SIZE_CLASS as usize + 1];
+
 #[unsafe(export_name = "apus_free_lists")]
-static FREE_LISTS: [Global<*mut FreeBlock>; LARGEST_SIZE_CLASS as usize + 1] =
-    [const { Global::new(ptr::null_mut()) }; _];
+static FREE_LISTS: FreeLists = [const { Global::new(ptr::null_mut()) }; _];
 
 /// The start and the size of the memory that no size class has taken yet.
 static UNUSED: Global<(*mut u8, usize)> = Global::new((ptr::null_mut(), 0));
 
+pub unsafe fn allocate_object(size: usize, type_number: u32) -> *mut Header {
+    apus_allocate_object(size, type_number, &FREE_LISTS)
+}
+
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn apus_allocate_object(size: usize, type_number: u32) -> *mut Header {
+unsafe extern "C" fn apus_allocate_object(size: usize, type_number: u32, lists: &FreeLists) -> *mut Header {
     let class = size.div_ceil(STEP);
     let (block, class) = if class > LARGEST_SIZE_CLASS as usize || leaks::is_on() {
         (allocate_large(size), SYSTEM_SIZE_CLASS)
     } else {
-        (pop(class), class as u32)
+        (pop(&lists[class], class * STEP), class as u32)
     };
     let object = block.cast::<Header>();
     object.write(Header::new(1, type_number, class));
@@ -54,9 +59,8 @@ unsafe fn allocate_large(size: usize) -> *mut u8 {
     block
 }
 
-unsafe fn pop(class: usize) -> *mut u8 {
-    let list = &FREE_LISTS[class];
-    let block = if list.get().is_null() { new_run(class * STEP) } else { list.get() };
+unsafe fn pop(list: &Global<*mut FreeBlock>, size: usize) -> *mut u8 {
+    let block = if list.get().is_null() { new_run(size) } else { list.get() };
     list.set((*block).next);
     block.cast()
 }

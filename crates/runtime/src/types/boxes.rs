@@ -7,7 +7,7 @@ use apus_layout::object::{
 };
 
 use super::value::Value;
-use crate::memory::heap::{apus_allocate_object, apus_free_object};
+use crate::memory::heap::{allocate_object, apus_free_object};
 use crate::memory::objects;
 
 fn content_offset(type_number: u32) -> usize {
@@ -23,7 +23,7 @@ pub unsafe fn content(object: *mut Header) -> Value {
 unsafe fn new_box(type_number: u32, value: Value) -> *mut Header {
     let offset = content_offset(type_number);
     let size = (offset + value.ty.size as usize).next_multiple_of(align_of::<ValueBox>());
-    let object = apus_allocate_object(size, type_number);
+    let object = allocate_object(size, type_number);
     (&raw mut (*object.cast::<ValueBox>()).metadata).write(value.ty);
     value.copy_to(object.cast::<u8>().add(offset));
     object

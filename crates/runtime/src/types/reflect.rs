@@ -1,6 +1,7 @@
 //! Looking inside values, for default printing.
 
 use alloc::vec;
+use alloc::vec::Vec;
 use core::ffi::c_char;
 use core::{ptr, slice};
 
@@ -19,6 +20,16 @@ extern "C" fn apus_type_kind(ty: Type) -> isize {
 #[unsafe(no_mangle)]
 extern "C" fn apus_type_name(ty: Type, qualified: bool) -> *const c_char {
     if qualified { ty.qualified_name } else { ty.name }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn apus_superclass(ty: Type) -> Option<Type> {
+    ty.superclass.filter(|_| ty.kind == Kind::Class)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn apus_member_count(ty: Type) -> usize {
+    ty.members.count
 }
 
 #[unsafe(no_mangle)]
@@ -65,34 +76,46 @@ unsafe extern "C" fn apus_child_count(any: *const Container) -> usize {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_child(any: *const Container, index: usize, result: *mut Container) {
     let parent = Container::content(any);
-    let give = |child: Value| Container::initialize(result, child.dynamic());
-    if parent.ty.kind == Kind::Optional
-        && let Some(payload) = parent.unwrapped()
-    {
-        return give(payload);
+    match parent.ty.kind {
+        Kind::Optional if let Some(payload) = parent.unwrapped() => {
+            Container::initialize(result, payload.dynamic())
+        }
+        Kind::Enum => {
+            let mut payload = aligned_zeros(parent.ty);
+            let bytes = slice::from_raw_parts_mut(payload.as_mut_ptr().cast::<u8>(), parent.ty.size as usize);
+            bytes.copy_from_slice(parent.bytes());
+            parent.ty.encoding.clear_tag(bytes);
+            copy_member(bytes.as_ptr(), children(parent).get(index), result);
+        }
+        _ => copy_member(parent.address, children(parent).get(index), result),
     }
-    let Some(&Member { ty: Some(ty), offset, storage, .. }) = children(parent).get(index) else {
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn apus_copy_field(object: *const u8, class: Type, index: usize, result: *mut Container) {
+    copy_member(object, items(&class.members).get(index), result);
+}
+
+/// Memory for a value of type `ty`.
+fn aligned_zeros(ty: Type) -> Vec<u128> {
+    vec![0; (ty.size as usize).div_ceil(size_of::<u128>())]
+}
+
+/// Initializes `result` with a member of what is at `base`.
+unsafe fn copy_member(base: *const u8, member: Option<&Member>, result: *mut Container) {
+    let Some(&Member { ty: Some(ty), offset, storage, .. }) = member else {
         fatal!("Child index out of range")
     };
-
-    // An enum's payload is its bytes without the tag, and a dangling weak reference reads as zeros.
-    let mut scratch = vec![0u128; (parent.ty.size as usize).div_ceil(size_of::<u128>())];
-    let bytes = slice::from_raw_parts_mut(scratch.as_mut_ptr().cast::<u8>(), parent.ty.size as usize);
-    let mut base = parent;
-    if parent.ty.kind == Kind::Enum {
-        bytes.copy_from_slice(parent.bytes());
-        parent.ty.encoding.clear_tag(bytes);
-        base.address = bytes.as_ptr();
-    }
-    if storage == Storage::Indirect {
-        base.address = base.object().cast();
-    }
-    let child = Value { address: base.address.add(offset as usize), ty };
+    let base = if storage == Storage::Indirect { base.cast::<*const u8>().read() } else { base };
+    let member = Value { address: base.add(offset as usize), ty };
     match storage {
-        Storage::Weak if weak::is_dangling(child.object()) => give(Value { address: bytes.as_ptr(), ty }),
-        Storage::Unowned if weak::is_dangling(child.object()) => {
-            weak::apus_report_dangling_reference(child.object())
+        Storage::Weak if weak::is_dangling(member.object()) => {
+            let nil = aligned_zeros(ty);
+            Container::initialize(result, Value { address: nil.as_ptr().cast(), ty });
         }
-        _ => give(child),
+        Storage::Unowned if weak::is_dangling(member.object()) => {
+            weak::apus_report_dangling_reference(member.object())
+        }
+        _ => Container::initialize(result, member.dynamic()),
     }
 }

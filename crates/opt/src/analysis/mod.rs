@@ -1,0 +1,5 @@
+//! Facts about the whole program that passes share.
+
+pub mod calls;
+pub mod effects;
+pub mod places;
