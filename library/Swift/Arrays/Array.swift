@@ -142,12 +142,11 @@ public struct Array<Element>: _ArrayProtocol {
         }
     }
 
-    public static func + (left: [Element], right: [Element]) -> [Element] {
-        if right.isEmpty { return left }
-        var result = Array<Element>(_capacity: left.count + right.count)
-        _copyElements(result._elements, left._elements, left.count)
-        _copyElements(result._elements + left.count, right._elements, right.count)
-        result._setCount(left.count &+ right.count)
+    public static func + (left: __owned [Element], right: [Element]) -> [Element] {
+        var result = left
+        // A temporary on the left grows in place. A copy is made no larger than it need be.
+        if !right.isEmpty && !Builtin.isUnique(&result._storage) { result.reserveCapacity(result.count + right.count) }
+        right._appendElements(to: &result)
         return result
     }
 

@@ -31,7 +31,10 @@ extension _ArrayProtocol {
 
     public subscript(bounds: Range<Int>) -> ArraySlice<Element> {
         get { _makeSlice(bounds) }
-        set { replaceSubrange(bounds, with: newValue) }
+        set {
+            _ = _makeSlice(bounds)
+            replaceSubrange(bounds, with: newValue)
+        }
     }
 
     public func filter(_ isIncluded: (Element) throws -> Bool) rethrows -> [Element] { try _filterToArray(isIncluded) }

@@ -1,6 +1,7 @@
 // Sequences whose elements have indices and can be visited many times.
 
 public protocol Collection<Element>: Sequence {
+    associatedtype Element
     associatedtype Index: Comparable
     associatedtype Iterator = IndexingIterator<Self>
     associatedtype SubSequence: Collection = Slice<Self>

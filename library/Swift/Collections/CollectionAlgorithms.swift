@@ -146,7 +146,11 @@ extension Collection {
     func _indexAfterRemoving(first k: Int) -> Index {
         Builtin.trapIf(k < 0, "Number of elements to remove should be non-negative")
         let position = index(startIndex, offsetBy: k, limitedBy: endIndex)
-        Builtin.trapIf(position == nil, "Can't remove more items from a collection than it has")
+        if Builtin.isSameType(SubSequence.self, Self.self) {
+            Builtin.trapIf(position == nil, "Can't remove more items from a collection than it contains")
+        } else {
+            Builtin.trapIf(position == nil, "Can't remove more items from a collection than it has")
+        }
         return position!
     }
 }

@@ -94,6 +94,20 @@ extension String: RangeReplaceableCollection {
         _replace(subrange, with: String(_characters: newElements))
     }
 
+    public mutating func insert(_ character: Character, at i: String.Index) {
+        let offset = _scalarStart(at: _boundaryOffset(i))
+        _replace(offset, offset, with: character._string)
+    }
+
+    @discardableResult
+    public mutating func remove(at i: String.Index) -> Character {
+        let start = _scalarStart(at: _elementOffset(i))
+        var end = start
+        let character = _readCharacter(at: &end, _count)
+        _replace(start, end, with: String())
+        return character
+    }
+
     mutating func _replace(_ bounds: Range<String.Index>, with text: String) {
         _checkRange(bounds)
         _replace(_scalarStart(at: bounds.lowerBound._offset), _scalarStart(at: bounds.upperBound._offset), with: text)
