@@ -57,6 +57,7 @@ public var M_SQRT1_2: Double { 0.7071067811865476 }
 
 public func scalbn<T: BinaryFloatingPoint>(_ x: T, _ n: Int) -> T { T(sign: .plus, exponent: T.Exponent(n), significand: x) }
 public func ldexp(_ x: Double, _ n: Int32) -> Double { scalbn(x, Int(n)) }
+public func ilogb(_ x: Double) -> Int32 { x.isNaN ? Int32.min : Int32(clamping: x.exponent) }
 public func lround(_ x: Double) -> Int { Int(x.rounded()) }
 public func lrint(_ x: Double) -> Int { Int(rint(x)) }
 
@@ -71,6 +72,9 @@ public func frexp<T: BinaryFloatingPoint>(_ x: T) -> (T, Int) {
     if x.isZero || !x.isFinite { return (x, 0) }
     return (T(sign: x.sign, exponent: -1, significand: x.significand), Int(x.exponent) + 1)
 }
+
+@_silgen_name("frexp") public func frexp(_ x: Double, _ exponent: UnsafeMutablePointer<Int32>) -> Double
+@_silgen_name("modf") public func modf(_ x: Double, _ whole: UnsafeMutablePointer<Double>) -> Double
 
 // MARK: Functions that the C library computes
 

@@ -32,12 +32,17 @@ public func memset(_ destination: UnsafeMutableRawPointer, _ byte: Int32, _ coun
 @_silgen_name("strncmp") public func strncmp(_ left: UnsafePointer<CChar>, _ right: UnsafePointer<CChar>, _ count: Int) -> Int32
 @_silgen_name("strdup") public func strdup(_ text: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
 @_silgen_name("strchr") public func strchr(_ text: UnsafePointer<CChar>, _ byte: Int32) -> UnsafeMutablePointer<CChar>!
+@_silgen_name("strcasecmp") public func strcasecmp(_ left: UnsafePointer<CChar>, _ right: UnsafePointer<CChar>) -> Int32
+@_silgen_name("strspn") public func strspn(_ text: UnsafePointer<CChar>, _ accepted: UnsafePointer<CChar>) -> UInt
 @_silgen_name("atoi") public func atoi(_ text: UnsafePointer<CChar>) -> Int32
 @_silgen_name("atol") public func atol(_ text: UnsafePointer<CChar>) -> Int
 @_silgen_name("atof") public func atof(_ text: UnsafePointer<CChar>) -> Double
 
 @_silgen_name("strcpy") @discardableResult
 public func strcpy(_ destination: UnsafeMutablePointer<CChar>, _ source: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("strstr")
+public func strstr(_ text: UnsafePointer<CChar>, _ needle: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
 
 @_silgen_name("strtod")
 public func strtod(_ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?) -> Double

@@ -27,6 +27,18 @@ public var errno: Int32 {
     set { errnoLocation().pointee = newValue }
 }
 
+public var EPERM: Int32 { 1 }
+public var ENOENT: Int32 { 2 }
+public var EINTR: Int32 { 4 }
+public var EIO: Int32 { 5 }
+public var EAGAIN: Int32 { 11 }
+public var ENOMEM: Int32 { 12 }
+public var EACCES: Int32 { 13 }
+public var EEXIST: Int32 { 17 }
+public var EINVAL: Int32 { 22 }
+public var EDOM: Int32 { 33 }
+public var ERANGE: Int32 { 34 }
+
 @_silgen_name("strerror") public func strerror(_ code: Int32) -> UnsafeMutablePointer<CChar>!
 
 // MARK: Time
@@ -83,6 +95,7 @@ public var RAND_MAX: Int32 { Int32.max }
 @_silgen_name("srandom") public func srandom(_ seed: UInt32)
 @_silgen_name("drand48") public func drand48() -> Double
 @_silgen_name("lrand48") public func lrand48() -> Int
+@_silgen_name("mrand48") public func mrand48() -> Int
 @_silgen_name("srand48") public func srand48(_ seed: Int)
 
 public func arc4random() -> UInt32 { UInt32(truncatingIfNeeded: _randomBits()) }

@@ -52,6 +52,17 @@ public func fputs(_ text: UnsafePointer<CChar>, _ file: UnsafeMutablePointer<FIL
 @_silgen_name("fwrite") @discardableResult
 public func fwrite(_ items: UnsafeRawPointer?, _ size: Int, _ count: Int, _ file: UnsafeMutablePointer<FILE>) -> UInt
 
+@_silgen_name("vprintf") @discardableResult
+public func vprintf(_ format: UnsafePointer<CChar>, _ arguments: CVaListPointer) -> Int32
+
+@_silgen_name("vfprintf") @discardableResult
+public func vfprintf(_ file: UnsafeMutablePointer<FILE>, _ format: UnsafePointer<CChar>, _ arguments: CVaListPointer) -> Int32
+
+@_silgen_name("vsnprintf") @discardableResult
+public func vsnprintf(
+    _ buffer: UnsafeMutablePointer<CChar>?, _ size: Int, _ format: UnsafePointer<CChar>, _ arguments: CVaListPointer
+) -> Int32
+
 // MARK: Reading
 
 @_silgen_name("getchar") @discardableResult public func getchar() -> Int32
@@ -76,3 +87,8 @@ public func read(_ descriptor: Int32, _ buffer: UnsafeMutableRawPointer?, _ coun
 
 @_silgen_name("write") @discardableResult
 public func write(_ descriptor: Int32, _ buffer: UnsafeRawPointer?, _ count: Int) -> Int
+
+@_silgen_name("unlink") @discardableResult public func unlink(_ path: UnsafePointer<CChar>) -> Int32
+
+@_silgen_name("rename") @discardableResult
+public func rename(_ old: UnsafePointer<CChar>, _ new: UnsafePointer<CChar>) -> Int32

@@ -49,6 +49,7 @@ public func _typeName(_ type: Any.Type, qualified: Bool = true) -> String {
 /// The numbers that `_typeKind` returns.
 package enum _TypeKind {
     @_transparent package static var structure: Int { 0 }
+    @_transparent package static var object: Int { 1 }
     @_transparent package static var enumeration: Int { 2 }
     @_transparent package static var optional: Int { 3 }
     @_transparent package static var tuple: Int { 4 }
@@ -99,7 +100,9 @@ func _describe(_ value: Any, into text: inout String) { text += _description(of:
 private func _describeStructure(_ value: Any, qualified: Bool, into text: inout String) {
     let type = Builtin.dynamicType(value)
     let kind = _typeKind(type)
-    if kind == _TypeKind.optional {
+    if kind != _TypeKind.optional, let custom = value as? any CustomReflectable {
+        custom._describeThroughMirror(qualified: qualified, into: &text)
+    } else if kind == _TypeKind.optional {
         if Builtin.childCount(value) == 0 { return _append("nil", &text) }
         _append("Optional(", &text)
         _debugDescribe(Builtin.child(value, 0), into: &text)

@@ -1,0 +1,85 @@
+// What mirrors show of the library's own types.
+//
+// These do not conform to `CustomReflectable`: `print` asks for that, and so every program that prints
+// an array would compile its mirror.
+
+protocol _LibraryReflectable {
+    var _mirrorChildren: [Mirror.Child] { get }
+    var _mirrorStyle: Mirror.DisplayStyle? { get }
+}
+
+extension _LibraryReflectable {
+    var _mirrorStyle: Mirror.DisplayStyle? { nil }
+}
+
+/// A value that shows no parts.
+protocol _ReflectedAsLeaf: _LibraryReflectable {}
+
+extension _ReflectedAsLeaf {
+    var _mirrorChildren: [Mirror.Child] { [] }
+}
+
+protocol _ReflectedAsElements: _LibraryReflectable, Sequence {}
+
+extension _ReflectedAsElements {
+    var _mirrorChildren: [Mirror.Child] { _unlabelled(self) }
+    var _mirrorStyle: Mirror.DisplayStyle? { .collection }
+}
+
+extension Bool: _ReflectedAsLeaf {}
+extension Int: _ReflectedAsLeaf {}
+extension Int8: _ReflectedAsLeaf {}
+extension Int16: _ReflectedAsLeaf {}
+extension Int32: _ReflectedAsLeaf {}
+extension Int64: _ReflectedAsLeaf {}
+extension Int128: _ReflectedAsLeaf {}
+extension UInt: _ReflectedAsLeaf {}
+extension UInt8: _ReflectedAsLeaf {}
+extension UInt16: _ReflectedAsLeaf {}
+extension UInt32: _ReflectedAsLeaf {}
+extension UInt64: _ReflectedAsLeaf {}
+extension UInt128: _ReflectedAsLeaf {}
+extension Float16: _ReflectedAsLeaf {}
+extension Float: _ReflectedAsLeaf {}
+extension Double: _ReflectedAsLeaf {}
+extension String: _ReflectedAsLeaf {}
+extension Substring: _ReflectedAsLeaf {}
+extension Character: _ReflectedAsLeaf {}
+extension Unicode.Scalar: _ReflectedAsLeaf {}
+extension StaticString: _ReflectedAsLeaf {}
+
+extension Array: _ReflectedAsElements {}
+extension ArraySlice: _ReflectedAsElements {}
+extension ContiguousArray: _ReflectedAsElements {}
+
+extension Set: _ReflectedAsElements {
+    var _mirrorStyle: Mirror.DisplayStyle? { .set }
+}
+
+extension Dictionary: _ReflectedAsElements {
+    var _mirrorStyle: Mirror.DisplayStyle? { .dictionary }
+}
+
+extension Range: _LibraryReflectable {
+    var _mirrorChildren: [Mirror.Child] { [("lowerBound", lowerBound), ("upperBound", upperBound)] }
+}
+
+extension ClosedRange: _LibraryReflectable {
+    var _mirrorChildren: [Mirror.Child] { [("lowerBound", lowerBound), ("upperBound", upperBound)] }
+}
+
+extension StrideTo: _LibraryReflectable {
+    var _mirrorChildren: [Mirror.Child] { [("from", _start), ("to", _end), ("by", _stride)] }
+}
+
+extension StrideThrough: _LibraryReflectable {
+    var _mirrorChildren: [Mirror.Child] { [("from", _start), ("through", _end), ("by", _stride)] }
+}
+
+extension CollectionOfOne: _LibraryReflectable {
+    var _mirrorChildren: [Mirror.Child] { [("element", self[0])] }
+}
+
+extension AnyHashable: _LibraryReflectable {
+    var _mirrorChildren: [Mirror.Child] { [("value", base)] }
+}
