@@ -59,3 +59,48 @@ pub(crate) fn mask(b: &mut Builder, value: Value, kept: u128) -> Value {
         None => b.binary_with(BinaryOp::And, value, kept as i128),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use apus_lir::Signature;
+
+    use super::*;
+
+    fn gathered(pieces: &[(u64, Type, u128)], wanted: Scalar) -> Option<u128> {
+        let mut b = Builder::new(&Signature::internal([], []));
+        let pieces: Vec<Piece> =
+            pieces.iter().map(|&(offset, ty, bits)| (offset, b.constant(ty, bits))).collect();
+        let value = gather(&mut b, &pieces, wanted)?;
+        assert_eq!(b.type_of(value), wanted.ty);
+        b.as_constant(value)
+    }
+
+    #[test]
+    fn packs_small_pieces_and_zeroes_the_gaps() {
+        let pieces = [(8, Type::I1, 1), (10, Type::I16, 0xBEEF), (16, Type::I8, 0xFF)];
+        assert_eq!(gathered(&pieces, Scalar::bytes(8, 8)), Some(0xBEEF_0001));
+    }
+
+    #[test]
+    fn takes_bytes_from_the_middle_of_a_pointer() {
+        assert_eq!(gathered(&[(8, Type::Ptr, 0x1122_3344_5566_7788)], Scalar::bytes(10, 2)), Some(0x5566));
+    }
+
+    #[test]
+    fn puts_a_tag_over_spare_bits() {
+        let pieces = [(0, Type::Ptr, 0x1000), (7, Type::I8, 3)];
+        assert_eq!(gathered(&pieces, Scalar::bytes(0, 8)), Some(0x0300_0000_0000_1000));
+    }
+
+    #[test]
+    fn finds_nothing_outside_the_pieces() {
+        assert_eq!(gathered(&[(0, Type::I64, 1)], Scalar::bytes(8, 1)), None);
+    }
+
+    #[test]
+    fn leaves_a_matching_pointer_alone() {
+        let mut b = Builder::new(&Signature::internal([Type::Ptr], []));
+        let pointer = b.param(0);
+        assert_eq!(gather(&mut b, &[(16, pointer)], Scalar::pointer(16)), Some(pointer));
+    }
+}
