@@ -1,7 +1,33 @@
-//! Name lookup and type checking.
+//! Name lookup and type checking. Gives the later stages a [`apus_types::Program`].
+//!
+//! Only the top level of each module is indexed at the start. Everything else is a memoized query, so a
+//! library declaration costs nothing until a program reaches it. Queries are layered so that ordinary code
+//! never makes one depend on itself; where a program does, the repeated query fails and is reported.
+//!
+//! | folder | its job |
+//! | --- | --- |
+//! | `decls` | turns items into declarations |
+//! | `lookup` | finds declarations by name, and decides who may use them |
+//! | `resolve` | turns written types into types |
+//! | `generics` | signatures, and the equality and bounds of abstract types |
+//! | `conformance` | who conforms to what, with which associated types and witnesses |
+//! | `classes` | overrides and initializers |
+//! | `synthesis` | members that the compiler writes, as Swift text |
+//! | `validate` | the rules that declarations must keep |
+//! | `body` | statements and expressions |
 
-mod api;
 mod body;
+mod checker;
+mod classes;
+mod conformance;
+mod decls;
+mod generics;
+mod lookup;
+mod memo;
+mod resolve;
+mod synthesis;
+mod validate;
 
-pub(crate) use api::{BodySyntax, Lookup, Scope, VariableSyntax};
-pub use api::{Checker, ModuleSource, Options};
+pub use checker::{Checker, ModuleSource, Options};
+pub(crate) use decls::{BodySyntax, VariableSyntax};
+pub(crate) use lookup::{Lookup, Scope};

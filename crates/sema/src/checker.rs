@@ -1,0 +1,198 @@
+//! The checker's state, and its answers to the later stages.
+
+use std::iter;
+
+use apus_source::{Diagnostics, FileId, Name, SourceMap, Span};
+use apus_syntax::{OperatorTable, SyntaxTree};
+use apus_types::tree::Body;
+use apus_types::{
+    BodyOwner, Callable, Decl, DeclId, Environment, GenericSignature, Module, ModuleId, Program, Type, Types,
+    Witness,
+};
+
+use crate::classes::ClassTables;
+use crate::conformance::ConformanceTables;
+use crate::decls::Declarations;
+use crate::generics::GenericTables;
+use crate::lookup::LookupTables;
+use crate::memo::MemoTable;
+use crate::resolve::ResolvedTypes;
+use crate::synthesis::SynthesisTables;
+
+pub struct ModuleSource {
+    pub name: Name,
+    pub is_library: bool,
+    /// With their operators folded.
+    pub files: Vec<SyntaxTree>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// No file has top-level code.
+    pub parse_as_library: bool,
+}
+
+pub struct Checker<'a> {
+    sources: &'a SourceMap,
+    operators: &'a OperatorTable,
+    diagnostics: &'a Diagnostics,
+    pub(crate) declarations: Declarations,
+    pub(crate) lookups: LookupTables,
+    pub(crate) resolved: ResolvedTypes,
+    pub(crate) generics: GenericTables,
+    pub(crate) conformances: ConformanceTables,
+    pub(crate) classes: ClassTables,
+    pub(crate) synthesis: SynthesisTables,
+    bodies: MemoTable<BodyOwner, Option<Body>>,
+    opaque_types: MemoTable<DeclId, Option<Types>>,
+}
+
+impl<'a> Checker<'a> {
+    /// A module's id is its position. The last module is the program.
+    pub fn new(
+        modules: Vec<ModuleSource>,
+        sources: &'a SourceMap,
+        operators: &'a OperatorTable,
+        diagnostics: &'a Diagnostics,
+        options: Options,
+    ) -> Self {
+        let mut checker = Self {
+            sources,
+            operators,
+            diagnostics,
+            declarations: Declarations::default(),
+            lookups: LookupTables::default(),
+            resolved: ResolvedTypes::default(),
+            generics: GenericTables::default(),
+            conformances: ConformanceTables::default(),
+            classes: ClassTables::default(),
+            synthesis: SynthesisTables::default(),
+            bodies: MemoTable::default(),
+            opaque_types: MemoTable::default(),
+        };
+        checker.collect_modules(modules, &options);
+        checker
+    }
+
+    pub fn program(&self) -> &(dyn Program + 'a) {
+        self
+    }
+
+    pub(crate) fn sources(&self) -> &'a SourceMap {
+        self.sources
+    }
+
+    pub(crate) fn operators(&self) -> &'a OperatorTable {
+        self.operators
+    }
+
+    pub(crate) fn tree(&self, file: FileId) -> &SyntaxTree {
+        &self.file(file).tree
+    }
+
+    pub(crate) fn error(&self, span: Span, message: impl Into<String>) {
+        self.diagnostics.error(span, message);
+    }
+
+    pub(crate) fn unsupported(&self, span: Span, feature: &str) {
+        self.error(span, format!("apus does not support {feature} yet"));
+    }
+
+    /// What the opaque types of `decl` stand for, by ordinal.
+    pub(crate) fn underlying_types(&self, decl: DeclId) -> Option<&Types> {
+        self.opaque_types.get_or_compute(decl, || crate::body::opaque_underlying(self, decl))?.as_ref()
+    }
+}
+
+impl Program for Checker<'_> {
+    fn diagnostics(&self) -> &Diagnostics {
+        self.diagnostics
+    }
+
+    fn module(&self, module: ModuleId) -> &Module {
+        &self.module_entry(module).module
+    }
+
+    fn decl(&self, decl: DeclId) -> &Decl {
+        &self.entry(decl).decl
+    }
+
+    fn library_decl(&self, name: &str) -> Option<DeclId> {
+        self.standard_decl(name)
+    }
+
+    fn signature(&self, decl: DeclId) -> &GenericSignature {
+        &self.generics_of(Some(decl)).signature
+    }
+
+    fn callable(&self, decl: DeclId) -> &Callable {
+        self.reduced_callable(decl)
+    }
+
+    fn value_type(&self, decl: DeclId) -> Type {
+        self.storage_type(decl)
+    }
+
+    fn extended_nominal(&self, extension: DeclId) -> Option<DeclId> {
+        self.declarations.extended.get(extension).copied()
+    }
+
+    fn stored_properties(&self, nominal: DeclId) -> &[DeclId] {
+        &self.value_members(nominal).stored
+    }
+
+    fn enum_cases(&self, nominal: DeclId) -> &[DeclId] {
+        &self.value_members(nominal).cases
+    }
+
+    fn deinitializer(&self, nominal: DeclId) -> Option<DeclId> {
+        self.value_members(nominal).named(Name::from("deinit")).first().copied()
+    }
+
+    fn superclass_of_decl(&self, class: DeclId) -> Option<Type> {
+        self.superclass_type(class)
+    }
+
+    fn inherited_protocols(&self, protocol: DeclId) -> &[DeclId] {
+        &self.inheritance(protocol).protocols
+    }
+
+    fn overridden(&self, member: DeclId) -> Option<DeclId> {
+        self.overridden_member(member)
+    }
+
+    fn override_in(&self, class: DeclId, member: DeclId) -> Option<DeclId> {
+        self.own_members(class, self.decl(member).name).into_iter().find(|&own| {
+            iter::successors(self.overridden(own), |&above| self.overridden(above)).any(|it| it == member)
+        })
+    }
+
+    fn conforms(&self, ty: Type, protocol: DeclId, environment: Environment) -> bool {
+        self.conforms_fully(ty, protocol, environment)
+    }
+
+    fn requires_class(&self, ty: Type, environment: Environment) -> bool {
+        self.is_single_reference(ty, environment)
+    }
+
+    fn witness(&self, nominal: DeclId, requirement: DeclId) -> Option<&Witness> {
+        self.find_witness(nominal, requirement)
+    }
+
+    fn substitute(&self, ty: Type, args: &[Type], environment: Environment) -> Type {
+        self.reduce(self.apply_args(ty, args), environment)
+    }
+
+    fn reveal(&self, ty: Type) -> Type {
+        self.reveal_opaque(ty)
+    }
+
+    fn body(&self, owner: BodyOwner) -> Option<&Body> {
+        self.bodies.get_or_compute(owner, || crate::body::check_body(self, owner))?.as_ref()
+    }
+
+    fn user_bodies(&self) -> Vec<BodyOwner> {
+        let modules = self.module_ids().filter(|&module| !self.module(module).is_library);
+        modules.flat_map(|module| self.bodies_of_module(module)).collect()
+    }
+}

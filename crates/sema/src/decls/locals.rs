@@ -1,0 +1,96 @@
+//! Declarations that the checking of bodies meets among statements.
+
+use apus_source::{FileId, Name, Span};
+use apus_syntax::{ItemId, ItemKind, PatternId};
+use apus_types::{Access, Attributes, Decl, DeclId, DeclKind, Program, Reference, Storage, Type};
+
+use super::members::declares_type;
+use super::{Origin, Site};
+use crate::{Checker, Scope};
+
+impl Checker<'_> {
+    /// One declaration for each function, type and alias among `items`, in order; the same ones if asked again.
+    /// Lookup in the new scope finds the types and aliases, not the functions.
+    pub(crate) fn declare_locals(&self, scope: Scope, items: &[ItemId]) -> (Scope, Vec<DeclId>) {
+        let tree = self.tree(scope.file);
+        let is_declared = |&item: &ItemId| declares_type(&tree[item].kind) || matches!(tree[item].kind, ItemKind::Function(_));
+        let Some(first) = items.iter().copied().find(is_declared) else { return (scope, Vec::new()) };
+        let compute = || {
+            let inner = self.open_block(scope);
+            let site = Site { is_local: true, ..Site::at(inner) };
+            let declared = items.iter().copied().filter(is_declared);
+            let decls: Vec<DeclId> = declared.flat_map(|item| self.declare_item(site, item)).collect();
+            let types: Vec<DeclId> = decls.iter().copied().filter(|&decl| self.decl(decl).is_type()).collect();
+            self.declarations.local_types.borrow_mut().extend(&types);
+            self.fill_block(inner, types);
+            (inner, decls)
+        };
+        let declared = self.declarations.locals.get_or_compute((scope.file, first), compute);
+        declared.cloned().unwrap_or((scope, Vec::new()))
+    }
+
+    /// A local variable with accessors: the `index`th binding of `item`. Its accessors have no receiver.
+    pub(crate) fn declare_local_storage(&self, scope: Scope, item: ItemId, index: usize, ty: Type) -> DeclId {
+        let key = (scope.file, item, index);
+        if let Some(&known) = self.declarations.local_storage.get(key) {
+            return known;
+        }
+        let declared = self.declare_binding(Site { is_local: true, ..Site::at(scope) }, item, index);
+        let span = self.tree(scope.file)[item].span;
+        let variable =
+            declared.first().copied().unwrap_or_else(|| self.declare_hidden_global(scope, Name::from("_"), span, false));
+        self.set_value_type(variable, ty);
+        *self.declarations.local_storage.set(key, variable)
+    }
+
+    /// The `index`th local type that the checking of bodies has met.
+    pub(crate) fn local_type(&self, index: usize) -> Option<DeclId> {
+        self.declarations.local_types.borrow().get(index).copied()
+    }
+
+    pub(crate) fn top_level_variable(&self, file: FileId, binding: PatternId) -> Option<DeclId> {
+        self.declarations.top_level_variables.borrow().get(&(file, binding)).copied()
+    }
+
+    /// A variable of top-level code that lookup does not find.
+    pub(crate) fn declare_top_level_binding(&self, name: Name, span: Span, ty: Type, is_let: bool) -> DeclId {
+        let variable = self.declare_hidden_global(Scope::of_file(span.file), name, span, is_let);
+        self.set_value_type(variable, ty);
+        variable
+    }
+
+    fn declare_hidden_global(&self, scope: Scope, name: Name, span: Span, is_let: bool) -> DeclId {
+        let storage = Storage {
+            is_let,
+            is_stored: true,
+            is_lazy: false,
+            is_top_level: true,
+            has_initial_value: true,
+            is_settable: !is_let,
+            setter_access: Access::Internal,
+            getter_mutates: false,
+            setter_mutates: false,
+            reference: Reference::Strong,
+            accessors: Vec::new(),
+        };
+        let decl = Decl {
+            name,
+            labels: Vec::new(),
+            kind: DeclKind::Variable(storage),
+            parent: None,
+            module: self.scope_module(scope),
+            span,
+            access: Access::Internal,
+            is_static: false,
+            is_final: false,
+            is_local: false,
+            attributes: Attributes::default(),
+        };
+        self.add_decl(decl, Origin::Implicit, Scope::of_file(scope.file))
+    }
+
+    /// Has no effect if the type is known already.
+    pub(crate) fn set_value_type(&self, variable: DeclId, ty: Type) {
+        self.entry(variable).value_type.set(ty);
+    }
+}

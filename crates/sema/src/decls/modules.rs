@@ -1,0 +1,169 @@
+//! Indexes the top level of each module, and attaches extensions to their types.
+
+use std::path::Path;
+
+use apus_source::{FileId, Name};
+use apus_syntax::{ItemKind, SyntaxTree};
+use apus_types::{DeclId, DeclKind, Module, ModuleId, Program};
+use indexmap::IndexSet;
+
+use super::{Members, Site};
+use crate::memo::Memo;
+use crate::{Checker, ModuleSource, Options, Scope};
+
+const STANDARD_MODULE: &str = "Swift";
+
+pub(crate) struct ModuleEntry {
+    pub module: Module,
+    pub files: Vec<FileId>,
+    pub top_level: Members,
+}
+
+pub(crate) struct FileEntry {
+    pub tree: SyntaxTree,
+    pub module: ModuleId,
+    /// The file whose imports and private names this one sees: itself, unless it is synthesized.
+    pub home: FileId,
+    imports: Memo<Vec<ModuleId>>,
+}
+
+impl Checker<'_> {
+    pub(crate) fn collect_modules(&mut self, modules: Vec<ModuleSource>, options: &Options) {
+        let program = modules.last().filter(|module| !module.is_library && !options.parse_as_library);
+        self.declarations.main_file = program.and_then(|module| self.choose_main_file(&module.files));
+        for source in modules {
+            let module = Module { name: source.name, is_library: source.is_library };
+            let files = source.files.iter().map(|tree| tree.file).collect();
+            let id = self.declarations.modules.push(ModuleEntry { module, files, top_level: Members::default() });
+            if source.is_library && source.name == STANDARD_MODULE {
+                self.declarations.standard_module = Some(id);
+            }
+            let mut top_level = Members::default();
+            for tree in source.files {
+                let file = tree.file;
+                self.add_file(tree, id, file);
+                let site = Site::at(Scope::of_file(file));
+                for item in self.tree(file).top_level_items() {
+                    for decl in self.declare_item(site, item) {
+                        top_level.add(self, decl);
+                    }
+                }
+            }
+            self.declarations.modules[id].top_level = top_level;
+        }
+        self.bind_extensions();
+    }
+
+    /// The only file unless it has an `@main` type, or else `main.swift`.
+    fn choose_main_file(&self, files: &[SyntaxTree]) -> Option<FileId> {
+        let is_named_main = |tree: &&SyntaxTree| Path::new(&self.sources()[tree.file].path).ends_with("main.swift");
+        let chosen = match files {
+            [only] => only,
+            _ => files.iter().find(is_named_main)?,
+        };
+        let has_entry_type = chosen.top_level_items().any(|item| chosen[item].attribute("main").is_some());
+        (!has_entry_type).then_some(chosen.file)
+    }
+
+    /// Repeats until nothing changes, since an extension may extend a type that another one declares.
+    fn bind_extensions(&self) {
+        let top_level = self.declarations.modules.values().flat_map(|module| &module.top_level.all);
+        let mut unbound: Vec<DeclId> = top_level.copied().filter(|&decl| self.is_extension(decl)).collect();
+        loop {
+            let count = unbound.len();
+            unbound.retain(|&extension| !self.bind_extension(extension));
+            if unbound.len() == count {
+                break;
+            }
+        }
+    }
+
+    fn bind_extension(&self, extension: DeclId) -> bool {
+        let Some(ItemKind::Extension(syntax)) = self.item_kind(extension) else { return false };
+        let [nominal] = self.referenced_nominals(self.entry(extension).outer, syntax.extended).decls[..] else {
+            return false;
+        };
+        self.declarations.extended.set(extension, nominal);
+        self.declarations.extensions.borrow_mut().entry(nominal).or_default().push(extension);
+        true
+    }
+
+    /// The type or protocol itself, then its extensions.
+    pub(crate) fn contexts_of(&self, nominal: DeclId) -> Vec<DeclId> {
+        let extensions = self.declarations.extensions.borrow();
+        std::iter::once(nominal).chain(extensions.get(&nominal).into_iter().flatten().copied()).collect()
+    }
+
+    pub(crate) fn add_file(&self, tree: SyntaxTree, module: ModuleId, home: FileId) {
+        self.declarations.files.set(tree.file, FileEntry { tree, module, home, imports: Memo::default() });
+    }
+
+    pub(crate) fn file(&self, file: FileId) -> &FileEntry {
+        self.declarations.files.get(file).expect("scopes are made only for files that have been added")
+    }
+
+    pub(crate) fn is_main_file(&self, file: FileId) -> bool {
+        self.declarations.main_file == Some(file)
+    }
+
+    pub(crate) fn module_entry(&self, module: ModuleId) -> &ModuleEntry {
+        &self.declarations.modules[module]
+    }
+
+    pub(crate) fn module_ids(&self) -> impl DoubleEndedIterator<Item = ModuleId> {
+        self.declarations.modules.keys()
+    }
+
+    pub(crate) fn module_named(&self, name: Name) -> Option<ModuleId> {
+        self.module_ids().find(|&module| self.module(module).name == name)
+    }
+
+    pub(crate) fn standard_decl(&self, name: &str) -> Option<DeclId> {
+        let top_level = &self.module_entry(self.declarations.standard_module?).top_level;
+        top_level.named(Name::from(name)).first().copied()
+    }
+
+    pub(crate) fn is_standard(&self, decl: DeclId, name: &str) -> bool {
+        let decl = self.decl(decl);
+        Some(decl.module) == self.declarations.standard_module
+            && decl.name == name
+            && decl.parent.is_none()
+            && !matches!(decl.kind, DeclKind::Extension)
+    }
+
+    /// The modules whose names a file sees: its own, those it imports and what they export, and Swift last.
+    pub(crate) fn visible_modules(&self, file: FileId) -> &[ModuleId] {
+        let entry = self.file(self.file(file).home);
+        let compute = || {
+            let mut modules = IndexSet::from([entry.module]);
+            modules.extend(entry.tree.imports().filter_map(|import| self.module_named(import.name)));
+            let mut next = 0;
+            while let Some(&module) = modules.get_index(next) {
+                modules.extend(self.exported_modules(module));
+                next += 1;
+            }
+            if let Some(standard) = self.declarations.standard_module.filter(|&it| it != entry.module) {
+                modules.shift_remove(&standard);
+                modules.insert(standard);
+            }
+            modules.into_iter().collect()
+        };
+        entry.imports.get_or_compute(compute).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn exported_modules(&self, module: ModuleId) -> Vec<ModuleId> {
+        if Some(module) == self.declarations.standard_module {
+            return Vec::new();
+        }
+        let trees = self.module_entry(module).files.iter().map(|&file| self.tree(file));
+        trees
+            .flat_map(|tree| tree.top_level_items().map(move |item| &tree[item]))
+            .filter_map(|item| match &item.kind {
+                ItemKind::Import(path) if item.attribute("_exported").is_some() => {
+                    self.module_named(path.first()?.name)
+                }
+                _ => None,
+            })
+            .collect()
+    }
+}

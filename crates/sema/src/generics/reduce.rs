@@ -1,0 +1,167 @@
+//! Substitution, and the one form of a type that stands for all its spellings.
+
+use apus_source::Name;
+use apus_types::{DeclId, Environment, FunctionType, Program, Type, TypeKind};
+
+use super::{GenericsId, root_of};
+use crate::Checker;
+
+/// Types that unfold further than this are taken to do so without end.
+const MAX_UNFOLDING: usize = 200;
+
+impl Checker<'_> {
+    /// Puts `args` for the parameters of `ty`, and leaves associated types unresolved.
+    pub(crate) fn apply_args(&self, ty: Type, args: &[Type]) -> Type {
+        match ty.kind() {
+            _ if !ty.has_param() => ty,
+            TypeKind::Param { index, .. } => args.get(*index as usize).copied().unwrap_or(ty),
+            _ => self.without_thrown_never(ty.map_children(&mut |child| self.apply_args(child, args))),
+        }
+    }
+
+    pub(crate) fn is_never(&self, ty: Type) -> bool {
+        ty.as_nominal().is_some_and(|(decl, _)| self.is_standard(decl, "Never"))
+    }
+
+    fn without_thrown_never(&self, ty: Type) -> Type {
+        match ty.as_function() {
+            Some(function) if function.throws.is_some_and(|thrown| self.is_never(thrown)) => {
+                Type::new(TypeKind::Function(FunctionType { throws: None, ..function.clone() }))
+            }
+            _ => ty,
+        }
+    }
+
+    /// Resolves the associated types of concrete types, and rewrites each abstract type to the least one that
+    /// is the same in `environment`. Members of solver variables stay.
+    pub(crate) fn reduce(&self, ty: Type, environment: Environment) -> Type {
+        if !ty.has_param() && !ty.has_member() {
+            return ty;
+        }
+        self.reduce_in(ty, self.generics_id(environment))
+    }
+
+    /// Resolves the associated types of concrete types, and leaves those of parameters as they are.
+    pub(super) fn resolve_concrete_members(&self, ty: Type) -> Type {
+        if !ty.has_member() || matches!(root_of(ty).kind(), TypeKind::Param { .. }) {
+            return ty;
+        }
+        self.reduce(ty, None)
+    }
+
+    pub(super) fn reduce_in(&self, ty: Type, id: GenericsId) -> Type {
+        if !ty.has_param() && !ty.has_member() {
+            return ty;
+        }
+        let cache = &self.generics_by_id(id).reduced;
+        if let Some(&known) = cache.borrow().get(&ty) {
+            return known;
+        }
+        let reduced = match ty.kind() {
+            TypeKind::Param { .. } => self.reduce_term(ty, id),
+            TypeKind::Member { base, name } => self.reduce_member(self.reduce_in(*base, id), *name, id),
+            _ => self.without_thrown_never(ty.map_children(&mut |child| self.reduce_in(child, id))),
+        };
+        // An error may only mean that an associated type is still being inferred.
+        if !reduced.has_error() && !ty.has_variable() {
+            cache.borrow_mut().insert(ty, reduced);
+        }
+        reduced
+    }
+
+    fn reduce_term(&self, term: Type, id: GenericsId) -> Type {
+        let rewritten = self.generics_by_id(id).system.rewrite(self, term);
+        if matches!(root_of(rewritten).kind(), TypeKind::Param { .. }) {
+            return rewritten;
+        }
+        self.unfold(term, id, || Some(rewritten))
+    }
+
+    /// `base` is reduced.
+    fn reduce_member(&self, base: Type, name: Name, id: GenericsId) -> Type {
+        let member = base.member(name);
+        match (base.kind(), root_of(base).kind()) {
+            (TypeKind::Nominal { decl, args }, _) => {
+                self.unfold(member, id, || Some(self.apply_args(self.type_witness(*decl, name)?, args)))
+            }
+            (TypeKind::DynamicSelf(class), _) => self.reduce_member(*class, name, id),
+            (_, TypeKind::Param { .. }) => self.reduce_term(member, id),
+            (_, TypeKind::Opaque { .. } | TypeKind::Opened { .. }) => {
+                let hidden = self.hidden_type(member, id);
+                let reduced = self.reduce_in(hidden.term, hidden.generics);
+                let root = root_of(reduced);
+                let result = self.apply_args(reduced, &hidden.args);
+                if root == root_of(hidden.term) { result } else { self.reduce_in(result, id) }
+            }
+            (_, TypeKind::Variable(_)) => member,
+            _ => Type::error(),
+        }
+    }
+
+    /// Reduces what `abstract_type` stands for; an error if that contains it.
+    fn unfold(&self, abstract_type: Type, id: GenericsId, meaning: impl FnOnce() -> Option<Type>) -> Type {
+        let Some(meaning) = meaning().filter(|_| self.generics.reducing.depth() < MAX_UNFOLDING) else {
+            return Type::error();
+        };
+        self.generics.reducing.enter((abstract_type, id), || self.reduce_in(meaning, id)).unwrap_or_else(Type::error)
+    }
+
+    /// The associated or nested type of `base`, whose arguments may be solver variables.
+    pub(crate) fn member_type(&self, base: Type, name: Name, environment: Environment) -> Option<Type> {
+        if matches!(root_of(base).kind(), TypeKind::Variable(_) | TypeKind::Error) {
+            return Some(self.reduce(base.member(name), environment));
+        }
+        let decl = self.lookup_member_type(base, name, environment)?;
+        let ty = self.reduce(self.member_decl_type(decl, Some(base), &[], environment), environment);
+        (!ty.has_error() || base.has_error()).then_some(ty)
+    }
+
+    pub(crate) fn lookup_member_type(&self, base: Type, name: Name, environment: Environment) -> Option<DeclId> {
+        let concrete = self.superclass_bound(base, environment).unwrap_or(base).as_nominal();
+        concrete.and_then(|(nominal, _)| self.member_type_decl(nominal, name)).or_else(|| {
+            let protocols = if base.as_nominal().is_some() { Vec::new() } else { self.protocols_of(base, environment) };
+            self.protocol_type_decl(&protocols, name)
+        })
+    }
+
+    pub(crate) fn reveal_opaque(&self, ty: Type) -> Type {
+        let revealed = ty.transform(&mut |part| match part.kind() {
+            _ if !part.has_opaque() => Some(part),
+            TypeKind::Opaque { decl, ordinal, args } => Some(self.reveal_one(part, *decl, *ordinal, args)),
+            _ => None,
+        });
+        let reduced = self.reduce(revealed, None);
+        // An associated type of what was revealed may be opaque in turn.
+        if reduced.has_opaque() && reduced != ty { self.reveal_opaque(reduced) } else { reduced }
+    }
+
+    fn reveal_one(&self, opaque: Type, decl: DeclId, ordinal: u32, args: &[Type]) -> Type {
+        let Some(&underlying) = self.underlying_types(decl).and_then(|types| types.get(ordinal as usize)) else {
+            return Type::error();
+        };
+        let reveal = || self.reveal_opaque(self.apply_args(underlying, args));
+        let is_bounded = self.generics.revealing.depth() < MAX_UNFOLDING;
+        is_bounded.then(|| self.generics.revealing.enter(opaque, reveal)).flatten().unwrap_or_else(|| {
+            let name = self.program().full_name(decl);
+            self.error(self.decl(decl).span, format!("the opaque type of '{name}' is defined in terms of itself"));
+            Type::error()
+        })
+    }
+
+    /// Why no types can meet the requirements of `decl`, if that is so.
+    pub(crate) fn signature_fault(&self, decl: DeclId) -> Option<String> {
+        let (generics, program) = (self.generics_of(Some(decl)), self.program());
+        if let Some((left, right)) = generics.system.conflict(self) {
+            let (left, right) = (program.describe(left), program.describe(right));
+            return Some(format!("the requirements make '{left}' and '{right}' the same type"));
+        }
+        let is_endless = |requirement: &apus_types::Requirement| match *requirement {
+            apus_types::Requirement::SameType(left, right) => {
+                [left, right].iter().any(|side| side.has_param() && self.reduce(*side, Some(decl)).has_error())
+            }
+            _ => false,
+        };
+        (generics.system.is_exhausted() || self.signature(decl).requirements.iter().any(is_endless))
+            .then(|| "the requirements define a type in terms of itself".to_owned())
+    }
+}

@@ -1,0 +1,42 @@
+//! Access control.
+
+use apus_types::{Access, DeclId, Program};
+
+use crate::{Checker, Scope};
+
+impl Checker<'_> {
+    pub(crate) fn is_accessible(&self, scope: Scope, decl: DeclId) -> bool {
+        self.permits(scope, decl, self.decl(decl).access)
+    }
+
+    pub(crate) fn is_setter_accessible(&self, scope: Scope, decl: DeclId) -> bool {
+        self.decl(decl).storage().is_none_or(|storage| self.permits(scope, decl, storage.setter_access))
+    }
+
+    fn permits(&self, scope: Scope, id: DeclId, access: Access) -> bool {
+        let decl = self.decl(id);
+        let is_same_file = || self.file(scope.file).home == self.file(self.entry(id).outer.file).home;
+        match access {
+            Access::Open | Access::Public => true,
+            _ if decl.is_local => true,
+            Access::Package => self.module(self.scope_module(scope)).is_library == self.module(decl.module).is_library,
+            Access::Internal => self.scope_module(scope) == decl.module,
+            Access::FilePrivate => is_same_file(),
+            Access::Private => {
+                let is_inside = |owner| self.type_contexts(scope).any(|it| self.context_nominal(it) == Some(owner));
+                is_same_file() && self.program().owner(id).is_none_or(is_inside)
+            }
+        }
+    }
+}
+
+pub(crate) fn access_keyword(access: Access) -> &'static str {
+    match access {
+        Access::Private => "private",
+        Access::FilePrivate => "fileprivate",
+        Access::Internal => "internal",
+        Access::Package => "package",
+        Access::Public => "public",
+        Access::Open => "open",
+    }
+}

@@ -1,0 +1,245 @@
+//! The types of functions, initializers, subscripts, cases, accessors and variables.
+
+use apus_source::{Name, Span};
+use apus_syntax::{
+    self as syntax, Effects, ExprKind, ModifierKind, Node, Ownership, PatternId, PatternKind, SyntaxTree, Throws,
+};
+use apus_types::{
+    AccessorKind, Callable, Convention, DeclId, DeclKind, FunctionParam, InitializerSource, Parameter, Program, Type,
+    TypeKind,
+};
+
+use super::written::{Resolver, Stage};
+use crate::{Checker, VariableSyntax};
+
+impl Checker<'_> {
+    /// A variable has one too, without parameters, so that it can be compared with other members.
+    pub(crate) fn reduced_callable(&self, decl: DeclId) -> &Callable {
+        let memo = &self.entry(decl).callable;
+        if let Some(callable) = memo.get_or_compute(|| self.reduce_callable(self.build_callable(decl, Stage::Checked), decl)) {
+            return callable;
+        }
+        self.report_type_cycle(decl);
+        let mut broken = Callable { result: Type::error(), ..self.empty_callable(decl) };
+        broken.params = self.parameter_syntax(decl).iter().map(|it| parameter(it, FunctionParam::plain(Type::error()))).collect();
+        memo.set(broken);
+        self.reduced_callable(decl)
+    }
+
+    /// As written, without resolving any associated type.
+    pub(crate) fn structural_callable(&self, decl: DeclId) -> Callable {
+        self.build_callable(decl, Stage::Structural)
+    }
+
+    fn reduce_callable(&self, callable: Callable, decl: DeclId) -> Callable {
+        self.map_callable(callable, |ty| self.reduce(ty, Some(decl)))
+    }
+
+    pub(crate) fn map_callable(&self, mut callable: Callable, map: impl Fn(Type) -> Type) -> Callable {
+        callable.receiver = callable.receiver.map(|(ty, convention)| (map(ty), convention));
+        callable.params.iter_mut().for_each(|param| param.passing.ty = map(param.passing.ty));
+        callable.result = map(callable.result);
+        callable.throws = callable.throws.map(map).filter(|&thrown| !self.is_never(thrown));
+        callable
+    }
+
+    fn build_callable(&self, id: DeclId, stage: Stage) -> Callable {
+        let decl = self.decl(id);
+        let mut callable = self.empty_callable(id);
+        let mut resolver = Resolver::new(self, self.scope_of(id), stage, None);
+        match decl.kind {
+            DeclKind::Accessor(kind) => return self.accessor_callable(id, kind, callable),
+            DeclKind::Variable(_) => callable.result = self.variable_result(id, stage),
+            DeclKind::EnumCase { .. } => callable.result = self.unreduced_self(id),
+            DeclKind::Initializer(initializer) => {
+                let made = self.unreduced_self(id);
+                callable.result = if initializer.is_failable { self.program().optional(made) } else { made };
+                if let InitializerSource::Inherited(original) = initializer.source {
+                    return self.inherited_callable(id, original, callable);
+                }
+                if let Some(properties) = self.classes.memberwise_properties.get(id) {
+                    callable.params = properties.iter().map(|&property| self.memberwise_parameter(property)).collect();
+                    return callable;
+                }
+            }
+            _ => {}
+        }
+        let stores_arguments = matches!(decl.kind, DeclKind::Initializer(_) | DeclKind::EnumCase { .. });
+        for written in self.parameter_syntax(id) {
+            let mut passing = resolver.parameter(written.ty, written.ownership, written.is_variadic);
+            if stores_arguments && written.ownership == Ownership::Default {
+                passing.convention = Convention::Owned;
+            }
+            passing.is_non_escaping &= decl.case_index().is_none();
+            let is_implicitly_unwrapped = self.is_implicitly_unwrapped(self.scope_of(id), written.ty);
+            callable.params.push(Parameter { is_implicitly_unwrapped, ..parameter(written, passing) });
+        }
+        let signature = self.signature_syntax(id);
+        if let Some(result) = signature.and_then(|signature| signature.result) {
+            callable.result = resolver.resolve(result);
+        }
+        let getter = self.written_accessors(id).iter().find(|it| it.kind == syntax::AccessorKind::Get);
+        let effects = getter.map(|it| it.effects).or(signature.map(|it| it.effects));
+        set_effects(&mut callable, effects.unwrap_or_default(), &mut resolver);
+        callable
+    }
+
+    fn empty_callable(&self, decl: DeclId) -> Callable {
+        let receiver = self.receiver(decl);
+        Callable { receiver, params: Vec::new(), result: Type::void(), throws: None, rethrows: false, is_async: false }
+    }
+
+    fn receiver(&self, id: DeclId) -> Option<(Type, Convention)> {
+        self.program().owner(id)?;
+        let (decl, ty) = (self.decl(id), self.unreduced_self(id));
+        if decl.is_static || decl.initializer().is_some() {
+            return Some((ty.metatype(), Convention::Borrowed));
+        }
+        let mutates = match (&decl.kind, decl.parent.and_then(|parent| self.decl(parent).storage())) {
+            (DeclKind::Accessor(kind), Some(storage)) if is_reading(*kind) => storage.getter_mutates,
+            (DeclKind::Accessor(_), Some(storage)) => storage.setter_mutates,
+            _ => self.modifier(id, ModifierKind::Mutating).is_some(),
+        };
+        let convention = if mutates {
+            Convention::Inout
+        } else if self.modifier(id, ModifierKind::Consuming).is_some() {
+            Convention::Owned
+        } else {
+            Convention::Borrowed
+        };
+        Some((ty, convention))
+    }
+
+    fn accessor_callable(&self, id: DeclId, kind: AccessorKind, mut callable: Callable) -> Callable {
+        let (Some(storage), Some(accessor)) = (self.decl(id).parent, self.accessor_syntax(id)) else { return callable };
+        let (value, scope) = (self.value_type(storage), self.scope_of(id));
+        let incoming = |default: &str, convention| {
+            let (name, span) = accessor.parameter.map_or((Name::from(default), accessor.span), |it| (it.name, it.span));
+            let is_implicitly_unwrapped = self.decl(storage).attributes.is_implicitly_unwrapped;
+            let passing = FunctionParam { convention, ..FunctionParam::plain(value) };
+            Parameter { is_implicitly_unwrapped, ..unlabelled(name, span, passing) }
+        };
+        match kind {
+            AccessorKind::Get | AccessorKind::Read | AccessorKind::Modify => callable.result = value,
+            AccessorKind::Address => callable.result = self.program().library_type("UnsafePointer", &[value]),
+            AccessorKind::MutableAddress => callable.result = self.program().library_type("UnsafeMutablePointer", &[value]),
+            AccessorKind::Set | AccessorKind::Init => callable.params.push(incoming("newValue", Convention::Owned)),
+            AccessorKind::WillSet => callable.params.push(incoming("newValue", Convention::Borrowed)),
+            AccessorKind::DidSet => {
+                let old = incoming("oldValue", Convention::Borrowed);
+                if accessor.parameter.is_some() || mentions(self.tree(scope.file), accessor, old.name) {
+                    callable.params.push(old);
+                }
+            }
+        }
+        if matches!(self.decl(storage).kind, DeclKind::Subscript(_)) {
+            callable.params.extend(&self.callable(storage).params);
+        }
+        set_effects(&mut callable, accessor.effects, &mut Resolver::new(self, scope, Stage::Checked, None));
+        callable
+    }
+
+    fn inherited_callable(&self, id: DeclId, original: DeclId, own: Callable) -> Callable {
+        let args = self.args_seen_from_subclass(id, original);
+        let inherited = self.map_callable(self.callable(original).clone(), |ty| self.apply_args(ty, &args));
+        Callable { receiver: own.receiver, result: own.result, ..inherited }
+    }
+
+    fn memberwise_parameter(&self, property: DeclId) -> Parameter {
+        let decl = self.decl(property);
+        let passing = FunctionParam { convention: Convention::Owned, ..FunctionParam::plain(self.value_type(property)) };
+        Parameter {
+            label: Some(self.memberwise_label(property)),
+            has_default: decl.storage().is_some_and(|storage| storage.has_initial_value)
+                || self.wrapped_initial_value(property).is_some(),
+            is_implicitly_unwrapped: decl.attributes.is_implicitly_unwrapped,
+            ..unlabelled(self.memberwise_label(property), decl.span, passing)
+        }
+    }
+
+    fn variable_result(&self, variable: DeclId, stage: Stage) -> Type {
+        let written = self.variable_syntax(variable).filter(|_| stage == Stage::Structural);
+        written.and_then(|syntax| self.annotated_type(syntax, stage)).unwrap_or_else(|| self.value_type(variable))
+    }
+
+    pub(crate) fn storage_type(&self, decl: DeclId) -> Type {
+        let compute = || {
+            if matches!(self.decl(decl).kind, DeclKind::Subscript(_)) {
+                return self.callable(decl).result;
+            }
+            let Some(syntax) = self.variable_syntax(decl) else { return Type::error() };
+            let known = self.wrapper_property_type(decl).or_else(|| self.annotated_type(syntax, Stage::Checked));
+            match known {
+                Some(ty) => self.reduce(ty, Some(decl)),
+                None if syntax.initializer.is_some() => crate::body::infer_variable_type(self, decl),
+                None => {
+                    let decl = self.decl(decl);
+                    self.error(decl.span, format!("'{}' needs a complete type or an initial value", decl.name));
+                    Type::error()
+                }
+            }
+        };
+        self.entry(decl).value_type.get_or_compute(compute).copied().unwrap_or_else(|| {
+            self.report_type_cycle(decl);
+            Type::error()
+        })
+    }
+
+    /// None where the annotation leaves some of the type to inference.
+    fn annotated_type(&self, syntax: VariableSyntax, stage: Stage) -> Option<Type> {
+        let mut hole = || Type::new(TypeKind::Variable(0));
+        let whole = Resolver::new(self, syntax.scope, stage, Some(&mut hole)).resolve(syntax.annotation?);
+        if whole.has_variable() {
+            return None;
+        }
+        part_for_binding(self.tree(syntax.scope.file), syntax.pattern, syntax.binding, whole)
+    }
+
+    fn report_type_cycle(&self, decl: DeclId) {
+        let decl = self.decl(decl);
+        self.error(decl.span, format!("the type of '{}' depends on itself", decl.name));
+    }
+}
+
+fn is_reading(kind: AccessorKind) -> bool {
+    matches!(kind, AccessorKind::Get | AccessorKind::Read | AccessorKind::Address)
+}
+
+fn set_effects(callable: &mut Callable, effects: Effects, resolver: &mut Resolver) {
+    callable.throws = resolver.thrown(effects.throws);
+    callable.rethrows = effects.throws == Throws::Rethrows;
+    callable.is_async = effects.is_async;
+}
+
+fn unlabelled(name: Name, span: Span, passing: FunctionParam) -> Parameter {
+    Parameter { label: None, name, span, passing, has_default: false, is_implicitly_unwrapped: false }
+}
+
+fn parameter(written: &syntax::Parameter, passing: FunctionParam) -> Parameter {
+    Parameter {
+        label: written.label.map(|label| label.name),
+        has_default: written.default.is_some(),
+        ..unlabelled(written.name.name, written.name.span, passing)
+    }
+}
+
+fn mentions(tree: &SyntaxTree, accessor: &syntax::Accessor, name: Name) -> bool {
+    let mut is_mentioned = false;
+    for &statement in accessor.body.iter().flat_map(|body| &body.statements) {
+        tree.walk(Node::Stmt(statement), |node| {
+            is_mentioned |= matches!(node, Node::Expr(expr) if matches!(&tree[expr].kind, ExprKind::Name(it) if it.name == name));
+            !is_mentioned
+        });
+    }
+    is_mentioned
+}
+
+/// The type of the name `binding`, where `pattern` as a whole has the type `whole`.
+fn part_for_binding(tree: &SyntaxTree, pattern: PatternId, binding: PatternId, whole: Type) -> Option<Type> {
+    match &tree[pattern].kind {
+        _ if pattern == binding || whole.has_error() => Some(whole),
+        PatternKind::Tuple(elements) => (elements.iter().zip(whole.as_tuple()?))
+            .find_map(|(element, part)| part_for_binding(tree, element.pattern, binding, part.ty)),
+        _ => None,
+    }
+}

@@ -1,0 +1,45 @@
+//! Gives every spelling of an existential type the same form.
+
+use apus_source::Name;
+use apus_types::{DeclId, Existential, Program, Type, TypeKind};
+
+use crate::Checker;
+
+impl Checker<'_> {
+    /// The canonical existential of these protocols.
+    pub(crate) fn existential_of(&self, protocols: &[DeclId]) -> Type {
+        self.canonical_existential(Existential { protocols: protocols.to_vec(), ..Existential::default() })
+    }
+
+    /// `any P<Arguments>`.
+    pub(super) fn protocol_existential(&self, protocol: DeclId, arguments: &[Type]) -> Type {
+        let constraints = self.primary_associated_types(protocol).zip(arguments.iter().copied()).collect();
+        self.canonical_existential(Existential { protocols: vec![protocol], constraints, ..Existential::default() })
+    }
+
+    pub(crate) fn primary_associated_types(&self, protocol: DeclId) -> impl Iterator<Item = Name> {
+        self.nominal_syntax(protocol).into_iter().flat_map(|it| &it.primary_associated_types).map(|it| it.name)
+    }
+
+    /// A class with no protocol left is just that class.
+    pub(crate) fn canonical_existential(&self, mut existential: Existential) -> Type {
+        let written = std::mem::take(&mut existential.protocols);
+        let of_class = existential.superclass.and_then(Type::as_nominal).map(|(class, _)| self.all_protocols(class));
+        let is_implied = |protocol: DeclId| {
+            self.always_holds(protocol)
+                || of_class.is_some_and(|protocols| protocols.contains(&protocol))
+                || written.iter().any(|&other| self.inherits(other, protocol) && !self.inherits(protocol, other))
+        };
+        existential.protocols = written.iter().copied().filter(|&protocol| !is_implied(protocol)).collect();
+        existential.protocols.sort_by_key(|&protocol| (self.decl(protocol).name, protocol));
+        existential.protocols.dedup();
+        existential.constraints.sort_by_key(|&(name, _)| name);
+        existential.constraints.dedup();
+        existential.is_class_bound |=
+            existential.superclass.is_some() || written.iter().any(|&protocol| self.is_class_bound(protocol));
+        match existential.superclass {
+            Some(class) if existential.protocols.is_empty() => class,
+            _ => Type::new(TypeKind::Existential(existential)),
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The type that a declaration's name stands for.
+
+use apus_syntax::{ItemKind, TypeExprKind};
+use apus_types::{DeclId, DeclKind, Environment, Program, Type, TypeKind, Types};
+
+use crate::decls::Origin;
+use crate::generics::protocol_self;
+use crate::{Checker, Scope};
+
+impl Checker<'_> {
+    /// Reduced. `args` are for the declaration's own parameters; too many or too few give an unreported error.
+    pub(crate) fn type_of_type_decl(
+        &self,
+        scope: Scope,
+        decl: DeclId,
+        base: Option<Type>,
+        args: Option<&[Type]>,
+        hole: &mut dyn FnMut() -> Type,
+    ) -> Type {
+        if args.is_some_and(|args| args.len() != self.argument_count(decl)) {
+            return Type::error();
+        }
+        self.reduce(self.apply_type_decl(scope, decl, base, args, hole), scope.decl)
+    }
+
+    /// How many types go in the angle brackets after its name.
+    pub(super) fn argument_count(&self, decl: DeclId) -> usize {
+        let decl = self.renamed_generic(decl).unwrap_or(decl);
+        match self.nominal_syntax(decl) {
+            Some(protocol) if self.decl(decl).is_protocol() => protocol.primary_associated_types.len(),
+            _ => self.generics_syntax(decl).map_or(0, |generics| generics.parameters.len()),
+        }
+    }
+
+    /// The `Array` of `typealias List = Array`.
+    fn renamed_generic(&self, alias: DeclId) -> Option<DeclId> {
+        let ItemKind::TypeAlias { generics, ty, .. } = self.item_kind(alias)? else { return None };
+        let scope = self.scope_of(alias);
+        let TypeExprKind::Named { name, arguments } = &self.tree(scope.file)[*ty].kind else { return None };
+        if !arguments.is_empty() || !generics.parameters.is_empty() {
+            return None;
+        }
+        let is_renamed = |&target: &DeclId| {
+            self.is_nominal(target)
+                && self.decl(target).parent.is_none()
+                && self.has_own_params(target)
+                && !self.is_inside(scope, target)
+        };
+        self.lookup_type(scope, name.name).filter(is_renamed)
+    }
+
+    pub(super) fn apply_type_decl(
+        &self,
+        scope: Scope,
+        decl: DeclId,
+        base: Option<Type>,
+        args: Option<&[Type]>,
+        hole: &mut dyn FnMut() -> Type,
+    ) -> Type {
+        if self.decl(decl).is_protocol() {
+            return self.protocol_existential(decl, args.unwrap_or_default());
+        }
+        if let Some(target) = self.renamed_generic(decl) {
+            return self.apply_type_decl(scope, target, None, args, hole);
+        }
+        let own: Types = match args {
+            Some(args) => args.into(),
+            None if base.is_none() && self.is_nominal(decl) && self.is_inside(scope, decl) => {
+                return self.unreduced_self(decl);
+            }
+            None => (0..self.argument_count(decl)).map(|_| hole()).collect(),
+        };
+        self.member_decl_type(decl, base.or_else(|| self.implicit_base(scope, decl)), &own, scope.decl)
+    }
+
+    /// Whether the scope is in the type or in one of its extensions.
+    fn is_inside(&self, scope: Scope, nominal: DeclId) -> bool {
+        self.type_contexts(scope).any(|context| self.context_nominal(context) == Some(nominal))
+    }
+
+    /// The enclosing type through which a bare name reaches the member type `decl`.
+    fn implicit_base(&self, scope: Scope, decl: DeclId) -> Option<Type> {
+        let owner = self.program().owner(decl)?;
+        if matches!(self.decl(decl).kind, DeclKind::GenericParam) || self.params(owner).all.is_empty() {
+            return None;
+        }
+        let reaches = |nominal: DeclId| match self.decl(nominal).kind {
+            _ if nominal == owner => true,
+            DeclKind::Protocol => self.inherits(nominal, owner),
+            _ => self.class_chain(nominal).any(|class| class == owner) || self.all_protocols(nominal).contains(&owner),
+        };
+        let mut contexts = self.type_contexts(scope);
+        let context = contexts.find(|&it| self.context_nominal(it).into_iter().chain(self.self_bounds(it).decls).any(reaches))?;
+        Some(self.unreduced_self(context))
+    }
+
+    /// Not reduced. Without `base`, the parameters of the declaration's context stand for themselves.
+    pub(crate) fn member_decl_type(&self, decl: DeclId, base: Option<Type>, own: &[Type], environment: Environment) -> Type {
+        let outer_args = || match (base, self.program().owner(decl)) {
+            (Some(base), Some(owner)) if !self.params(owner).all.is_empty() => self.context_args(base, decl, environment),
+            _ => self.identity_args(self.decl(decl).parent),
+        };
+        let args = || outer_args().into_iter().chain(own.iter().copied()).collect::<Types>();
+        match (&self.decl(decl).kind, self.entry(decl).origin) {
+            (_, Origin::GenericParam(index)) => outer_args().get(index as usize).copied().unwrap_or_else(Type::error),
+            (DeclKind::AssociatedType, _) => base.unwrap_or_else(protocol_self).member(self.decl(decl).name),
+            (DeclKind::TypeAlias, _) => self.apply_args(self.alias_type(decl), &args()),
+            (DeclKind::Protocol, _) => self.existential_of(&[decl]),
+            _ => Type::nominal(decl, args()),
+        }
+    }
+
+    /// Structural, in terms of the alias's own signature.
+    pub(crate) fn alias_type(&self, alias: DeclId) -> Type {
+        let compute = || match self.item_kind(alias) {
+            Some(ItemKind::TypeAlias { ty, .. }) if self.renamed_generic(alias).is_none() => {
+                self.resolve_structurally(self.scope_of(alias), *ty)
+            }
+            _ => Type::error(),
+        };
+        self.resolved.aliases.get_or_compute(alias, compute).copied().unwrap_or_else(|| {
+            let alias = self.decl(alias);
+            self.error(alias.span, format!("the type alias '{}' is defined in terms of itself", alias.name));
+            Type::error()
+        })
+    }
+
+    /// Reports what is wrong with the right side of an alias.
+    pub(crate) fn check_alias(&self, alias: DeclId) {
+        if let Some(ItemKind::TypeAlias { ty, .. }) = self.item_kind(alias)
+            && !self.alias_type(alias).has_error()
+        {
+            self.resolve_complete_type(self.scope_of(alias), *ty);
+        }
+    }
+
+    /// The type of `self` in an instance member of `context`, or of the type around `context`. Reduced.
+    pub(crate) fn self_type(&self, context: DeclId) -> Type {
+        self.reduce(self.unreduced_self(context), Some(context))
+    }
+
+    pub(crate) fn unreduced_self(&self, context: DeclId) -> Type {
+        match self.type_context(self.scope_of(context)).and_then(|context| self.context_nominal(context)) {
+            Some(protocol) if self.decl(protocol).is_protocol() => protocol_self(),
+            Some(nominal) => Type::nominal(nominal, self.identity_args(Some(nominal))),
+            None => Type::error(),
+        }
+    }
+
+    /// What `Self` means in a type, protocol or extension.
+    pub(super) fn written_self(&self, context: DeclId) -> Type {
+        let ty = self.unreduced_self(context);
+        if self.program().is_class(ty) { Type::new(TypeKind::DynamicSelf(ty)) } else { ty }
+    }
+
+    /// Whether `context` is a protocol or extends one.
+    pub(crate) fn is_in_protocol(&self, context: DeclId) -> bool {
+        self.context_nominal(context).is_some_and(|nominal| self.decl(nominal).is_protocol())
+    }
+}

@@ -1,0 +1,301 @@
+//! Walks a written type.
+
+use apus_source::{Diagnostic, Span};
+use apus_syntax::{FunctionTypeExpr, Ident, Ownership, SyntaxTree, Throws, TypeExprId, TypeExprKind};
+use apus_types::{
+    Convention, DeclId, Existential, FunctionParam, FunctionType, Isolation, Program, TupleElement, Type, TypeKind,
+    Types,
+};
+
+use crate::lookup::access_keyword;
+use crate::{Checker, Scope};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stage {
+    /// Takes `T.Name` on trust where some protocol has such an associated type.
+    Structural,
+    /// Checks member names and generic arguments against the signature of the scope.
+    Checked,
+}
+
+/// Its results are not reduced.
+pub(super) struct Resolver<'c, 'a, 'h> {
+    checker: &'c Checker<'a>,
+    tree: &'c SyntaxTree,
+    scope: Scope,
+    stage: Stage,
+    hole: Option<&'h mut dyn FnMut() -> Type>,
+}
+
+impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
+    pub fn new(checker: &'c Checker<'a>, scope: Scope, stage: Stage, hole: Option<&'h mut dyn FnMut() -> Type>) -> Self {
+        Self { checker, tree: checker.tree(scope.file), scope, stage, hole }
+    }
+
+    pub fn resolve(&mut self, node: TypeExprId) -> Type {
+        let (program, span) = (self.checker.program(), self.tree[node].span);
+        match &self.tree[node].kind {
+            TypeExprKind::Error => Type::error(),
+            TypeExprKind::Named { name, arguments } => self.named(*name, arguments),
+            TypeExprKind::Member { base, name, arguments } => self.member(*base, *name, arguments),
+            TypeExprKind::Placeholder => self.fill_hole().unwrap_or_else(|| self.fail(span, "'_' cannot stand for a type here")),
+            TypeExprKind::Tuple(elements) => Type::tuple(elements.iter().map(|element| TupleElement {
+                label: element.label.map(|label| label.name).filter(|label| *label != "_"),
+                ty: self.resolve(element.ty),
+            })),
+            TypeExprKind::Function(function) => self.function(function),
+            TypeExprKind::Array(element) => program.array(self.resolve(*element)),
+            TypeExprKind::Dictionary { key, value } => {
+                let dictionary = program.library_type("Dictionary", &[self.resolve(*key), self.resolve(*value)]);
+                self.check_arguments(dictionary, span)
+            }
+            TypeExprKind::Optional(wrapped) | TypeExprKind::ImplicitlyUnwrapped(wrapped) => {
+                program.optional(self.resolve(*wrapped))
+            }
+            TypeExprKind::Metatype(base) => {
+                let instance = self.resolve(*base);
+                let is_parenthesized_any = matches!(self.tree[*base].kind, TypeExprKind::Existential(_));
+                let is_existential = matches!(instance.kind(), TypeKind::Existential(_));
+                if is_existential && !is_parenthesized_any {
+                    Type::new(TypeKind::ExistentialMetatype(instance))
+                } else {
+                    instance.metatype()
+                }
+            }
+            TypeExprKind::ProtocolMetatype(base) => self.resolve(*base).metatype(),
+            TypeExprKind::Composition(parts) => self.composition(parts),
+            TypeExprKind::Existential(bound) => self.existential(*bound),
+            TypeExprKind::Opaque(_) => self.opaque(node),
+            TypeExprKind::Suppressed(_) => Type::any(),
+            TypeExprKind::Attributed { base, .. } => self.resolve(*base),
+            TypeExprKind::InlineArray { .. } | TypeExprKind::Integer(_) => {
+                self.checker.unsupported(span, "integer generic arguments");
+                Type::error()
+            }
+            TypeExprKind::PackExpansion(_) | TypeExprKind::PackElement(_) => {
+                self.checker.unsupported(span, "parameter packs");
+                Type::error()
+            }
+        }
+    }
+
+    pub fn parameter(&mut self, written: Option<TypeExprId>, ownership: Ownership, is_variadic: bool) -> FunctionParam {
+        let ty = match written {
+            Some(written) => self.resolve(written),
+            None => self.fill_hole().unwrap_or_else(Type::error),
+        };
+        let has = |name: &str| written.is_some_and(|written| self.has_attribute(written, name));
+        let convention = match ownership {
+            Ownership::InOut => Convention::Inout,
+            Ownership::Consuming | Ownership::Owned => Convention::Owned,
+            Ownership::Default | Ownership::Borrowing | Ownership::Shared => Convention::Borrowed,
+        };
+        let is_function = ty.as_function().is_some();
+        if let Some(written) = written.filter(|_| !is_function && !ty.has_error() && !ty.is_abstract()) {
+            for attribute in ["escaping", "autoclosure"].into_iter().filter(|name| has(name)) {
+                self.fail(self.tree[written].span, &format!("'@{attribute}' applies only to a function type"));
+            }
+        }
+        FunctionParam {
+            ty: if is_variadic { self.checker.program().array(ty) } else { ty },
+            convention,
+            is_variadic,
+            is_autoclosure: is_function && has("autoclosure"),
+            is_non_escaping: is_function
+                && written.is_some()
+                && !is_variadic
+                && convention != Convention::Inout
+                && !has("escaping")
+                && !has("convention"),
+        }
+    }
+
+    pub fn thrown(&mut self, throws: Throws) -> Option<Type> {
+        match throws {
+            Throws::No => None,
+            Throws::Untyped | Throws::Rethrows => Some(self.checker.program().any_error()),
+            Throws::Typed(written) => {
+                let thrown = self.resolve(written);
+                let error = self.checker.standard_decl("Error").filter(|_| self.stage == Stage::Checked);
+                if error.is_some_and(|error| !self.checker.conforms(thrown, error, self.scope.decl)) {
+                    let text = self.checker.program().describe(thrown);
+                    self.fail(self.tree[written].span, &format!("'{text}' cannot be thrown: it does not conform to 'Error'"));
+                }
+                Some(thrown).filter(|&thrown| !self.checker.is_never(thrown))
+            }
+        }
+    }
+
+    fn has_attribute(&self, node: TypeExprId, name: &str) -> bool {
+        match &self.tree[node].kind {
+            TypeExprKind::Attributed { attributes, base } => {
+                attributes.iter().any(|attribute| attribute.name.name == name) || self.has_attribute(*base, name)
+            }
+            _ => false,
+        }
+    }
+
+    fn function(&mut self, function: &FunctionTypeExpr) -> Type {
+        if function.effects.is_async {
+            self.checker.unsupported(self.tree[function.result].span, "'async' functions");
+        }
+        let params = function.parameters.iter().map(|it| self.parameter(Some(it.ty), it.ownership, it.is_variadic));
+        Type::new(TypeKind::Function(FunctionType {
+            params: params.collect(),
+            result: self.resolve(function.result),
+            throws: self.thrown(function.effects.throws),
+            is_async: function.effects.is_async,
+            isolation: Isolation::None,
+        }))
+    }
+
+    fn named(&mut self, name: Ident, arguments: &[TypeExprId]) -> Type {
+        let checker = self.checker;
+        match name.name.as_str() {
+            "Any" => Type::any(),
+            "AnyObject" => Type::any_object(),
+            "Self" => match checker.type_context(self.scope) {
+                Some(context) => checker.written_self(context),
+                None => self.fail(name.span, "'Self' has a meaning only inside a type"),
+            },
+            _ => match checker.lookup_type(self.scope, name.name) {
+                Some(decl) => self.apply(decl, None, name, arguments),
+                None => self.fail(name.span, &format!("there is no type named '{}' here", name.name)),
+            },
+        }
+    }
+
+    fn member(&mut self, base: TypeExprId, name: Ident, arguments: &[TypeExprId]) -> Type {
+        let (checker, environment) = (self.checker, self.scope.decl);
+        if let Some(module) = checker.qualifying_module(self.scope, base) {
+            let found = checker.lookup_in_module(self.scope, module, name.name);
+            return match found.into_iter().find(|&decl| checker.decl(decl).is_type()) {
+                Some(decl) => self.apply(decl, None, name, arguments),
+                None if name.name == "AnyObject" => Type::any_object(),
+                None => {
+                    let module = checker.module(module).name;
+                    self.fail(name.span, &format!("module '{module}' has no type named '{}'", name.name))
+                }
+            };
+        }
+        let mut base = self.resolve(base);
+        if base.is_abstract() {
+            if self.stage == Stage::Structural && checker.is_associated_name(name.name) {
+                return base.member(name.name);
+            }
+            base = checker.reduce(base, environment);
+        }
+        if base.has_error() {
+            return Type::error();
+        }
+        match checker.lookup_member_type(base, name.name, environment) {
+            Some(decl) if base.as_existential().is_some() && matches!(checker.decl(decl).kind, apus_types::DeclKind::AssociatedType) => {
+                self.fail(name.span, &format!("the associated type '{}' needs a conforming type before it, not a protocol", name.name))
+            }
+            Some(decl) => self.apply(decl, Some(base), name, arguments),
+            None if matches!(base.kind(), TypeKind::Variable(_)) => base.member(name.name),
+            None => {
+                let base = checker.program().describe(base);
+                self.fail(name.span, &format!("'{base}' has no member type named '{}'", name.name))
+            }
+        }
+    }
+
+    fn apply(&mut self, decl: DeclId, base: Option<Type>, name: Ident, arguments: &[TypeExprId]) -> Type {
+        let (checker, scope) = (self.checker, self.scope);
+        if self.stage == Stage::Checked && !checker.is_accessible(scope, decl) && !checker.is_synthesized(scope) {
+            let access = access_keyword(checker.decl(decl).access);
+            self.fail(name.span, &format!("'{}' is {access}, so it cannot be used here", name.name));
+        }
+        let args: Types = arguments.iter().map(|&argument| self.resolve(argument)).collect();
+        let expected = checker.argument_count(decl);
+        if !args.is_empty() && args.len() != expected {
+            let plural = if expected == 1 { "" } else { "s" };
+            let message = format!("'{}' takes {expected} generic argument{plural}, not {}", name.name, args.len());
+            return self.fail(name.span, &message);
+        }
+        let mut is_incomplete = false;
+        let mut hole = || {
+            self.fill_hole().unwrap_or_else(|| {
+                is_incomplete = true;
+                Type::error()
+            })
+        };
+        let ty = checker.apply_type_decl(scope, decl, base, (!args.is_empty()).then_some(&args), &mut hole);
+        if is_incomplete {
+            let diagnostic = Diagnostic::error(name.span, format!("'{}' needs its generic arguments here", name.name));
+            checker.diagnostics().report(diagnostic.with_help(format!("write '{}<...>'", name.name)));
+            return Type::error();
+        }
+        if args.is_empty() { ty } else { self.check_arguments(ty, name.span) }
+    }
+
+    /// Reports generic arguments that break their type's requirements. The library is taken to be right.
+    fn check_arguments(&self, ty: Type, span: Span) -> Type {
+        let checker = self.checker;
+        let is_library = checker.module(checker.scope_module(self.scope)).is_library;
+        if self.stage == Stage::Structural || is_library || ty.has_variable() || ty.has_error() {
+            return ty;
+        }
+        let unmet = ty.as_nominal().and_then(|(decl, args)| checker.unmet_requirement(decl, args, self.scope.decl));
+        match unmet {
+            Some(requirement) => {
+                let text = checker.program().describe(ty);
+                self.fail(span, &format!("'{text}' is not a valid type: {}", checker.describe_failure(requirement)))
+            }
+            None => ty,
+        }
+    }
+
+    fn composition(&mut self, parts: &[TypeExprId]) -> Type {
+        let mut whole = Existential::default();
+        for &part in parts {
+            let ty = self.resolve(part);
+            match ty.kind() {
+                TypeKind::Existential(existential) => {
+                    whole.protocols.extend(&existential.protocols);
+                    whole.constraints.extend(&existential.constraints);
+                    whole.superclass = whole.superclass.or(existential.superclass);
+                    whole.is_class_bound |= existential.is_class_bound;
+                }
+                TypeKind::Error => return ty,
+                _ if self.checker.program().is_class(ty) && whole.superclass.is_none() => whole.superclass = Some(ty),
+                _ => return self.fail(self.tree[part].span, "'&' joins only protocols and at most one class"),
+            }
+        }
+        self.checker.canonical_existential(whole)
+    }
+
+    fn existential(&mut self, bound: TypeExprId) -> Type {
+        let ty = self.resolve(bound);
+        let core = self.checker.program().wrapped_type(ty).unwrap_or(ty);
+        let is_composition = matches!(self.tree[bound].kind, TypeExprKind::Composition(_));
+        if !is_composition && (core.as_nominal().is_some() || core.is_abstract()) {
+            let text = self.checker.program().describe(ty);
+            self.fail(self.tree[bound].span, &format!("'any' goes before a protocol, and '{text}' is not one"));
+        }
+        ty
+    }
+
+    fn opaque(&mut self, node: TypeExprId) -> Type {
+        let checker = self.checker;
+        let declared = self.scope.decl.and_then(|decl| {
+            checker.opaque_param(decl, node).or_else(|| {
+                let ordinal = checker.opaque_results(decl).iter().position(|&it| it == node)? as u32;
+                Some(Type::new(TypeKind::Opaque { decl, ordinal, args: checker.identity_args(Some(decl)) }))
+            })
+        });
+        declared.or_else(|| self.fill_hole()).unwrap_or_else(|| {
+            self.fail(self.tree[node].span, "'some' can be used only in the type of a parameter, a result or a variable")
+        })
+    }
+
+    fn fill_hole(&mut self) -> Option<Type> {
+        self.hole.as_mut().map(|hole| hole())
+    }
+
+    fn fail(&self, span: Span, message: &str) -> Type {
+        self.checker.error(span, message);
+        Type::error()
+    }
+}

@@ -1,0 +1,176 @@
+//! Writes the missing witnesses of Equatable, Hashable, Comparable, CaseIterable and RawRepresentable.
+
+use apus_source::Name;
+use apus_types::{DeclId, DeclKind, Program, Type};
+
+use super::quoted;
+use crate::Checker;
+use crate::conformance::Conformance;
+
+/// Each requirement that can be derived, with its protocol.
+const DERIVABLE: [(&str, &str); 6] = [
+    ("==", "Equatable"),
+    ("hash", "Hashable"),
+    ("<", "Comparable"),
+    ("allCases", "CaseIterable"),
+    ("rawValue", "RawRepresentable"),
+    ("init", "RawRepresentable"),
+];
+
+/// Why a witness is not derived.
+pub(crate) enum Obstacle {
+    /// No such type ever gets one.
+    NotDerivable,
+    /// The conformance is stated in another file than the type.
+    OtherFile,
+    /// A property or a case holds a type that does not conform.
+    Part(DeclId, Type),
+}
+
+impl Checker<'_> {
+    /// The member of that name that the compiler writes for a struct or enum, if it needs one.
+    pub(crate) fn derived_member(&self, nominal: DeclId, name: Name) -> Option<DeclId> {
+        let &(_, protocol) = DERIVABLE.iter().find(|(requirement, _)| name == *requirement)?;
+        let compute = || {
+            let conformance = self.find_conformance(nominal, self.standard_decl(protocol)?)?;
+            let requirement = *self.value_members(conformance.protocol).named(name).first()?;
+            if self.decl(nominal).is_class() || self.has_written_witness(conformance, requirement) {
+                return None;
+            }
+            if self.derivation_obstacle(conformance).is_some() {
+                return None;
+            }
+            let text = match (name.as_str(), &self.decl(nominal).kind) {
+                ("==", DeclKind::Struct) => self.struct_equality(nominal),
+                ("==", _) => self.enum_equality(nominal),
+                ("hash", _) => self.hashing(nominal),
+                ("<", _) => self.enum_ordering(nominal),
+                ("allCases", _) => self.all_cases(nominal),
+                ("rawValue", _) => self.raw_value_getter(nominal),
+                _ => self.raw_value_initializer(nominal),
+            };
+            self.synthesize_members(conformance.context, self.decl(nominal).span, &text).pop()
+        };
+        *self.synthesis.derived.get_or_compute((nominal, name), compute)?
+    }
+
+    /// The library compares and hashes raw values; comparing the cases gives the same answers sooner.
+    fn has_written_witness(&self, conformance: Conformance, requirement: DeclId) -> bool {
+        let nominal = conformance.conformer;
+        self.best_witness(conformance, requirement, None).is_some_and(|witness| {
+            let is_by_raw_value = self.has_raw_type(nominal)
+                && self.program().is_library(witness.decl)
+                && self.program().owner(witness.decl) != Some(nominal)
+                && self.written_values(nominal, Name::from("rawValue")).is_empty();
+            !is_by_raw_value
+        })
+    }
+
+    pub(crate) fn derivation_obstacle(&self, conformance: Conformance) -> Option<Obstacle> {
+        let (nominal, protocol) = (conformance.conformer, conformance.protocol);
+        let is = |name| self.is_standard(protocol, name);
+        let is_derivable = match self.decl(nominal).kind {
+            DeclKind::Struct => is("Equatable") || is("Hashable"),
+            DeclKind::Enum if is("RawRepresentable") => self.has_raw_type(nominal) && self.is_simple_enum(nominal),
+            DeclKind::Enum if is("CaseIterable") => self.is_simple_enum(nominal) || self.enum_cases(nominal).is_empty(),
+            DeclKind::Enum if is("Comparable") => !self.has_raw_type(nominal),
+            DeclKind::Enum => is("Equatable") || is("Hashable"),
+            _ => false,
+        };
+        if !is_derivable || self.decl(nominal).attributes.primitive.is_some() {
+            return Some(Obstacle::NotDerivable);
+        }
+        let is_elsewhere = self.decl(conformance.context).span.file != self.decl(nominal).span.file;
+        if is_elsewhere && !(self.is_simple_enum(nominal) && (is("Equatable") || is("Hashable"))) {
+            return Some(Obstacle::OtherFile);
+        }
+        let properties = self.compared_properties(nominal).map(|property| (property, self.value_type(property)));
+        let payloads = (self.enum_cases(nominal).iter())
+            .flat_map(|&case| self.callable(case).params.iter().map(move |param| (case, param.passing.ty)));
+        let mut parts = properties.chain(payloads);
+        let (part, ty) = parts.find(|&(_, ty)| !self.conforms(ty, protocol, Some(conformance.context)))?;
+        Some(Obstacle::Part(part, ty))
+    }
+
+    fn compared_properties(&self, nominal: DeclId) -> impl Iterator<Item = DeclId> {
+        let is_eager = |&property: &DeclId| self.decl(property).storage().is_some_and(|storage| !storage.is_lazy);
+        self.stored_properties(nominal).iter().copied().filter(is_eager)
+    }
+
+    fn struct_equality(&self, nominal: DeclId) -> String {
+        let names = self.compared_properties(nominal).map(|property| quoted(self.decl(property).name));
+        let checks: String = names.map(|name| unequal_returns_false(&format!("a.{name}"), &format!("b.{name}"))).collect();
+        operator("==", &format!("{checks}return true"))
+    }
+
+    fn enum_equality(&self, nominal: DeclId) -> String {
+        let compare = |count: usize| {
+            let checks: String = (0..count).map(|it| unequal_returns_false(&format!("a{it}"), &format!("b{it}"))).collect();
+            format!("{checks}return true")
+        };
+        operator("==", &self.compare_cases(nominal, "==", &compare))
+    }
+
+    fn enum_ordering(&self, nominal: DeclId) -> String {
+        let compare = |count: usize| {
+            let checks: String = (0..count).map(|it| format!("if !(a{it} == b{it}) {{ return a{it} < b{it} }}\n")).collect();
+            format!("{checks}return false")
+        };
+        operator("<", &self.compare_cases(nominal, "<", &compare))
+    }
+
+    /// Runs `same_case` on two payloads of one case, and otherwise applies `operator` to the cases' positions.
+    fn compare_cases(&self, nominal: DeclId, operator: &str, same_case: &dyn Fn(usize) -> String) -> String {
+        let arm = |(case, count): (DeclId, usize)| {
+            let (left, right) = (self.case_pattern(case, "a"), self.case_pattern(case, "b"));
+            format!("if case {left} = a, case {right} = b {{\n{}\n}}\n", same_case(count))
+        };
+        let arms: String = self.payload_cases(nominal).map(arm).collect();
+        format!("{arms}return Swift._caseIndex(a) {operator} Swift._caseIndex(b)")
+    }
+
+    fn hashing(&self, nominal: DeclId) -> String {
+        let mut body = String::new();
+        for property in self.compared_properties(nominal) {
+            body += &format!("hasher.combine(self.{})\n", quoted(self.decl(property).name));
+        }
+        if matches!(self.decl(nominal).kind, DeclKind::Enum) {
+            body += "hasher.combine(Swift._caseIndex(self))\n";
+        }
+        for (case, count) in self.payload_cases(nominal) {
+            let parts: String = (0..count).map(|it| format!("hasher.combine(a{it})\n")).collect();
+            body += &format!("if case {} = self {{\n{parts}}}\n", self.case_pattern(case, "a"));
+        }
+        format!("public func hash(into hasher: inout Swift.Hasher) {{\n{body}}}")
+    }
+
+    fn all_cases(&self, nominal: DeclId) -> String {
+        let cases: Vec<String> = self.enum_cases(nominal).iter().map(|&it| format!("Self.{}", quoted(self.decl(it).name))).collect();
+        format!("public static var allCases: [Self] {{ [{}] }}", cases.join(", "))
+    }
+
+    /// Each case that has associated values, with their number.
+    fn payload_cases(&self, nominal: DeclId) -> impl Iterator<Item = (DeclId, usize)> {
+        let counted = self.enum_cases(nominal).iter().map(|&case| (case, self.decl(case).labels.len()));
+        counted.filter(|&(_, count)| count > 0)
+    }
+
+    /// `let .name(a0, label: a1)`
+    fn case_pattern(&self, case: DeclId, prefix: &str) -> String {
+        let decl = self.decl(case);
+        let element = |(index, label): (usize, &Option<Name>)| match label {
+            Some(label) if decl.labels.len() > 1 => format!("{}: {prefix}{index}", quoted(*label)),
+            _ => format!("{prefix}{index}"),
+        };
+        let elements: Vec<String> = decl.labels.iter().enumerate().map(element).collect();
+        format!("let .{}({})", quoted(decl.name), elements.join(", "))
+    }
+}
+
+fn operator(name: &str, body: &str) -> String {
+    format!("public static func {name} (a: Self, b: Self) -> Swift.Bool {{\n{body}\n}}")
+}
+
+fn unequal_returns_false(left: &str, right: &str) -> String {
+    format!("guard {left} == {right} else {{ return false }}\n")
+}

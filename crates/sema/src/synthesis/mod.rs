@@ -1,0 +1,71 @@
+//! Members that the compiler writes. They are generated as Swift text and checked like any other code.
+
+mod derived;
+mod raw_values;
+mod wrappers;
+
+use apus_source::{FileId, Name};
+use apus_syntax::{Configuration, ItemId, ItemKind, fold_operators, parse};
+use apus_types::{DeclId, Program};
+
+pub(crate) use self::derived::Obstacle;
+use self::wrappers::{Role, Wrapped};
+use crate::decls::Site;
+use crate::memo::MemoTable;
+use crate::{Checker, Scope};
+
+#[derive(Default)]
+pub(crate) struct SynthesisTables {
+    derived: MemoTable<(DeclId, Name), Option<DeclId>>,
+    /// For each of the properties that a wrapped one turns into.
+    wrapped: MemoTable<DeclId, (Role, Wrapped)>,
+}
+
+impl Checker<'_> {
+    /// Parses `text` as a file that sees what the file of `scope` sees.
+    fn add_synthesized_file(&self, scope: Scope, subject: Name, text: String) -> FileId {
+        let source = self.sources().add(format!("<synthesized for {subject}>"), text, true);
+        let mut tree = parse(source, &Configuration::default(), self.diagnostics());
+        fold_operators(&mut tree, self.operators(), self.diagnostics());
+        let around = self.file(scope.file);
+        self.add_file(tree, around.module, around.home);
+        source.id
+    }
+
+    /// Declares the members in `text` inside `context`, at the place in the source of `blamed`.
+    fn synthesize_members(&self, context: DeclId, blamed: apus_source::Span, text: &str) -> Vec<DeclId> {
+        let scope = self.scope_of(context);
+        let subject = self.decl(self.context_nominal(context).unwrap_or(context)).name;
+        let file = self.add_synthesized_file(scope, subject, format!("struct Synthesized {{\n{text}\n}}\n"));
+        let tree = self.tree(file);
+        let members: &[ItemId] = match tree.top_level_items().next().map(|item| &tree[item].kind) {
+            Some(ItemKind::Nominal(nominal)) => &nominal.members,
+            _ => &[],
+        };
+        let site = Site { span: Some(blamed), ..Site::at(scope.in_file(file)) };
+        members.iter().flat_map(|&item| self.declare_item(site, item)).collect()
+    }
+
+    pub(crate) fn is_synthesized(&self, scope: Scope) -> bool {
+        self.file(scope.file).home != scope.file
+    }
+
+    /// Top-level code that calls the `main` of an `@main` type.
+    pub(crate) fn synthesize_entry_point(&self, entry_type: DeclId) -> Option<Scope> {
+        let (decl, scope) = (self.decl(entry_type), self.entry(entry_type).outer);
+        let is_entry = |&member: &DeclId| self.decl(member).is_static && self.decl(member).labels.is_empty();
+        let members = self.lookup_member(scope, self.unreduced_self(entry_type), Name::from("main"));
+        let Some(main) = members.into_iter().find(is_entry) else {
+            self.error(decl.span, format!("'{}' is marked '@main' but has no 'static func main()'", decl.name));
+            return None;
+        };
+        let prefix = if self.callable(main).throws.is_some() { "try " } else { "" };
+        let text = format!("{prefix}{}.main()\n", quoted(decl.name));
+        Some(Scope::of_file(self.add_synthesized_file(scope, decl.name, text)))
+    }
+}
+
+/// A user's name as an identifier, even if it is a keyword.
+fn quoted(name: Name) -> String {
+    format!("`{name}`")
+}

@@ -1,0 +1,278 @@
+//! Turns a property with wrappers into the properties that implement it.
+//!
+//! ```swift
+//! @Clamped(1...5) var level = 3
+//! // becomes
+//! private var _level = Clamped(wrappedValue: 3, 1...5)
+//! var level: _ { get { _level.wrappedValue } set { _level.wrappedValue = newValue } }
+//! var $level: _ { get { _level.projectedValue } }
+//! ```
+//!
+//! The types written `_` are worked out from that of the storage.
+
+use apus_source::Name;
+use apus_syntax::{
+    self as syntax, Attribute, AttributeArguments, Item, ItemId, ItemKind, ModifierKind, PatternKind, TypeExprId,
+    VariableBinding,
+};
+use apus_types::{Access, DeclId, Program, Type, TypeKind};
+
+use super::quoted;
+use crate::decls::Site;
+use crate::generics::match_types;
+use crate::lookup::access_keyword;
+use crate::{BodySyntax, Checker, Scope};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Storage,
+    Value,
+    Projection,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Wrapped {
+    /// Where the property is written.
+    scope: Scope,
+    item: ItemId,
+    storage: DeclId,
+    value: DeclId,
+}
+
+/// One wrapper attribute.
+struct Wrapper<'t> {
+    nominal: DeclId,
+    ty: TypeExprId,
+    arguments: Option<&'t [syntax::Argument]>,
+}
+
+impl Checker<'_> {
+    /// None unless the item is a property with a wrapper.
+    pub(crate) fn declare_wrapped(&self, site: Site, id: ItemId) -> Option<Vec<DeclId>> {
+        let (scope, tree) = (site.scope, self.tree(site.scope.file));
+        let (item, binding) = self.wrappable_binding(scope, id)?;
+        let wrappers = self.wrappers(scope, item);
+        let (context, outermost) = (scope.decl?, wrappers.first()?);
+        let PatternKind::Binding { name, .. } = tree[binding.pattern].kind else { return None };
+        let is_static = item.has_modifier(ModifierKind::Static);
+        let keyword = if is_static { "static var" } else { "var" };
+        let storage = format!("self.{}", quoted(Name::from(&format!("_{}", name.name))));
+        let access_modifiers = item.modifiers.iter().filter(|it| matches!(it.kind, ModifierKind::Access(_) | ModifierKind::SetterAccess(_)));
+        let access: String = access_modifiers.map(|modifier| format!("{} ", self.sources().text(modifier.span))).collect();
+        let is_in_value = !is_static && !self.has_reference_self(context);
+
+        let mut text = format!("private {keyword} `_{}`{}\n", name.name, self.storage_initializer(scope, binding, &wrappers));
+        let members: Option<Vec<DeclId>> = wrappers.iter().map(|it| self.wrapper_member(it.nominal, "wrappedValue")).collect();
+        let path = format!("{storage}{}", ".wrappedValue".repeat(wrappers.len()));
+        let accessors = self.forwarding_accessors(&path, &members?, &binding.accessors, is_in_value);
+        text += &format!("{access}{keyword} {}: _ {{\n{accessors}}}\n", quoted(name.name));
+        if let Some(projection) = self.wrapper_member(outermost.nominal, "projectedValue") {
+            let accessors = self.forwarding_accessors(&format!("{storage}.projectedValue"), &[projection], &[], is_in_value);
+            text += &format!("{access}{keyword} `${}`: _ {{\n{accessors}}}\n", name.name);
+        }
+        let decls = self.synthesize_members(context, name.span, &text);
+        let wrapped = Wrapped { scope, item: id, storage: *decls.first()?, value: *decls.get(1)? };
+        for (&decl, role) in decls.iter().zip([Role::Storage, Role::Value, Role::Projection]) {
+            self.synthesis.wrapped.set(decl, (role, wrapped));
+        }
+        Some(decls)
+    }
+
+    /// A `var` with attributes, one binding, and at most observers.
+    fn wrappable_binding(&self, scope: Scope, id: ItemId) -> Option<(&Item, &VariableBinding)> {
+        let item = &self.tree(scope.file)[id];
+        let ItemKind::Variable { is_mutable: true, bindings } = &item.kind else { return None };
+        let [binding] = &bindings[..] else { return None };
+        let is_observer = |it: &syntax::Accessor| matches!(it.kind, syntax::AccessorKind::WillSet | syntax::AccessorKind::DidSet);
+        (!item.attributes.is_empty() && binding.accessors.iter().all(is_observer)).then_some((item, binding))
+    }
+
+    /// Outermost first.
+    fn wrappers<'t>(&self, scope: Scope, item: &'t Item) -> Vec<Wrapper<'t>> {
+        let wrapper = |attribute: &'t Attribute| {
+            let AttributeArguments::Custom { ty, arguments } = &attribute.arguments else { return None };
+            let nominal = self.attribute_type(scope, attribute).filter(|&it| self.has_attribute(it, "propertyWrapper"))?;
+            Some(Wrapper { nominal, ty: *ty, arguments: arguments.as_deref() })
+        };
+        item.attributes.iter().filter_map(wrapper).collect()
+    }
+
+    /// The type that a custom attribute names.
+    pub(crate) fn attribute_type(&self, scope: Scope, attribute: &Attribute) -> Option<DeclId> {
+        let AttributeArguments::Custom { ty, .. } = attribute.arguments else { return None };
+        self.referenced_nominals(scope, ty).decls.first().copied()
+    }
+
+    pub(crate) fn wrapper_member(&self, wrapper: DeclId, name: &str) -> Option<DeclId> {
+        self.class_chain(wrapper).find_map(|class| self.written_values(class, Name::from(name)).first().copied())
+    }
+
+    /// What follows the name of the storage: its initial value, or else a type to be worked out.
+    fn storage_initializer(&self, scope: Scope, binding: &VariableBinding, wrappers: &[Wrapper]) -> String {
+        let (tree, outermost) = (self.tree(scope.file), &wrappers[0]);
+        let annotated = |value: &str| match binding.ty {
+            Some(ty) => format!("({value}) as {}", self.sources().text(tree[ty].span)),
+            None => value.to_owned(),
+        };
+        let starts_as_nil = binding.ty.is_some_and(|ty| matches!(tree[ty].kind, syntax::TypeExprKind::Optional(_)));
+        let has_initializer = |is_wanted: &dyn Fn(DeclId) -> bool| self.wrapper_initializers(outermost.nominal).into_iter().any(is_wanted);
+        let stands_alone = match outermost.arguments {
+            Some(arguments) => {
+                arguments.first().and_then(|it| it.label).is_some_and(|label| label.name == "wrappedValue")
+                    || has_initializer(&|it| !self.takes_wrapped_value(it))
+            }
+            None => has_initializer(&|it| self.parameter_syntax(it).iter().all(|it| it.default.is_some()) && self.decl(it).labels.is_empty()),
+        };
+        let value = match binding.initializer {
+            Some(value) => self.wrapping_call(scope, wrappers, annotated(self.sources().text(tree[value].span))),
+            None if stands_alone => format!("{}({})", self.sources().text(tree[outermost.ty].span), self.argument_text(scope, outermost)),
+            None if starts_as_nil && has_initializer(&|it| self.takes_wrapped_value(it)) => {
+                self.wrapping_call(scope, wrappers, annotated("nil"))
+            }
+            None => return ": _".to_owned(),
+        };
+        format!(" = {value}")
+    }
+
+    fn wrapper_initializers(&self, wrapper: DeclId) -> Vec<DeclId> {
+        self.inheritable_members(wrapper, Name::from("init"))
+    }
+
+    fn takes_wrapped_value(&self, initializer: DeclId) -> bool {
+        self.decl(initializer).labels.first().copied().flatten().is_some_and(|label| label == "wrappedValue")
+    }
+
+    /// `Outer(wrappedValue: Inner(wrappedValue: value, arguments), arguments)`
+    fn wrapping_call(&self, scope: Scope, wrappers: &[Wrapper], value: String) -> String {
+        wrappers.iter().rfold(value, |value, wrapper| {
+            let (ty, arguments) = (self.tree(scope.file)[wrapper.ty].span, self.argument_text(scope, wrapper));
+            let separator = if arguments.is_empty() { "" } else { ", " };
+            format!("{}(wrappedValue: {value}{separator}{arguments})", self.sources().text(ty))
+        })
+    }
+
+    fn argument_text(&self, scope: Scope, wrapper: &Wrapper) -> String {
+        let text = |argument: &syntax::Argument| {
+            let label = argument.label.map_or_else(String::new, |label| format!("{}: ", quoted(label.name)));
+            label + self.sources().text(self.tree(scope.file)[argument.value].span)
+        };
+        wrapper.arguments.unwrap_or_default().iter().map(text).collect::<Vec<String>>().join(", ")
+    }
+
+    /// Accessors for `path`, which ends in `members`. Observers become local functions of the setter.
+    fn forwarding_accessors(&self, path: &str, members: &[DeclId], observers: &[syntax::Accessor], is_in_value: bool) -> String {
+        let storages: Vec<_> = members.iter().filter_map(|&member| self.decl(member).storage()).collect();
+        let reads_mutate = is_in_value && storages.first().is_some_and(|it| it.getter_mutates);
+        let mut text = format!("{}get {{ {path} }}\n", if reads_mutate { "mutating " } else { "" });
+        // A write reaches outwards only as long as each setter changes the wrapper that it belongs to.
+        let changed = storages.iter().rev().position(|it| !it.setter_mutates).map_or(storages.len(), |it| it + 1);
+        if !storages.iter().rev().take(changed).all(|it| it.is_settable) {
+            return text;
+        }
+        let (mut before, mut after) = (String::new(), String::new());
+        for observer in observers {
+            let body = observer.body.as_ref().map_or("{}", |body| self.sources().text(body.span));
+            let name = |default: &str| observer.parameter.map_or(default.to_owned(), |it| quoted(it.name));
+            if observer.kind == syntax::AccessorKind::WillSet {
+                before += &format!("do {{\nlet {} = _new\nfunc _willSet() {body}\n_willSet()\n}}\n", name("newValue"));
+            } else {
+                before += &format!("let {} = {path}\n", name("oldValue"));
+                after += &format!("func _didSet() {body}\n_didSet()\n");
+            }
+        }
+        let writes_mutate = storages.iter().all(|it| it.setter_mutates) || !observers.is_empty();
+        let modifier = if is_in_value && !writes_mutate { "nonmutating " } else { "" };
+        text += &format!("{modifier}set(_new) {{\n{before}{path} = _new\n{after}}}\n");
+        text
+    }
+
+    /// The type of one of the properties that a wrapped one turns into, unless its initial value must tell.
+    pub(crate) fn wrapper_property_type(&self, property: DeclId) -> Option<Type> {
+        let &(role, wrapped) = self.synthesis.wrapped.get(property)?;
+        let (item, binding) = self.wrappable_binding(wrapped.scope, wrapped.item)?;
+        let wrappers = self.wrappers(wrapped.scope, item);
+        let annotation = || binding.ty.map(|ty| self.resolve_complete_type(wrapped.scope, ty));
+        let member_type = |base: Type, name: &str| {
+            let member = base.as_nominal().and_then(|(wrapper, _)| self.wrapper_member(wrapper, name));
+            member.map_or_else(Type::error, |member| {
+                self.substitute(self.value_type(member), &self.context_args(base, member, Some(property)), Some(property))
+            })
+        };
+        let storage = || self.value_type(wrapped.storage);
+        match role {
+            Role::Storage => {
+                let mut inside_out = wrappers.iter().rev();
+                inside_out.try_fold(annotation(), |value, it| self.wrapper_type(wrapped.scope, it, value).map(Some))?
+            }
+            Role::Value => annotation().or_else(|| Some(wrappers.iter().fold(storage(), |base, _| member_type(base, "wrappedValue")))),
+            Role::Projection => Some(member_type(storage(), "projectedValue")),
+        }
+    }
+
+    /// The wrapper as written, with omitted arguments taken from the type of the value that it wraps.
+    fn wrapper_type(&self, scope: Scope, wrapper: &Wrapper, value: Option<Type>) -> Option<Type> {
+        let written = self.resolve_pattern_type(scope, wrapper.ty, Type::new(TypeKind::Variable(0)));
+        let (nominal, args) = written.as_nominal()?;
+        let mut args = args.to_vec();
+        if let Some(value) = value.filter(|_| written.has_variable()) {
+            match_types(self.value_type(self.wrapper_member(nominal, "wrappedValue")?), value, &mut |declared, actual| {
+                let TypeKind::Param { index, .. } = declared.kind() else { return declared.is_abstract().then_some(true) };
+                args.get_mut(*index as usize).filter(|arg| arg.has_variable()).into_iter().for_each(|arg| *arg = actual);
+                Some(true)
+            });
+        }
+        Some(Type::nominal(nominal, args)).filter(|ty| !ty.has_variable())
+    }
+
+    /// The property that the user wrote, given its storage; any other is its own.
+    pub(crate) fn wrapped_property(&self, property: DeclId) -> DeclId {
+        self.synthesis.wrapped.get(property).map_or(property, |(_, wrapped)| wrapped.value)
+    }
+
+    /// The property whose type the memberwise initializer takes for a stored one: the wrapped value where the
+    /// wrapper can be made from one.
+    pub(crate) fn memberwise_stand_in(&self, stored: DeclId) -> DeclId {
+        let by_value = self.synthesis.wrapped.get(stored).filter(|(_, wrapped)| {
+            self.wrappable_binding(wrapped.scope, wrapped.item).is_some_and(|(item, binding)| {
+                let is_preset = self.decl(stored).storage().is_some_and(|storage| storage.has_initial_value);
+                let takes_value = |it: &Wrapper| self.wrapper_initializers(it.nominal).into_iter().any(|it| self.takes_wrapped_value(it));
+                let wrappers = self.wrappers(wrapped.scope, item);
+                binding.initializer.is_some() || wrappers.iter().all(takes_value) && !(is_preset && wrappers[0].arguments.is_some())
+            })
+        });
+        by_value.map_or(stored, |(_, wrapped)| wrapped.value)
+    }
+
+    pub(crate) fn memberwise_label(&self, property: DeclId) -> Name {
+        self.decl(self.wrapped_property(property)).name
+    }
+
+    /// The initial value as the user wrote it.
+    pub(crate) fn wrapped_initial_value(&self, property: DeclId) -> Option<BodySyntax<'_>> {
+        let &(_, wrapped) = self.synthesis.wrapped.get(property).filter(|(role, _)| *role == Role::Value)?;
+        let (_, binding) = self.wrappable_binding(wrapped.scope, wrapped.item)?;
+        let scope = self.scope_of(wrapped.storage).in_file(wrapped.scope.file);
+        let is_optional = || self.program().wrapped_type(self.value_type(property)).is_some();
+        binding.initializer.map(|expr| BodySyntax::Expr { scope, expr }).or_else(|| is_optional().then_some(BodySyntax::Nil))
+    }
+
+    /// A memberwise initializer with a body, if any of the properties is wrapped.
+    pub(crate) fn synthesize_wrapping_initializer(&self, nominal: DeclId, properties: &[DeclId], access: Access) -> Option<DeclId> {
+        properties.iter().find(|&&property| self.synthesis.wrapped.get(property).is_some())?;
+        let (mut parameters, mut body) = (Vec::new(), String::new());
+        for &property in properties {
+            let label = quoted(self.memberwise_label(property));
+            parameters.push(format!("{label}: _"));
+            let (target, value) = match self.synthesis.wrapped.get(property) {
+                Some(&(Role::Value, wrapped)) => {
+                    let wrappers = self.wrappers(wrapped.scope, &self.tree(wrapped.scope.file)[wrapped.item]);
+                    (wrapped.storage, self.wrapping_call(wrapped.scope, &wrappers, label))
+                }
+                _ => (property, label),
+            };
+            body += &format!("self.{} = {value}\n", quoted(self.decl(target).name));
+        }
+        let text = format!("{} init({}) {{\n{body}}}", access_keyword(access), parameters.join(", "));
+        self.synthesize_members(nominal, self.decl(nominal).span, &text).pop()
+    }
+}

@@ -1,0 +1,63 @@
+//! Finds structs and enums that would contain themselves.
+
+use apus_source::Diagnostic;
+use apus_types::{DeclId, DeclKind, Environment, Program, Reference, Type, TypeKind};
+use rustc_hash::FxHashSet;
+
+use crate::Checker;
+
+/// How many generic arguments deep a stored type may get before it is taken to grow without end.
+const MAX_TYPE_DEPTH: u32 = 100;
+
+#[derive(Default)]
+pub(super) struct Finiteness {
+    /// Types that are finite, or whose fault has been reported.
+    settled: FxHashSet<Type>,
+    path: FxHashSet<Type>,
+}
+
+impl Finiteness {
+    pub fn check(&mut self, checker: &Checker, nominal: DeclId) {
+        let decl = checker.decl(nominal);
+        let help = match decl.kind {
+            DeclKind::Struct => "hold the inner value in a class or an array",
+            DeclKind::Enum => "mark the enum or the case 'indirect'",
+            _ => return,
+        };
+        if !self.is_finite(checker, checker.self_type(nominal), Some(nominal)) {
+            let message = format!("'{}' would have no end: it stores a value that contains itself", decl.name);
+            checker.diagnostics().report(Diagnostic::error(decl.span, message).with_help(help));
+        }
+    }
+
+    fn is_finite(&mut self, checker: &Checker, ty: Type, environment: Environment) -> bool {
+        if self.settled.contains(&ty) {
+            return true;
+        }
+        if ty.depth() > MAX_TYPE_DEPTH || !self.path.insert(ty) {
+            return false;
+        }
+        let parts = inline_parts(checker, ty, environment);
+        let is_finite = parts.into_iter().all(|part| self.is_finite(checker, part, environment));
+        self.path.remove(&ty);
+        self.settled.insert(ty);
+        is_finite
+    }
+}
+
+/// The types of what a value holds in its own memory.
+fn inline_parts(checker: &Checker, ty: Type, environment: Environment) -> Vec<Type> {
+    match ty.kind() {
+        TypeKind::Tuple(elements) => elements.iter().map(|element| element.ty).collect(),
+        // A library type can hold a user's type only through its arguments.
+        TypeKind::Nominal { decl, args } if args.is_empty() && checker.program().is_library(*decl) => Vec::new(),
+        TypeKind::Nominal { decl, args } if !checker.decl(*decl).is_class() => {
+            let is_strong = |&&it: &&DeclId| checker.decl(it).storage().is_some_and(|it| it.reference == Reference::Strong);
+            let is_direct = |&&it: &&DeclId| matches!(checker.decl(it).kind, DeclKind::EnumCase { is_indirect: false, .. });
+            let properties = checker.stored_properties(*decl).iter().filter(is_strong).map(|&it| checker.value_type(it));
+            let payloads = checker.enum_cases(*decl).iter().filter(is_direct).filter_map(|&it| checker.program().payload_type(it));
+            properties.chain(payloads).map(|part| checker.substitute(part, args, environment)).collect()
+        }
+        _ => Vec::new(),
+    }
+}

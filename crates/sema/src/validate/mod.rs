@@ -1,0 +1,126 @@
+//! The rules that declarations must keep. Only the modules that are asked for are held to them.
+
+mod classes;
+mod conformances;
+mod layout;
+mod members;
+mod redeclarations;
+mod unsupported;
+
+use apus_syntax::{ItemKind, StmtKind};
+use apus_types::{BodyOwner, DeclId, DeclKind, ModuleId, Program};
+
+use self::layout::Finiteness;
+use crate::Checker;
+
+impl Checker<'_> {
+    /// Checks all declarations and bodies. Top-level code comes first, since it gives its variables their types.
+    pub fn check_module(&self, module: ModuleId) {
+        if self.main_scope().is_some_and(|scope| self.scope_module(scope) == module) {
+            self.body(BodyOwner::Main);
+        }
+        self.check_module_with(module, &|decl| {
+            for body in self.bodies_of(decl) {
+                self.body(body);
+            }
+        });
+    }
+
+    /// Checks declarations only, and of the bodies just the initial values that types are inferred from.
+    pub fn check_declarations(&self, module: ModuleId) {
+        self.check_module_with(module, &|_| {});
+    }
+
+    fn check_module_with(&self, module: ModuleId, check_bodies: &dyn Fn(DeclId)) {
+        let entry = self.module_entry(module);
+        entry.files.iter().for_each(|&file| self.check_file(file));
+        self.check_redeclarations(&entry.top_level.all);
+        let mut finiteness = Finiteness::default();
+        self.for_each_decl(module, &mut |decl| {
+            self.check_decl(decl);
+            finiteness.check(self, decl);
+            check_bodies(decl);
+        });
+    }
+
+    fn check_file(&self, file: apus_source::FileId) {
+        let tree = self.tree(file);
+        for &statement in &tree.top_level {
+            match tree[statement].kind {
+                StmtKind::Item(item) => self.check_placement(None, &tree[item]),
+                _ if self.is_main_file(file) => {}
+                _ => self.error(tree[statement].span, "statements at the top level belong in 'main.swift', or in a program of one file without '@main'"),
+            }
+        }
+        for import in tree.imports().filter(|import| self.module_named(import.name).is_none()) {
+            self.error(import.span, format!("there is no module named '{}'", import.name));
+        }
+    }
+
+    fn check_decl(&self, id: DeclId) {
+        self.check_features(id);
+        self.check_generics(id);
+        self.check_modifiers(id);
+        match self.decl(id).kind {
+            DeclKind::Struct | DeclKind::Enum | DeclKind::Class | DeclKind::Protocol => {
+                self.check_context(id);
+                self.check_member_redeclarations(id);
+                self.check_class(id);
+            }
+            DeclKind::Extension if self.extended_nominal(id).is_none() => self.report_unbound_extension(id),
+            DeclKind::Extension => {
+                self.check_context(id);
+                self.check_extension_redeclarations(id);
+            }
+            DeclKind::TypeAlias => self.check_alias(id),
+            DeclKind::AssociatedType | DeclKind::GenericParam | DeclKind::Accessor(_) => {}
+            DeclKind::Function
+            | DeclKind::Initializer(_)
+            | DeclKind::Deinitializer
+            | DeclKind::Variable(_)
+            | DeclKind::Subscript(_)
+            | DeclKind::EnumCase { .. } => {
+                self.callable(id);
+                self.check_member(id);
+                self.check_override(id);
+            }
+        }
+    }
+
+    fn check_context(&self, context: DeclId) {
+        let tree = self.tree(self.entry(context).outer.file);
+        self.member_items(context).iter().for_each(|&item| self.check_placement(Some(context), &tree[item]));
+        self.check_inheritance_clause(context);
+        self.check_conformances(context);
+    }
+
+    /// Requirements are gathered on trust; here their member types and arguments are checked.
+    fn check_generics(&self, decl: DeclId) {
+        let scope = self.scope_of(decl);
+        let parameters = self.generics_syntax(decl).map_or(&[][..], |generics| &generics.parameters);
+        let sides = self.where_clause(decl).iter().flat_map(|requirement| [requirement.left, requirement.right]);
+        let mut written: Vec<_> = parameters.iter().filter_map(|parameter| parameter.bound).chain(sides).collect();
+        if let Some(ItemKind::AssociatedType { inherited, default, .. }) = self.item_kind(decl) {
+            written.extend(inherited.iter().chain(default));
+        }
+        let errors = self.diagnostics().error_count();
+        written.iter().for_each(|&ty| {
+            self.resolve_complete_type(scope, ty);
+        });
+        if !written.is_empty()
+            && self.diagnostics().error_count() == errors
+            && let Some(fault) = self.signature_fault(decl)
+        {
+            self.error(self.decl(decl).span, fault);
+        }
+    }
+
+    fn report_unbound_extension(&self, extension: DeclId) {
+        let Some(ItemKind::Extension(syntax)) = self.item_kind(extension) else { return };
+        let ty = self.resolve_structurally(self.entry(extension).outer, syntax.extended);
+        if !ty.has_error() {
+            let text = self.program().describe(ty);
+            self.error(self.decl(extension).span, format!("'{text}' cannot be extended: only a struct, enum, class or protocol can"));
+        }
+    }
+}
