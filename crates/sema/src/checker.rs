@@ -43,6 +43,7 @@ pub struct Checker<'a> {
     pub(crate) conformances: ConformanceTables,
     pub(crate) classes: ClassTables,
     pub(crate) synthesis: SynthesisTables,
+    pub(crate) body_caches: crate::body::Caches,
     bodies: MemoTable<BodyOwner, Option<Body>>,
     opaque_types: MemoTable<DeclId, Option<Types>>,
 }
@@ -67,6 +68,7 @@ impl<'a> Checker<'a> {
             conformances: ConformanceTables::default(),
             classes: ClassTables::default(),
             synthesis: SynthesisTables::default(),
+            body_caches: Default::default(),
             bodies: MemoTable::default(),
             opaque_types: MemoTable::default(),
         };

@@ -30,4 +30,4 @@ mod validate;
 
 pub use checker::{Checker, ModuleSource, Options};
 pub(crate) use decls::{BodySyntax, VariableSyntax};
-pub(crate) use lookup::{Lookup, Scope};
+pub(crate) use lookup::Scope;

@@ -43,7 +43,7 @@ pub(crate) struct MemoTable<K, V> {
     active: Active<K>,
 }
 
-impl<K, V> Default for MemoTable<K, V> {
+impl<K: Eq + Hash, V> Default for MemoTable<K, V> {
     fn default() -> Self {
         Self { values: FrozenMap::default(), active: Active::default() }
     }

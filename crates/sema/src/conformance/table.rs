@@ -20,14 +20,20 @@ impl Checker<'_> {
             let mut contexts = self.contexts_of(nominal);
             contexts.retain(|&context| !self.inherited_syntax(context).is_empty());
             // Where several contexts imply one conformance, it belongs to the one that asks least.
-            contexts.sort_by_key(|&context| if context == nominal { 0 } else { self.where_clause(context).len() });
+            contexts.sort_by_key(
+                |&context| if context == nominal { 0 } else { self.where_clause(context).len() },
+            );
             let stated = || {
-                contexts.iter().flat_map(|&context| self.inheritance(context).protocols.iter().map(move |&it| (it, context)))
+                contexts.iter().flat_map(|&context| {
+                    self.inheritance(context).protocols.iter().map(move |&it| (it, context))
+                })
             };
-            let implied =
-                stated().flat_map(|(protocol, context)| self.protocol_closure(protocol).iter().map(move |&it| (it, context)));
+            let implied = stated().flat_map(|(protocol, context)| {
+                self.protocol_closure(protocol).iter().map(move |&it| (it, context))
+            });
             let implicit = self.implicit_protocols(nominal).into_iter().map(|protocol| (protocol, nominal));
-            let inherited = self.superclass_decl(nominal).map_or(&[][..], |superclass| self.all_protocols(superclass));
+            let inherited =
+                self.superclass_decl(nominal).map_or(&[][..], |superclass| self.all_protocols(superclass));
             let mut table: Vec<Conformance> = Vec::new();
             for (protocol, context) in stated().chain(implied).chain(implicit) {
                 if !inherited.contains(&protocol) && table.iter().all(|known| known.protocol != protocol) {
@@ -75,14 +81,21 @@ impl Checker<'_> {
         conformances.find(|conformance| conformance.protocol == protocol).copied()
     }
 
-    /// Whether every type conforms: the marker protocols about copying and concurrency, which are not checked.
+    /// Whether every type conforms: the library's marker protocols, apart from those of literals.
     pub(crate) fn always_holds(&self, protocol: DeclId) -> bool {
         let decl = self.decl(protocol);
-        decl.attributes.is_marker && !decl.name.starts_with('_') && self.module(decl.module).is_library
+        decl.attributes.is_marker
+            && !decl.name.starts_with("_ExpressibleByBuiltin")
+            && self.module(decl.module).is_library
     }
 
     /// The conditions on which `ty` conforms, unchecked; none if it cannot.
-    pub(crate) fn conformance(&self, ty: Type, protocol: DeclId, environment: Environment) -> Option<Vec<Requirement>> {
+    pub(crate) fn conformance(
+        &self,
+        ty: Type,
+        protocol: DeclId,
+        environment: Environment,
+    ) -> Option<Vec<Requirement>> {
         let holds = match ty.kind() {
             _ if self.always_holds(protocol) => true,
             TypeKind::Nominal { decl, .. } => {
@@ -101,7 +114,9 @@ impl Checker<'_> {
                 None => existential.protocols == [protocol] && self.is_standard(protocol, "Error"),
             },
             TypeKind::Error | TypeKind::Variable(_) => true,
-            TypeKind::Member { .. } if crate::generics::root_of(ty).has_variable() && !ty.has_opaque() => true,
+            TypeKind::Member { .. } if crate::generics::root_of(ty).has_variable() && !ty.has_opaque() => {
+                true
+            }
             _ if ty.is_abstract() => {
                 let bounds = self.bounds_of(ty, environment);
                 if !bounds.protocols.contains(&protocol) {
@@ -127,7 +142,8 @@ impl Checker<'_> {
         let ty = self.reduce(ty, environment);
         let compute = || {
             let conditions = self.conformance(ty, protocol, environment);
-            conditions.is_some_and(|all| all.into_iter().all(|condition| self.satisfies(condition, environment)))
+            conditions
+                .is_some_and(|all| all.into_iter().all(|condition| self.satisfies(condition, environment)))
         };
         if ty.has_variable() || ty.depth() == 0 {
             return compute();
@@ -150,7 +166,12 @@ impl Checker<'_> {
     }
 
     /// The first requirement of `decl` that fails for these arguments, with them substituted.
-    pub(crate) fn unmet_requirement(&self, decl: DeclId, args: &[Type], environment: Environment) -> Option<Requirement> {
+    pub(crate) fn unmet_requirement(
+        &self,
+        decl: DeclId,
+        args: &[Type],
+        environment: Environment,
+    ) -> Option<Requirement> {
         let requirements = self.signature(decl).requirements.iter();
         requirements
             .map(|requirement| requirement.map_types(|ty| self.substitute(ty, args, environment)))
@@ -165,7 +186,9 @@ impl Checker<'_> {
                 format!("'{}' does not conform to '{}'", text(ty), self.decl(protocol).name)
             }
             Requirement::SameType(left, right) => format!("'{}' is not '{}'", text(left), text(right)),
-            Requirement::Superclass(ty, class) => format!("'{}' does not inherit from '{}'", text(ty), text(class)),
+            Requirement::Superclass(ty, class) => {
+                format!("'{}' does not inherit from '{}'", text(ty), text(class))
+            }
             Requirement::Class(ty) => format!("'{}' is not a class", text(ty)),
         }
     }

@@ -3,8 +3,8 @@
 use apus_source::Name;
 use apus_syntax::TypeExprKind;
 use apus_types::{
-    DeclId, Environment, Existential, GenericParam, GenericParamKind, GenericSignature, Program, Requirement, Type,
-    TypeKind, Types,
+    DeclId, Environment, Existential, GenericParam, GenericParamKind, GenericSignature, Program, Requirement,
+    Type, TypeKind, Types,
 };
 
 use super::rewrite::Bounds;
@@ -38,9 +38,14 @@ impl Checker<'_> {
         };
         let bound = match bound.as_existential() {
             Some(existential) => {
-                let constraints = existential.constraints.iter().map(|&(name, ty)| (name, abstract_over(ty))).collect();
+                let constraints =
+                    existential.constraints.iter().map(|&(name, ty)| (name, abstract_over(ty))).collect();
                 let superclass = existential.superclass.map(|class| class.map_children(&mut abstract_over));
-                Type::new(TypeKind::Existential(Existential { constraints, superclass, ..existential.clone() }))
+                Type::new(TypeKind::Existential(Existential {
+                    constraints,
+                    superclass,
+                    ..existential.clone()
+                }))
             }
             None => bound.map_children(&mut abstract_over),
         };
@@ -57,13 +62,18 @@ impl Checker<'_> {
     pub(crate) fn opaque_bound(&self, decl: DeclId, ordinal: u32) -> Type {
         let compute = || {
             let scope = self.scope_of(decl);
-            let bound = |&node| match self.tree(scope.file)[node].kind {
+            let bound = |&node: &apus_syntax::TypeExprId| match self.tree(scope.file)[node].kind {
                 TypeExprKind::Opaque(bound) => self.resolve_structurally(scope, bound),
                 _ => Type::error(),
             };
             self.opaque_results(decl).iter().map(bound).collect()
         };
-        self.resolved.opaque_bounds.list(decl, compute).get(ordinal as usize).copied().unwrap_or_else(Type::error)
+        self.resolved
+            .opaque_bounds
+            .list(decl, compute)
+            .get(ordinal as usize)
+            .copied()
+            .unwrap_or_else(Type::error)
     }
 
     /// What the `ordinal`th `some` of `decl` promises, as requirements on its `Opaque` type with identity arguments.
@@ -100,7 +110,8 @@ impl Checker<'_> {
             TypeKind::DynamicSelf(class) => self.protocols_of(*class, environment),
             _ => {
                 let Bounds { mut protocols, superclass, .. } = self.bounds_of(ty, environment);
-                let inherited = superclass.map_or_else(Vec::new, |class| self.protocols_of(class, environment));
+                let inherited =
+                    superclass.map_or_else(Vec::new, |class| self.protocols_of(class, environment));
                 protocols.retain(|protocol| !inherited.contains(protocol));
                 protocols.extend(inherited);
                 protocols
@@ -123,7 +134,9 @@ impl Checker<'_> {
         match ty.kind() {
             TypeKind::Nominal { decl, .. } => self.decl(*decl).is_class(),
             TypeKind::DynamicSelf(_) => true,
-            TypeKind::Existential(existential) => existential.is_class_bound && existential.protocols.is_empty(),
+            TypeKind::Existential(existential) => {
+                existential.is_class_bound && existential.protocols.is_empty()
+            }
             _ => {
                 let bounds = self.bounds_of(ty, environment);
                 bounds.is_class || bounds.protocols.iter().any(|&protocol| self.is_class_bound(protocol))
@@ -140,10 +153,15 @@ impl Checker<'_> {
             TypeKind::Metatype(instance) if instance.is_abstract() => {
                 let erased = self.erase_opened(*instance, environment);
                 let is_existential = erased.as_existential().is_some();
-                Some(if is_existential { Type::new(TypeKind::ExistentialMetatype(erased)) } else { erased.metatype() })
+                Some(if is_existential {
+                    Type::new(TypeKind::ExistentialMetatype(erased))
+                } else {
+                    erased.metatype()
+                })
             }
             TypeKind::Existential(existential) => {
-                let constraints = existential.constraints.iter().copied().filter(|(_, ty)| !ty.has_opened()).collect();
+                let constraints =
+                    existential.constraints.iter().copied().filter(|(_, ty)| !ty.has_opened()).collect();
                 Some(Type::new(TypeKind::Existential(Existential { constraints, ..existential.clone() })))
             }
             _ => None,
@@ -154,7 +172,12 @@ impl Checker<'_> {
     fn existential_bound(&self, member: Type, environment: Environment) -> Type {
         let Bounds { protocols, superclass, is_class } = self.bounds_of(member, environment);
         let superclass = superclass.filter(|class| !class.has_opened());
-        let loose = self.canonical_existential(Existential { protocols, superclass, is_class_bound: is_class, constraints: Vec::new() });
+        let loose = self.canonical_existential(Existential {
+            protocols,
+            superclass,
+            is_class_bound: is_class,
+            constraints: Vec::new(),
+        });
         let Some(existential) = loose.as_existential() else { return loose };
         let constraints = (existential.protocols.iter())
             .flat_map(|&protocol| self.primary_associated_types(protocol))

@@ -11,7 +11,8 @@ impl Checker<'_> {
         if let Some((nominal, _)) = base.as_nominal() {
             return self.nominal_members(nominal, name).to_vec();
         }
-        let class = self.superclass_bound(base, scope.decl).and_then(Type::as_nominal).map(|(class, _)| class);
+        let class =
+            self.superclass_bound(base, scope.decl).and_then(Type::as_nominal).map(|(class, _)| class);
         let mut found = class.map_or_else(Vec::new, |class| self.nominal_members(class, name).to_vec());
         let mut protocols = self.protocols_of(base, scope.decl);
         if let Some(class) = class {
@@ -68,11 +69,30 @@ impl Checker<'_> {
         members.copied().filter(|&member| !self.program().is_requirement(member))
     }
 
+    /// The operators of that name written in the structs, enums and classes outside the library.
+    pub(crate) fn member_operators(&self, scope: Scope, name: Name) -> Vec<DeclId> {
+        let all = self.lookups.user_operators.list(name, || {
+            let mut found = Vec::new();
+            for module in self.module_ids().filter(|&module| !self.module(module).is_library) {
+                self.for_each_decl(module, &mut |decl| {
+                    if self.decl(decl).name == name
+                        && self.decl(decl).parent.is_some_and(|it| !self.is_in_protocol(it))
+                    {
+                        found.push(decl);
+                    }
+                });
+            }
+            found
+        });
+        all.iter().copied().filter(|&operator| self.is_accessible(scope, operator)).collect()
+    }
+
     /// For suggesting another spelling.
     pub(crate) fn member_names(&self, base: Type, environment: Environment) -> Vec<Name> {
         let concrete = self.superclass_bound(base, environment).unwrap_or(base).as_nominal();
         let classes = concrete.into_iter().flat_map(|(nominal, _)| self.class_chain(nominal));
-        let contexts = classes.chain(self.protocols_of(base, environment)).flat_map(|it| self.contexts_of(it));
+        let contexts =
+            classes.chain(self.protocols_of(base, environment)).flat_map(|it| self.contexts_of(it));
         contexts
             .flat_map(|context| self.value_members(context).all.iter().chain(&self.type_members(context).all))
             .map(|&member| self.decl(member).name)

@@ -14,7 +14,6 @@ pub(crate) use self::access::access_keyword;
 use self::scope::Block;
 pub(crate) use self::scope::{Level, Scope};
 pub(crate) use self::types::Referenced;
-pub(crate) use self::unqualified::Lookup;
 use crate::memo::MemoTable;
 
 #[derive(Default)]
@@ -24,6 +23,7 @@ pub(crate) struct LookupTables {
     nominal_members: MemoTable<(DeclId, Name), Vec<DeclId>>,
     /// The members written in one protocol and its extensions.
     protocol_members: MemoTable<(DeclId, Name), Vec<DeclId>>,
+    user_operators: MemoTable<Name, Vec<DeclId>>,
     /// The member type of a struct, enum, class or protocol.
     member_types: MemoTable<(DeclId, Name), Option<DeclId>>,
 }
