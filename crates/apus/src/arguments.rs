@@ -1,0 +1,230 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use apus_driver::{DebugOptions, Level, Library, Listing, Options, Version, default_module_name};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+/// The long options that swiftc spells with one dash.
+const SINGLE_DASH_OPTIONS: &[&str] = &[
+    "-emit-ir",
+    "-emit-sil",
+    "-emit-silgen",
+    "-module-name",
+    "-parse-as-library",
+    "-swift-version",
+    "-whole-module-optimization",
+    "-wmo",
+];
+
+const EXAMPLES: &str = "\
+Examples:
+  apus run hello.swift                 Compile quickly and run
+  apus run -O solve.swift -- 25        Optimize, and pass an argument to the program
+  apus build -O *.swift -o app         Make an executable from main.swift and other files
+  apus check *.swift                   Only look for mistakes
+
+Exit status: 0 on success, 1 for errors in the program or its files, 2 for a wrong command line, and 70 for
+a fault in apus. 'run' ends as the program does.";
+
+const SPELLING: &str = "Long options may be written with one dash, as for swiftc: -module-name, -emit-sil.";
+
+/// An optimizing compiler for Swift
+#[derive(Parser)]
+#[command(name = "apus", version, after_help = EXAMPLES, args_override_self = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile a program and run it
+    #[command(after_help = SPELLING)]
+    Run(Run),
+    /// Compile a program to an executable
+    #[command(after_help = SPELLING)]
+    Build(Build),
+    /// Report the mistakes in a program without compiling it
+    #[command(after_help = SPELLING)]
+    Check(Check),
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The Swift files of the program; of several, main.swift has the top-level code
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    /// Arguments for the program
+    #[arg(last = true, value_name = "ARGS")]
+    pub arguments: Vec<OsString>,
+    #[command(flatten)]
+    pub compilation: Compilation,
+}
+
+#[derive(Args)]
+pub struct Build {
+    /// The Swift files of the program; of several, main.swift has the top-level code
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    /// Where to write the result [default: named after the source file; standard output for --emit-*]
+    #[arg(short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write the optimized SIL instead of an executable
+    #[arg(long, group = "listing")]
+    emit_sil: bool,
+    /// Write LLVM IR instead of an executable
+    #[arg(long, group = "listing")]
+    emit_ir: bool,
+    /// Write the generic SIL of the program's own code, before any pass
+    #[arg(long, group = "listing", hide = true)]
+    emit_silgen: bool,
+    #[command(flatten)]
+    pub compilation: Compilation,
+}
+
+impl Build {
+    pub fn listing(&self) -> Option<Listing> {
+        [
+            (self.emit_sil, Listing::Sil),
+            (self.emit_ir, Listing::Ir),
+            (self.emit_silgen, Listing::GeneratedSil),
+        ]
+        .into_iter()
+        .find_map(|(is_asked, listing)| is_asked.then_some(listing))
+    }
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The Swift files of the program; of several, main.swift has the top-level code
+    #[arg(required_unless_present = "library")]
+    pub files: Vec<PathBuf>,
+    /// Check all of apus's own library, or one of its modules, instead of a program
+    #[arg(long, value_name = "MODULE", conflicts_with = "files")]
+    pub library: Option<Option<String>>,
+    #[command(flatten)]
+    pub compilation: Compilation,
+}
+
+#[derive(Args)]
+pub struct Compilation {
+    /// Optimize: -O for speed, -Osize for size, -Onone (the default) not at all
+    #[arg(short = 'O', value_name = "LEVEL", value_parser = level_parser(), hide_possible_values = true)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "speed")]
+    level: Option<Level>,
+    /// Make '#if NAME' true
+    #[arg(short = 'D', value_name = "NAME")]
+    defines: Vec<String>,
+    /// The name of the program's module [default: that of the output or the only file, or 'main']
+    #[arg(long, value_name = "NAME", value_parser = module_name)]
+    module_name: Option<String>,
+    /// Allow no top-level code; the program starts at its @main type
+    #[arg(long)]
+    parse_as_library: bool,
+    /// The language mode
+    #[arg(long, value_name = "VERSION", default_value = "5", value_parser = language_mode_parser())]
+    swift_version: Version,
+    /// Accepted for compatibility; executables have function names but no line tables
+    #[arg(short = 'g')]
+    debug_info: bool,
+    /// Accepted for compatibility; apus always optimizes the whole program
+    #[arg(long, alias = "whole-module-optimization")]
+    wmo: bool,
+    #[command(flatten)]
+    developer: Developer,
+}
+
+/// Tools for work on apus itself.
+#[derive(Args)]
+struct Developer {
+    /// Read the library from this folder
+    #[arg(long, hide = true, env = "APUS_LIBRARY")]
+    library_path: Option<PathBuf>,
+    /// The options below in one list, such as 'verify,dump=inline,function=main'
+    #[arg(long, hide = true, env = "APUS_PASSES")]
+    passes: Option<String>,
+    #[arg(long, hide = true)]
+    verify: bool,
+    #[arg(long, hide = true)]
+    time_passes: bool,
+    #[arg(long, hide = true, value_name = "PASS")]
+    dump_after: Vec<String>,
+    /// Dump only the functions whose names contain this
+    #[arg(long, hide = true, value_name = "TEXT")]
+    dump_function: Option<String>,
+    #[arg(long, hide = true, value_name = "PASS")]
+    disable_pass: Vec<String>,
+    #[arg(long, hide = true, value_name = "N")]
+    rewrite_limit: Option<u64>,
+}
+
+impl Arguments {
+    /// Exits with a message if the command line is wrong.
+    pub fn from_environment() -> Self {
+        let mut is_for_program = false;
+        Self::parse_from(std::env::args_os().map(|argument| {
+            is_for_program |= argument == "--";
+            match argument.to_str().filter(|_| !is_for_program) {
+                Some(option)
+                    if option
+                        .strip_prefix("-O")
+                        .is_some_and(|level| level.starts_with(char::is_alphabetic)) =>
+                {
+                    option.replacen("-O", "-O=", 1).into()
+                }
+                Some(option) if SINGLE_DASH_OPTIONS.contains(&option) => format!("-{option}").into(),
+                _ => argument,
+            }
+        }))
+    }
+}
+
+impl Compilation {
+    /// `executable` is where the program is to be written, if the user has said.
+    pub fn options(&self, files: &[PathBuf], executable: Option<&Path>) -> Options {
+        let folder = self.developer.library_path.clone();
+        Options {
+            module_name: self.module_name.clone().unwrap_or_else(|| default_module_name(files, executable)),
+            level: self.level.unwrap_or_default(),
+            defines: self.defines.clone(),
+            language_mode: self.swift_version,
+            parse_as_library: self.parse_as_library,
+            library: folder.map_or(Library::Embedded, Library::Folder),
+            debug: self.developer.debug_options(),
+        }
+    }
+}
+
+impl Developer {
+    fn debug_options(&self) -> DebugOptions {
+        let mut items: Vec<String> = self.passes.iter().cloned().collect();
+        items.extend(self.verify.then(|| "verify".to_string()));
+        items.extend(self.time_passes.then(|| "time".to_string()));
+        items.extend(self.dump_after.iter().map(|pass| format!("dump={pass}")));
+        items.extend(self.dump_function.iter().map(|text| format!("function={text}")));
+        items.extend(self.disable_pass.iter().map(|pass| format!("disable={pass}")));
+        items.extend(self.rewrite_limit.map(|limit| format!("limit={limit}")));
+        let exit = |message| Arguments::command().error(ErrorKind::InvalidValue, message).exit();
+        items.join(",").parse().unwrap_or_else(exit)
+    }
+}
+
+fn level_parser() -> impl TypedValueParser<Value = Level> {
+    PossibleValuesParser::new(["none", "speed", "size"]).map(|level| match level.as_str() {
+        "speed" => Level::Speed,
+        "size" => Level::Size,
+        _ => Level::None,
+    })
+}
+
+fn language_mode_parser() -> impl TypedValueParser<Value = Version> {
+    PossibleValuesParser::new(["4", "4.2", "5", "6"]).try_map(|version| version.parse::<Version>())
+}
+
+fn module_name(text: &str) -> Result<String, &'static str> {
+    if apus_driver::is_identifier(text) { Ok(text.to_string()) } else { Err("it must be a Swift identifier") }
+}

@@ -1,0 +1,119 @@
+//! The `apus` command: reads the command line, runs the driver, and turns the outcome into an exit status.
+
+mod arguments;
+mod launch;
+
+use std::backtrace::{Backtrace, BacktraceStatus};
+use std::io::{self, IsTerminal, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::thread;
+
+use apus_driver::{Compiler, Failure, Options, Output};
+
+use arguments::{Arguments, Build, Check, Command, Run};
+use launch::Executable;
+
+/// `EX_SOFTWARE`: the fault is in apus, not in the program.
+const INTERNAL_ERROR: u8 = 70;
+
+fn main() -> ExitCode {
+    let Arguments { command } = Arguments::from_environment();
+    panic::set_hook(Box::new(report_panic));
+    let compiler = thread::Builder::new().stack_size(apus_driver::STACK_BYTES).spawn(move || match command {
+        Command::Run(arguments) => run(&arguments),
+        Command::Build(arguments) => build(&arguments),
+        Command::Check(arguments) => check(&arguments),
+    });
+    match compiler.map(thread::JoinHandle::join) {
+        Ok(Ok(Ok(()))) => ExitCode::SUCCESS,
+        Ok(Ok(Err(Failure::Reported))) => ExitCode::FAILURE,
+        Ok(Ok(Err(failure))) => fail(&failure),
+        Ok(Err(_)) => ExitCode::from(INTERNAL_ERROR),
+        Err(cause) => fail(&format!("cannot reserve a stack for compiling: {cause}")),
+    }
+}
+
+fn run(Run { files, arguments, compilation }: &Run) -> Result<(), Failure> {
+    let options = compilation.options(files, None);
+    let name = options.module_name.clone();
+    let executable = compile(options, files, Executable::build)?;
+    Err(executable.replace_process(&name, arguments))
+}
+
+fn build(arguments: &Build) -> Result<(), Failure> {
+    let Build { files, output, compilation, .. } = arguments;
+    let Some(listing) = arguments.listing() else {
+        let options = compilation.options(files, output.as_deref());
+        let path = output.clone().unwrap_or_else(|| default_executable(files, &options));
+        return compile(options, files, |compiler| compiler.build(&Output::new(&path, files)?));
+    };
+    let output =
+        output.as_deref().filter(|&path| path != "-").map(|path| Output::new(path, files)).transpose()?;
+    let text = compile(compilation.options(files, None), files, |compiler| compiler.listing(listing))?;
+    match output {
+        Some(output) => output.write(text.as_bytes()),
+        None => print(&text),
+    }
+}
+
+fn check(Check { files, library, compilation }: &Check) -> Result<(), Failure> {
+    compile(compilation.options(files, None), files, |compiler| match library {
+        Some(module) => compiler.check_library(module.as_deref()),
+        None => compiler.check(),
+    })
+}
+
+/// Runs `task` on the files and shows its diagnostics, even if it panics: they often tell why.
+fn compile<T>(
+    options: Options,
+    files: &[PathBuf],
+    task: impl FnOnce(&Compiler) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    let mut compiler = Compiler::new(options);
+    files.iter().try_for_each(|file| compiler.add_file(file))?;
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| task(&compiler)));
+    let is_colored = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    complain(&compiler.take_diagnostics(is_colored));
+    outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))
+}
+
+/// The module's name; but a lone file whose name is no identifier still gives the executable its own.
+fn default_executable(files: &[PathBuf], options: &Options) -> PathBuf {
+    match files {
+        [file] if options.module_name == Options::default().module_name => file.file_stem().map(Path::new),
+        _ => None,
+    }
+    .unwrap_or(Path::new(&options.module_name))
+    .into()
+}
+
+fn print(text: &str) -> Result<(), Failure> {
+    match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
+        // The reader has seen enough, as `head` does.
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.map_err(|cause| Failure::Unwritable { path: "standard output".into(), cause }),
+    }
+}
+
+fn fail(reason: &dyn std::fmt::Display) -> ExitCode {
+    complain(&format!("apus: error: {reason}\n"));
+    ExitCode::FAILURE
+}
+
+/// Writes to standard error. If that is closed there is nowhere left to say so.
+fn complain(text: &str) {
+    io::stderr().write_all(text.as_bytes()).ok();
+}
+
+fn report_panic(panic: &panic::PanicHookInfo) {
+    let message = panic.payload_as_str().unwrap_or("unknown cause");
+    let place = panic.location().map(|place| format!(" ({place})")).unwrap_or_default();
+    complain(&format!("apus: internal error: {message}{place}\n"));
+    complain("This is a fault in apus. Please report it, with the program that causes it.\n");
+    let backtrace = Backtrace::capture();
+    if backtrace.status() == BacktraceStatus::Captured {
+        complain(&backtrace.to_string());
+    }
+}

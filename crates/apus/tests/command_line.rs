@@ -1,0 +1,208 @@
+//! The `apus` command as a user meets it: good use, bad input, and a machine that lacks something.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+use tempfile::TempDir;
+
+const HELLO: &str = "print(\"hello\")\n";
+
+/// An empty folder to run apus in.
+struct Folder(TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| fs::write(folder.path(name), text).unwrap());
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_apus"));
+        command.args(arguments).current_dir(self.0.path());
+        command
+    }
+
+    fn apus(&self, arguments: &[&str]) -> Output {
+        self.command(arguments).output().unwrap()
+    }
+}
+
+/// The standard output of a command that must succeed.
+#[track_caller]
+fn printed(output: Output) -> String {
+    assert!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The standard error of a command that must fail with `status`.
+#[track_caller]
+fn complaint(output: Output, status: i32) -> String {
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(status), "{stderr}");
+    stderr
+}
+
+#[track_caller]
+fn assert_one_line(output: Output, part: &str) {
+    let message = complaint(output, 1);
+    assert!(message.starts_with("apus: error: ") && message.contains(part), "{message}");
+    assert_eq!(message.lines().count(), 1, "{message}");
+}
+
+#[test]
+fn the_whole_library_is_free_of_errors_and_warnings() {
+    let output = Folder::with(&[]).apus(&["check", "--library"]);
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert!(output.status.success());
+}
+
+#[test]
+fn run_passes_on_arguments_and_input_and_leaves_no_file() {
+    let folder = Folder::with(&[("echo.swift", "print(CommandLine.arguments.dropFirst(), readLine()!)")]);
+    let mut command = folder.command(&["run", "echo.swift", "--", "-Onone", "two words"]);
+    let mut child =
+        command.env("TMPDIR", folder.path("")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"typed\n").unwrap();
+    assert_eq!(printed(child.wait_with_output().unwrap()), "[\"-Onone\", \"two words\"] typed\n");
+    assert_eq!(folder.names(), ["echo.swift"]);
+}
+
+#[test]
+fn run_ends_as_the_program_does() {
+    let folder =
+        Folder::with(&[("exits.swift", "import Glibc\nexit(7)"), ("traps.swift", "fatalError(\"no\")")]);
+    assert_eq!(folder.apus(&["run", "exits.swift"]).status.code(), Some(7));
+    assert!(folder.apus(&["run", "traps.swift"]).status.signal().is_some());
+}
+
+#[test]
+fn build_names_the_executable_after_the_file() {
+    let folder = Folder::with(&[("héllo there.swift", HELLO)]);
+    printed(folder.apus(&["build", "héllo there.swift"]));
+    assert_eq!(folder.names(), ["héllo there", "héllo there.swift"]);
+    assert_eq!(printed(Command::new(folder.path("héllo there")).output().unwrap()), "hello\n");
+}
+
+#[test]
+fn the_same_source_gives_the_same_bytes() {
+    let folder = Folder::with(&[("a.swift", "print([3, 1, 2].sorted(), [\"key\": 1.5])")]);
+    let build = || {
+        printed(folder.apus(&["build", "-O", "a.swift"]));
+        fs::read(folder.path("a")).unwrap()
+    };
+    assert!(build() == build());
+}
+
+#[test]
+fn the_spellings_of_swiftc_work() {
+    let program = "struct Point {}\n#if LOUD && swift(>=6)\nprint(String(reflecting: Point.self))\n#endif";
+    let folder = Folder::with(&[("a.swift", program)]);
+    let flags =
+        ["run", "-Osize", "-g", "-wmo", "-DLOUD", "-swift-version", "6", "-module-name", "Maps", "a.swift"];
+    assert_eq!(printed(folder.apus(&flags)), "Maps.Point\n");
+}
+
+#[test]
+fn listings_go_to_standard_output_or_a_file() {
+    let folder = Folder::with(&[("a.swift", "func greet() { print(1) }\ngreet()")]);
+    assert!(printed(folder.apus(&["build", "-emit-sil", "a.swift"])).contains("greet"));
+    assert_eq!(printed(folder.apus(&["build", "-emit-ir", "a.swift", "-o", "a.ll"])), "");
+    assert!(fs::read_to_string(folder.path("a.ll")).unwrap().contains("define "));
+}
+
+#[test]
+fn ordinary_variations_of_a_file_change_nothing() {
+    let marked = "\u{feff}#!/usr/bin/env apus\r\n\tprint(\"\"\"\r\n\ta\r\n\tb\r\n\t\"\"\")";
+    let folder = Folder::with(&[("marked.swift", marked), ("empty.swift", "")]);
+    assert_eq!(printed(folder.apus(&["run", "marked.swift"])), "a\nb\n");
+    assert_eq!(printed(folder.apus(&["run", "empty.swift"])), "");
+}
+
+#[test]
+fn an_error_shows_its_place_and_keeps_an_earlier_output() {
+    let folder = Folder::with(&[("a.swift", "let a = 1\nlet b = (a +)\n"), ("out", "earlier")]);
+    let message = complaint(folder.apus(&["build", "a.swift", "-o", "out"]), 1);
+    assert!(message.starts_with("a.swift:2:13: error: "), "{message}");
+    assert!(message.contains("| let b = (a +)\n"), "{message}");
+    assert_eq!(fs::read_to_string(folder.path("out")).unwrap(), "earlier");
+    assert_eq!(folder.names(), ["a.swift", "out"]);
+}
+
+#[test]
+fn invalid_utf8_is_an_error_at_that_byte() {
+    let folder = Folder::with(&[]);
+    fs::write(folder.path("a.swift"), b"\n// caf\xe9\n").unwrap();
+    assert!(
+        complaint(folder.apus(&["check", "a.swift"]), 1).starts_with("a.swift:2:7: error: the byte 0xe9")
+    );
+}
+
+#[test]
+fn nesting_without_bound_is_an_error() {
+    let folder =
+        Folder::with(&[("a.swift", &format!("let a = {}1{}", "(".repeat(10_000), ")".repeat(10_000)))]);
+    let message = complaint(folder.apus(&["check", "a.swift"]), 1);
+    assert!(message.contains("nested") && message.lines().count() == 3, "{message}");
+}
+
+#[test]
+fn an_input_that_cannot_be_read_gets_one_line() {
+    let folder = Folder::with(&[("a.swift", HELLO)]);
+    assert_one_line(folder.apus(&["run", "absent.swift"]), "'absent.swift': no such file");
+    assert_one_line(folder.apus(&["check", "."]), "it is a folder");
+    assert_one_line(folder.apus(&["check", "a.swift", "a.swift"]), "given twice");
+    assert_one_line(folder.apus(&["check", "--library", "Absent"]), "no module 'Absent'");
+    assert_one_line(
+        folder.command(&["check", "a.swift"]).env("APUS_LIBRARY", "absent").output().unwrap(),
+        "'absent'",
+    );
+}
+
+#[test]
+fn an_output_that_cannot_be_written_gets_one_line() {
+    let folder = Folder::with(&[("a.swift", HELLO)]);
+    std::os::unix::fs::symlink("a.swift", folder.path("link")).unwrap();
+    assert_one_line(folder.apus(&["build", "a.swift", "-o", "./a.swift"]), "is one of the source files");
+    assert_one_line(
+        folder.apus(&["build", "a.swift", "-emit-sil", "-o", "link"]),
+        "is one of the source files",
+    );
+    assert_one_line(folder.apus(&["build", "a.swift", "-o", "absent/out"]), "cannot write 'absent/out'");
+    assert_one_line(folder.apus(&["build", "a.swift", "-o", "."]), "it is a folder");
+    assert_eq!(fs::read_to_string(folder.path("a.swift")).unwrap(), HELLO);
+}
+
+#[test]
+fn a_missing_tool_gets_one_line() {
+    let folder = Folder::with(&[("a.swift", HELLO)]);
+    let build =
+        |variable, value| folder.command(&["build", "a.swift"]).env(variable, value).output().unwrap();
+    assert_one_line(build("PATH", folder.path("")), "cannot find 'cc'");
+    assert_one_line(build("APUS_LLVM", folder.path("absent.so")), "APUS_LLVM");
+    assert_eq!(folder.names(), ["a.swift"]);
+}
+
+#[test]
+fn a_wrong_command_line_is_told_apart_from_a_wrong_program() {
+    let folder = Folder::with(&[("a.swift", HELLO)]);
+    assert!(complaint(folder.apus(&["build"]), 2).contains("<FILES>"));
+    assert!(complaint(folder.apus(&["build", "a.swift", "-swift-version", "3"]), 2).contains("4.2"));
+    assert!(complaint(folder.apus(&["build", "a.swift", "-module-name", "a b"]), 2).contains("identifier"));
+    assert!(complaint(folder.apus(&["build", "a.swift", "--disable-pass", "absent"]), 2).contains("absent"));
+}

@@ -1,0 +1,86 @@
+//! The pipeline as a library, and the only crate of the compiler that touches files or starts processes.
+//!
+//! ```text
+//! load -> syntax -> sema -> silgen -> opt -> lower -> LLVM -> link
+//! ```
+//!
+//! A [`Compiler`] holds the sources and diagnostics of one compilation. A stage runs only if those before it
+//! found no error, so that one mistake does not set off others. Checking recurses as deep as the program
+//! nests: run it on a thread with [`STACK_BYTES`] of stack.
+
+mod failure;
+mod library;
+mod link;
+mod load;
+mod options;
+mod output;
+mod pipeline;
+
+use std::path::Path;
+
+use apus_source::{Diagnostics, FileId, Severity, SourceMap};
+
+pub use apus_opt::{DebugOptions, Level};
+pub use apus_syntax::{Version, is_identifier};
+pub use failure::Failure;
+pub use library::Library;
+pub use options::{Options, default_module_name};
+pub use output::Output;
+pub use pipeline::{Checked, Listing};
+
+/// Enough for the deepest program that the parser accepts. Only the pages that are touched take memory.
+pub const STACK_BYTES: usize = 1 << 30;
+
+pub struct Compiler {
+    options: Options,
+    sources: SourceMap,
+    diagnostics: Diagnostics,
+    /// The files of the program's own module.
+    files: Vec<FileId>,
+}
+
+impl Compiler {
+    pub fn new(options: Options) -> Self {
+        Self {
+            options,
+            sources: SourceMap::default(),
+            diagnostics: Diagnostics::default(),
+            files: Vec::new(),
+        }
+    }
+
+    /// Reads a file of the program.
+    pub fn add_file(&mut self, path: &Path) -> Result<(), Failure> {
+        let name = path.to_string_lossy();
+        if self.files.iter().any(|&file| self.sources[file].path == name) {
+            return Err(Failure::RepeatedInput(path.into()));
+        }
+        let bytes = load::read(path)?;
+        self.add_source(&name, &String::from_utf8_lossy(&bytes));
+        if let (Err(invalid), Some(&file)) = (str::from_utf8(&bytes), self.files.last()) {
+            let offset = invalid.valid_up_to() as u32;
+            let message = format!("the byte {:#04x} is not valid UTF-8", bytes[offset as usize]);
+            self.diagnostics.error(self.sources[file].span(offset, offset), message);
+        }
+        Ok(())
+    }
+
+    /// Adds a file of the program from memory.
+    pub fn add_source(&mut self, path: &str, text: &str) {
+        self.files.push(self.sources.add(path, text, false).id);
+    }
+
+    /// Removes and renders what has been reported. Warnings about the library are not the user's concern.
+    pub fn take_diagnostics(&self, is_colored: bool) -> String {
+        let mut diagnostics = self.diagnostics.take();
+        diagnostics.retain(|diagnostic| {
+            let is_in_library = self.sources.file_of(diagnostic.span).is_some_and(|file| file.is_library);
+            diagnostic.severity == Severity::Error || !is_in_library || self.files.is_empty()
+        });
+        diagnostics.iter().map(|diagnostic| diagnostic.render(&self.sources, is_colored)).collect()
+    }
+
+    fn stop_on_errors(&self) -> Result<(), Failure> {
+        if self.diagnostics.has_errors() { Err(Failure::Reported) } else { Ok(()) }
+    }
+}

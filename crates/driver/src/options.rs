@@ -1,0 +1,61 @@
+//! What can be asked of a compilation.
+
+use std::path::{Path, PathBuf};
+
+use apus_opt::{DebugOptions, Level};
+use apus_syntax::{Configuration, Version};
+
+use crate::Library;
+
+const FALLBACK_MODULE_NAME: &str = "main";
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub module_name: String,
+    pub level: Level,
+    /// The names that `#if` finds true.
+    pub defines: Vec<String>,
+    pub language_mode: Version,
+    /// No file has top-level code, and the program starts at its `@main` type.
+    pub parse_as_library: bool,
+    pub library: Library,
+    pub debug: DebugOptions,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            module_name: FALLBACK_MODULE_NAME.to_string(),
+            level: Level::None,
+            defines: Vec::new(),
+            language_mode: Configuration::default().language_mode,
+            parse_as_library: false,
+            library: Library::Embedded,
+            debug: DebugOptions::default(),
+        }
+    }
+}
+
+/// As swiftc chooses it: after the output, or else the only source file, where that is a usable name.
+pub fn default_module_name(files: &[PathBuf], output: Option<&Path>) -> String {
+    let only_file = files.first().filter(|_| files.len() == 1).map(PathBuf::as_path);
+    let stem = output.or(only_file).and_then(Path::file_stem).and_then(|stem| stem.to_str());
+    stem.filter(|stem| apus_syntax::is_identifier(stem)).unwrap_or(FALLBACK_MODULE_NAME).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn name(files: &[&str], output: Option<&str>) -> String {
+        default_module_name(&files.iter().map(PathBuf::from).collect::<Vec<_>>(), output.map(Path::new))
+    }
+
+    #[test]
+    fn the_module_is_named_after_the_output_or_the_only_file() {
+        assert_eq!(name(&["src/shapes.swift"], None), "shapes");
+        assert_eq!(name(&["shapes.swift"], Some("bin/draw")), "draw");
+        assert_eq!(name(&["a.swift", "b.swift"], None), "main");
+        assert_eq!(name(&["two-words.swift"], None), "main");
+    }
+}

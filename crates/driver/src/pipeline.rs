@@ -1,0 +1,145 @@
+//! The stages, in order.
+
+use std::time::Instant;
+
+use apus_llvm::Llvm;
+use apus_opt::{Level, TypeSize};
+use apus_sema::Checker;
+use apus_sil::{Callees, FunctionSource, TypeFacts, print_function, verify_function};
+use apus_silgen::Generator;
+use apus_types::{ModuleId, Program};
+use cranelift_entity::EntityRef;
+
+use crate::load::Loaded;
+use crate::{Compiler, Failure, Output, link};
+
+/// A form of the program that can be asked for as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    /// The generic SIL of the program's own code, before any pass.
+    GeneratedSil,
+    /// The whole program as it leaves the optimizer.
+    Sil,
+    /// LLVM IR, after LLVM's passes.
+    Ir,
+}
+
+/// A program without errors: what the optimizer starts from.
+pub struct Checked<'a> {
+    pub program: &'a dyn Program,
+    pub generator: &'a Generator<'a>,
+    pub layouts: apus_opt::Layouts<'a>,
+}
+
+impl Compiler {
+    /// Reports the mistakes in the program, and generates no code.
+    pub fn check(&self) -> Result<(), Failure> {
+        self.with_checked(|_| Ok(()))
+    }
+
+    /// Checks every declaration of one library module or of all, where a build checks only those it reaches.
+    pub fn check_library(&self, module: Option<&str>) -> Result<(), Failure> {
+        let names = match module {
+            Some(name) => vec![name.to_string()],
+            None => self.options.library.module_names()?,
+        };
+        let Loaded { modules, operators } = self.timed("parse", || self.load(&names))?;
+        let is_named = |&index: &usize| names.iter().any(|name| modules[index].name == *name);
+        let named: Vec<ModuleId> = (0..modules.len()).filter(is_named).map(ModuleId::new).collect();
+        let checker = Checker::new(modules, &self.sources, &operators, &self.diagnostics, Default::default());
+        self.timed("check", || named.into_iter().for_each(|module| checker.check_module(module)));
+        self.stop_on_errors()
+    }
+
+    pub fn listing(&self, listing: Listing) -> Result<String, Failure> {
+        self.with_checked(|checked| match listing {
+            Listing::GeneratedSil => Ok(self.generated_sil(checked)),
+            Listing::Sil => Ok(apus_sil::print_module(checked.program, &self.optimize(checked)?)),
+            Listing::Ir => self.generate_code(checked, Llvm::optimized_text),
+        })
+    }
+
+    pub fn build(&self, executable: &Output) -> Result<(), Failure> {
+        let object = self.with_checked(|checked| self.generate_code(checked, Llvm::compile))?;
+        self.timed("link", || executable.replace(|draft| link::link(&object, draft)))
+    }
+
+    /// Checks the program, its control flow included, and runs `then` if it has no errors.
+    pub fn with_checked<T>(&self, then: impl FnOnce(&Checked) -> Result<T, Failure>) -> Result<T, Failure> {
+        let Loaded { modules, operators } = self.timed("parse", || self.load(&[]))?;
+        let own_module = ModuleId::new(modules.len() - 1);
+        let options = apus_sema::Options { parse_as_library: self.options.parse_as_library };
+        let checker = self.timed("declare", || {
+            Checker::new(modules, &self.sources, &operators, &self.diagnostics, options)
+        });
+        self.timed("check", || checker.check_module(own_module));
+        self.stop_on_errors()?;
+
+        let program = checker.program();
+        let generator = Generator::new(program);
+        self.timed("silgen", || generator.check_user_bodies());
+        self.stop_on_errors()?;
+
+        let layouts = apus_lower::Layouts::new(program);
+        let size_of = |ty| {
+            let layout = layouts.of(ty);
+            TypeSize { size: layout.size, stride: layout.stride(), alignment: layout.alignment.into() }
+        };
+        then(&Checked { program, generator: &generator, layouts: &size_of })
+    }
+
+    fn generated_sil(&self, &Checked { program, generator, .. }: &Checked) -> String {
+        let facts = TypeFacts::new(program);
+        let symbols = program.user_bodies().into_iter().flat_map(|owner| generator.symbols_of(owner));
+        let mut texts = Vec::new();
+        for function in symbols.filter_map(|symbol| generator.function(symbol)) {
+            let text = print_function(program, None, function);
+            if self.options.debug.verifies
+                && let Err(violation) = verify_function(function, Callees::Source(generator), &facts)
+            {
+                panic!("invalid SIL: {violation}\n{text}");
+            }
+            texts.push(text);
+        }
+        texts.join("\n")
+    }
+
+    fn optimize(&self, checked: &Checked) -> Result<apus_sil::Module, Failure> {
+        let options = apus_opt::Options {
+            level: self.options.level,
+            debug: self.options.debug.clone(),
+            ..Default::default()
+        };
+        let compile = || apus_opt::compile(checked.program, checked.generator, checked.layouts, &options);
+        let module = self.timed("optimize", compile);
+        self.stop_on_errors()?;
+        module.ok_or(Failure::Reported)
+    }
+
+    fn generate_code<T>(
+        &self,
+        checked: &Checked,
+        translate: fn(&Llvm, &apus_lir::Module, apus_llvm::Level) -> Result<T, apus_llvm::Error>,
+    ) -> Result<T, Failure> {
+        let llvm = Llvm::load().map_err(Failure::Llvm)?;
+        let sil = self.optimize(checked)?;
+        let options = apus_lower::Options { optimize: self.options.level != Level::None };
+        let lir = self.timed("lower", || apus_lower::lower(checked.program, &self.sources, &sil, &options));
+        self.stop_on_errors()?;
+        let level = match self.options.level {
+            Level::None => apus_llvm::Level::None,
+            Level::Speed => apus_llvm::Level::Speed,
+            Level::Size => apus_llvm::Level::Size,
+        };
+        self.timed("llvm", || translate(&llvm, &lir, level)).map_err(Failure::Llvm)
+    }
+
+    fn timed<T>(&self, stage: &str, run: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = run();
+        if self.options.debug.times {
+            eprintln!("{:9.1} ms  stage {stage}", start.elapsed().as_secs_f64() * 1e3);
+        }
+        result
+    }
+}
