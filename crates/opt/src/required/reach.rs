@@ -29,6 +29,9 @@ pub trait Supplier {
 const PRINTING_PROTOCOLS: [&str; 3] =
     ["CustomStringConvertible", "CustomDebugStringConvertible", "TextOutputStreamable"];
 
+/// Only `Mirror` calls this, and it reads the fields of every type that has no children of the library's choosing.
+const MIRROR_FUNCTION: &str = "apus_copy_field";
+
 /// An indirect enum can hold ever deeper types, which no value that a program prints comes near.
 const REFLECTION_DEPTH_LIMIT: u32 = 16;
 
@@ -94,6 +97,9 @@ impl Search<'_> {
     fn visit_call(&mut self, callee: Option<&Callee>, operands: &[Value], types: &NarrowTypes<'_>) {
         match callee {
             Some(&Callee::Function(id)) => drop(self.reach(Some(id))),
+            Some(Callee::External(name)) if *name == MIRROR_FUNCTION => {
+                self.flow.send(Type::any(), Sink::Mirror)
+            }
             Some(&Callee::Table(slot)) => {
                 let receiver = operands[self.supplier.module().slots[slot].receiver as usize];
                 self.flow.send(types.of(receiver), Sink::Dispatch(slot));
@@ -124,7 +130,7 @@ impl Search<'_> {
             Op::TypeOf | Op::Builtin(Builtin::DynamicType, _) if is_container(result()) => {
                 self.flow.send(operand(), Sink::TypeOf(result()));
             }
-            Op::Builtin(Builtin::Child, _) => self.flow.send(operand(), Sink::Reflect),
+            Op::Builtin(Builtin::Child, _) => self.flow.send(operand(), Sink::Print),
             Op::Cast { .. } => self.cast(operand(), result()),
             Op::Copy | Op::Reinterpret
                 if operand() != result() && is_subclass(self.program, operand(), result()) =>
@@ -181,7 +187,9 @@ impl Search<'_> {
             Sink::Erase(container) => self.erase(ty, container),
             Sink::TypeOf(container) => self.erase(ty.metatype(), container),
             Sink::Cast(target) => self.arrive_at_cast(ty, target),
-            Sink::Reflect => self.reflect(ty),
+            Sink::Print if self.is_printed_from_fields(ty) => self.reflect(ty),
+            Sink::Mirror if !self.conforms(ty, "_LibraryReflectable") => self.reflect(ty),
+            Sink::Print | Sink::Mirror => {}
             Sink::Allocate => {
                 let Some(class) = ty.instance_type() else { return };
                 let destructor = self.supplier.destructor(class);
@@ -238,24 +246,32 @@ impl Search<'_> {
         self.erase(source, Type::any());
     }
 
+    fn conforms(&self, ty: Type, protocol: &str) -> bool {
+        self.program.library_decl(protocol).is_some_and(|protocol| self.program.conforms(ty, protocol, None))
+    }
+
+    /// Optionals are always taken apart: a cast to a printing protocol would look through them.
+    fn is_printed_from_fields(&self, ty: Type) -> bool {
+        self.program.wrapped_type(ty).is_some()
+            || !self.program.is_class(ty)
+                && !PRINTING_PROTOCOLS.iter().any(|protocol| self.conforms(ty, protocol))
+    }
+
     fn reflect(&mut self, ty: Type) {
-        let program = self.program;
-        let conforms =
-            |name| program.library_decl(name).is_some_and(|protocol| program.conforms(ty, protocol, None));
-        let prints_itself =
-            program.wrapped_type(ty).is_none() && PRINTING_PROTOCOLS.into_iter().any(conforms);
-        let has_fields = ty.as_tuple().is_some() || ty.as_nominal().is_some() && !program.is_class(ty);
-        if prints_itself || !has_fields || ty.depth() > REFLECTION_DEPTH_LIMIT {
+        let has_fields = ty.as_tuple().is_some() || ty.as_nominal().is_some();
+        if !has_fields || ty.depth() > REFLECTION_DEPTH_LIMIT {
             return;
         }
-        self.supplier.module().reflected_types.insert(ty);
-        for part in self.facts.parts(ty) {
-            let part = match part.kind() {
-                TypeKind::Box(content) | TypeKind::Reference { strong: content, .. } => *content,
-                _ => part,
-            };
-            self.supplier.module().dynamic_types.insert(part);
-            self.flow.send(part, Sink::Erase(Type::any()));
+        for ty in self.program.ancestors(ty, None) {
+            self.supplier.module().reflected_types.insert(ty);
+            for part in self.facts.parts(ty) {
+                let part = match part.kind() {
+                    TypeKind::Box(content) | TypeKind::Reference { strong: content, .. } => *content,
+                    _ => part,
+                };
+                self.supplier.module().dynamic_types.insert(part);
+                self.flow.send(part, Sink::Erase(Type::any()));
+            }
         }
     }
 }

@@ -25,8 +25,10 @@ pub enum Sink {
     Dispatch(SlotId),
     /// It is a metatype, of which an object is made.
     Allocate,
-    /// Its fields are read.
-    Reflect,
+    /// It is printed, from its fields if it has no text of its own.
+    Print,
+    /// A `Mirror` reads its fields.
+    Mirror,
 }
 
 #[derive(Default)]
