@@ -123,6 +123,16 @@ impl Program for Checker<'_> {
         self.standard_decl(name)
     }
 
+    fn find_decl(&self, parent: Option<DeclId>, name: &str) -> Option<DeclId> {
+        let name = name.into();
+        match parent {
+            Some(parent) => {
+                self.own_members(parent, name).pop().or_else(|| self.member_type_decl(parent, name))
+            }
+            None => self.top_level_decl(name),
+        }
+    }
+
     fn signature(&self, decl: DeclId) -> &GenericSignature {
         &self.generics_of(Some(decl)).signature
     }

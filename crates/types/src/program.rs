@@ -20,6 +20,9 @@ pub trait Program {
     /// The one top-level declaration of that name in module Swift.
     fn library_decl(&self, name: &str) -> Option<DeclId>;
 
+    /// A member of the type `parent`, or a top-level declaration of any module, whatever its access.
+    fn find_decl(&self, parent: Option<DeclId>, name: &str) -> Option<DeclId>;
+
     /// Every declaration has one: its parent's, where it adds nothing. An extension has its type's parameters.
     fn signature(&self, decl: DeclId) -> &GenericSignature;
 

@@ -34,7 +34,8 @@ impl Checker<'_> {
         for source in modules {
             let module = Module { name: source.name, is_library: source.is_library };
             let files = source.files.iter().map(|tree| tree.file).collect();
-            let id = self.declarations.modules.push(ModuleEntry { module, files, top_level: Members::default() });
+            let id =
+                self.declarations.modules.push(ModuleEntry { module, files, top_level: Members::default() });
             if source.is_library && source.name == STANDARD_MODULE {
                 self.declarations.standard_module = Some(id);
             }
@@ -56,7 +57,8 @@ impl Checker<'_> {
 
     /// The only file unless it has an `@main` type, or else `main.swift`.
     fn choose_main_file(&self, files: &[SyntaxTree]) -> Option<FileId> {
-        let is_named_main = |tree: &&SyntaxTree| Path::new(&self.sources()[tree.file].path).ends_with("main.swift");
+        let is_named_main =
+            |tree: &&SyntaxTree| Path::new(&self.sources()[tree.file].path).ends_with("main.swift");
         let chosen = match files {
             [only] => only,
             _ => files.iter().find(is_named_main)?,
@@ -80,7 +82,8 @@ impl Checker<'_> {
 
     fn bind_extension(&self, extension: DeclId) -> bool {
         let Some(ItemKind::Extension(syntax)) = self.item_kind(extension) else { return false };
-        let [nominal] = self.referenced_nominals(self.entry(extension).outer, syntax.extended).decls[..] else {
+        let [nominal] = self.referenced_nominals(self.entry(extension).outer, syntax.extended).decls[..]
+        else {
             return false;
         };
         self.declarations.extended.set(extension, nominal);
@@ -121,6 +124,15 @@ impl Checker<'_> {
     pub(crate) fn standard_decl(&self, name: &str) -> Option<DeclId> {
         let top_level = &self.module_entry(self.declarations.standard_module?).top_level;
         top_level.named(Name::from(name)).first().copied()
+    }
+
+    /// The program's own comes before that of a module that it imports.
+    pub(crate) fn top_level_decl(&self, name: Name) -> Option<DeclId> {
+        self.declarations
+            .modules
+            .values()
+            .rev()
+            .find_map(|module| module.top_level.named(name).first().copied())
     }
 
     pub(crate) fn is_standard(&self, decl: DeclId, name: &str) -> bool {

@@ -9,10 +9,14 @@
 //! }
 //! ```
 
+mod parse;
+mod parse_types;
 mod print;
+mod scanner;
 
 use apus_types::Inline;
 
+pub use parse::parse_module;
 pub use print::{Printer, print_function, print_module};
 
 use crate::{LoadKind, Op};
