@@ -76,6 +76,14 @@ impl<'f> Step<'f> {
         }
     }
 
+    /// Without the arguments of a jump.
+    pub fn operands(self) -> &'f [Value] {
+        match self {
+            Step::Inst(inst) => &inst.operands,
+            Step::Terminator(terminator) => &terminator.operands,
+        }
+    }
+
     /// The callee and the operands, if this is a call of any kind.
     pub fn as_call(self) -> Option<(&'f Callee, &'f [Value])> {
         match self {

@@ -7,7 +7,7 @@
 //! A summary leaves out the function's parameters, which the caller charges to its arguments, and the objects that
 //! the function allocates, which no caller can have seen.
 
-use apus_sil::{Builtin, Callee, Function, Inst, LoadKind, Module, Op, Ownership, TypeFacts, Value};
+use apus_sil::{Builtin, Callee, Function, Inst, LoadKind, Module, Op, Ownership, Symbol, TypeFacts, Value};
 use apus_types::{Primitive, Type};
 use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
@@ -200,7 +200,7 @@ impl Memory<'_> {
         };
         self.any_action(step, |action| match action {
             Action::Have(_) => false,
-            Action::Run(_) if is_write && self.is_constant(address) => false,
+            Action::Run(node) if is_write && self.is_constant(address) && !self.is_destructor(&node) => false,
             Action::Run(node) => is_watched(&|place| {
                 !matches!(place, Place::Local(_)) && self.effects.may_have(&node, effect(place))
             }),
@@ -221,6 +221,13 @@ impl Memory<'_> {
             return false;
         };
         self.facts.program.decl(variable).storage().is_some_and(|storage| storage.is_let)
+    }
+
+    /// That of an object on the stack is called directly.
+    fn is_destructor(&self, node: &Node) -> bool {
+        let &Node::Function(id) = node else { return false };
+        let origin = self.module.functions.get(id).and_then(|function| function.as_ref()?.origin.as_ref());
+        origin.is_some_and(|origin| matches!(origin.symbol, Symbol::Destructor(_)))
     }
 
     /// `None` if it may be anywhere.

@@ -2,4 +2,6 @@
 
 pub mod calls;
 pub mod effects;
+pub mod escapes;
+pub mod globals;
 pub mod places;
