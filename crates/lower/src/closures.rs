@@ -6,14 +6,14 @@
 use std::rc::Rc;
 
 use apus_layout::WORD;
-use apus_layout::object::{Header, PLAIN_TYPE};
-use apus_lir::{self as lir, Access, Likelihood, Value};
+use apus_lir::{self as lir, Likelihood};
 use apus_sil as sil;
 use apus_types::Type;
 
 use crate::context::{Context, Helper};
 use crate::convention::signature_of;
 use crate::emitter::Emitter;
+use crate::objects::Placement;
 use crate::regions::Memory;
 use crate::repr::{Cell, PartKind, Repr};
 use crate::values::Lowered;
@@ -105,7 +105,7 @@ impl Emitter<'_, '_> {
         ty: Type,
         callee: &sil::Callee,
         operands: &[(Lowered, sil::Ownership)],
-        on_stack: bool,
+        placement: Placement,
     ) -> Lowered {
         let capture = |(value, ownership): &(Lowered, _)| Capture {
             ty: value.repr.ty,
@@ -116,7 +116,7 @@ impl Emitter<'_, '_> {
             Storage::Nothing => self.b.null(),
             Storage::Itself(index) => self.pointer(&operands[index].0),
             Storage::Cell(cell) => {
-                let context = if on_stack { self.stack_context(&cell) } else { self.allocate_cell(&cell) };
+                let context = self.allocate_cell(&cell, placement);
                 for ((field, capture), (value, _)) in cell.fields.iter().zip(&captures).zip(operands) {
                     let place = self.interior(context, field.offset, Memory::ClosureContext);
                     if capture.is_address {
@@ -133,13 +133,6 @@ impl Emitter<'_, '_> {
         let code = self.cx.entry_point(Adapter { callee: callee.clone(), signature, captures });
         let code = self.b.address_of(code);
         Lowered::registers(self.repr(ty), &[code, context])
-    }
-
-    fn stack_context(&mut self, cell: &Cell) -> Value {
-        let context = self.b.stack_slot(cell.layout.size, cell.layout.alignment);
-        let header = self.word(Header::immortal(PLAIN_TYPE).to_bits());
-        self.b.store(header, context, 0, Access::ANY);
-        context
     }
 
     fn load_captures(&mut self, captures: &[Capture], storage: &Storage) -> Vec<Lowered> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use apus_abi::Entry;
 use apus_layout::metadata::Metadata;
-use apus_layout::object::{HEADER_SIZE, PLAIN_TYPE};
+use apus_layout::object::{HEADER_SIZE, Header, PLAIN_TYPE};
 use apus_lir::{self as lir, Access, Signature, Value};
 use apus_sil as sil;
 use apus_types::{DeclId, Type};
@@ -30,12 +30,15 @@ impl HeapTypes {
     }
 }
 
-/// The class of a new object.
-#[derive(Clone, Copy)]
-pub(crate) enum Class {
-    Exactly(Type),
-    Metadata(Value),
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Placement {
+    Heap,
+    /// The object is immortal: nothing frees it, and SIL destroys what it owns.
+    Stack,
 }
+
+/// That of the heap, which suits any tail.
+const STACK_ALIGNMENT: u32 = 16;
 
 fn destroyer(name: String) -> lir::Function {
     lir::Function::new(name, Signature::c([lir::Type::Ptr], []))
@@ -95,37 +98,52 @@ impl Context<'_> {
 }
 
 impl Emitter<'_, '_> {
-    fn type_number(&mut self, number: u32) -> Value {
-        self.b.int(lir::Type::I32, number)
+    fn allocate(&mut self, size: u64, number: u32, placement: Placement) -> Value {
+        if placement == Placement::Heap {
+            let arguments = [self.word(size), self.b.int(lir::Type::I32, number)];
+            return self.runtime(Entry::Allocate, &arguments)[0];
+        }
+        let object = self.b.stack_slot(size, STACK_ALIGNMENT);
+        let header = self.word(Header::immortal(number).to_bits());
+        self.b.store(header, object, 0, Access::ANY);
+        object
     }
 
-    pub fn allocate_cell(&mut self, cell: &Cell) -> Value {
-        let number = self.cx.cell_number(cell);
-        let arguments = [self.word(cell.size()), self.type_number(number)];
+    pub fn allocate_cell(&mut self, cell: &Cell, placement: Placement) -> Value {
+        let number = if placement == Placement::Heap { self.cx.cell_number(cell) } else { PLAIN_TYPE };
+        self.allocate(cell.size(), number, placement)
+    }
+
+    pub fn allocate_object(&mut self, class: Type, placement: Placement) -> Value {
+        self.allocate(self.cx.layouts.cell(class).size(), self.cx.classes.numbers(class).start, placement)
+    }
+
+    /// An instance of the class that `metadata` describes.
+    pub fn allocate_described(&mut self, metadata: Value) -> Value {
+        let offset = offset_of!(Metadata, instance_size) as u64;
+        let size = self.b.load(lir::Type::I32, metadata, offset, Access::INVARIANT);
+        let arguments = [self.b.resize(size, lir::Type::I64, false), self.number_in_metadata(metadata)];
         self.runtime(Entry::Allocate, &arguments)[0]
     }
 
-    pub fn allocate_object(&mut self, class: Class) -> Value {
-        let arguments = match class {
-            Class::Exactly(class) => [
-                self.word(self.cx.layouts.cell(class).size()),
-                self.type_number(self.cx.classes.numbers(class).start),
-            ],
-            Class::Metadata(metadata) => {
-                let offset = offset_of!(Metadata, instance_size) as u64;
-                let size = self.b.load(lir::Type::I32, metadata, offset, Access::INVARIANT);
-                [self.b.resize(size, lir::Type::I64, false), self.number_in_metadata(metadata)]
+    /// An object whose properties are zero, with `bytes` more after them. On the stack `bytes` is a constant.
+    pub fn allocate_with_tail(&mut self, class: Type, bytes: Value, placement: Placement) -> Value {
+        let (cell, number) = (self.cx.layouts.cell(class), self.cx.classes.numbers(class).start);
+        let object = match placement {
+            Placement::Heap => {
+                let size = self.b.binary_with(lir::BinaryOp::Add, bytes, cell.size());
+                let number = self.b.int(lir::Type::I32, number);
+                self.runtime(Entry::AllocateWithTail, &[size, number])[0]
+            }
+            Placement::Stack => {
+                let bytes = self.b.as_constant(bytes).expect("a stack object has a constant size") as u64;
+                self.allocate(
+                    (cell.size() + bytes).next_multiple_of(STACK_ALIGNMENT.into()),
+                    number,
+                    placement,
+                )
             }
         };
-        self.runtime(Entry::Allocate, &arguments)[0]
-    }
-
-    /// An object whose properties are zero, with `bytes` more after them.
-    pub fn allocate_with_tail(&mut self, class: Type, bytes: Value) -> Value {
-        let cell = self.cx.layouts.cell(class);
-        let size = self.b.binary_with(lir::BinaryOp::Add, bytes, cell.size());
-        let number = self.type_number(self.cx.classes.numbers(class).start);
-        let object = self.runtime(Entry::AllocateWithTail, &[size, number])[0];
         if cell.layout.size > HEADER_SIZE {
             let (properties, zero) = (self.offset(object, HEADER_SIZE), self.b.zero(lir::Type::I8));
             let size = self.word(cell.layout.size - HEADER_SIZE);

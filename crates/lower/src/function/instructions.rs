@@ -8,7 +8,7 @@ use apus_types::Type;
 
 use super::Lowering;
 use crate::enums::SOME;
-use crate::objects::Class;
+use crate::objects::Placement;
 use crate::repr::{Fact, Repr, Scalar};
 use crate::values::Lowered;
 
@@ -85,12 +85,18 @@ impl Lowering<'_, '_> {
                 Lowered::at(repr, slot)
             }
             Op::AllocBox => {
-                let object = self.e.allocate_cell(&self.e.cx.layouts.cell(repr.ty));
+                let object = self.e.allocate_cell(&self.e.cx.layouts.cell(repr.ty), self.placement(inst));
                 Lowered::registers(repr, &[object])
             }
             Op::AllocObject => {
-                let class = self.class(inst.operands[0]);
-                Lowered::registers(repr, &[self.e.allocate_object(class)])
+                let object = match self.exact_class(inst.operands[0]) {
+                    Some(class) => self.e.allocate_object(class, self.placement(inst)),
+                    None => {
+                        let metadata = self.scalar(inst.operands[0]);
+                        self.e.allocate_described(metadata)
+                    }
+                };
+                Lowered::registers(repr, &[object])
             }
             Op::GlobalAddress(decl) => {
                 self.global_addresses.insert(inst.results[0], *decl);
@@ -101,7 +107,8 @@ impl Lowering<'_, '_> {
             }
             Op::MakeClosure { callee, on_stack } => {
                 let captures = self.with_ownership(&inst.operands);
-                self.e.make_closure(repr.ty, callee, &captures, *on_stack)
+                let placement = if *on_stack { Placement::Stack } else { Placement::Heap };
+                self.e.make_closure(repr.ty, callee, &captures, placement)
             }
             Op::Call(Callee::External(name)) => {
                 let operands = self.with_ownership(&inst.operands);
@@ -170,12 +177,17 @@ impl Lowering<'_, '_> {
         self.function.type_of(metatype).instance_type().filter(|&class| self.e.cx.program.is_class(class))
     }
 
-    fn class(&mut self, metatype: Value) -> Class {
+    fn exact_class(&self, metatype: Value) -> Option<Type> {
         let only_choice =
             self.metatype_class(metatype).filter(|&class| !self.e.cx.classes.has_subclasses(class));
-        match self.known_classes.get(&metatype).copied().or(only_choice) {
-            Some(class) => Class::Exactly(class),
-            None => Class::Metadata(self.scalar(metatype)),
+        self.known_classes.get(&metatype).copied().or(only_choice)
+    }
+
+    /// An allocation whose result is borrowed is on the stack.
+    pub fn placement(&self, allocation: &Inst) -> Placement {
+        match self.function.ownership(allocation.results[0]) {
+            Ownership::Borrowed => Placement::Stack,
+            _ => Placement::Heap,
         }
     }
 }
