@@ -19,7 +19,11 @@ impl Checker<'_> {
 
     pub(crate) fn generics_id(&self, environment: Environment) -> GenericsId {
         let Some(decl) = environment else {
-            let empty = self.generics.empty.get().unwrap_or_else(|| self.intern_generics(GenericSignature::default()));
+            let empty = self
+                .generics
+                .empty
+                .get()
+                .unwrap_or_else(|| self.intern_generics(GenericSignature::default()));
             self.generics.empty.set(Some(empty));
             return empty;
         };
@@ -65,11 +69,15 @@ impl Checker<'_> {
     ) -> (GenericSignature, apus_types::Types) {
         let mut signature = self.signature(context).clone();
         let outer_count = signature.params.len();
-        let (original, around) = (self.signature(member), &self.generics_of(self.decl(member).parent).signature);
+        let (original, around) =
+            (self.signature(member), &self.generics_of(self.decl(member).parent).signature);
         signature.params.extend(&original.params[around.params.len()..]);
-        let args: apus_types::Types = context_args.iter().chain(&signature.identity()[outer_count..]).copied().collect();
+        let args: apus_types::Types =
+            context_args.iter().chain(&signature.identity()[outer_count..]).copied().collect();
         let added = original.requirements.iter().skip(around.requirements.len());
-        signature.requirements.extend(added.map(|requirement| requirement.map_types(|ty| self.apply_args(ty, &args))));
+        signature
+            .requirements
+            .extend(added.map(|requirement| requirement.map_types(|ty| self.apply_args(ty, &args))));
         (signature, args)
     }
 
@@ -98,9 +106,8 @@ impl Checker<'_> {
     }
 
     pub(crate) fn has_own_params(&self, decl: DeclId) -> bool {
-        self.generics_syntax(decl).is_some_and(|generics| {
-            !generics.parameters.is_empty() || !self.params(decl).opaque.is_empty()
-        })
+        self.generics_syntax(decl)
+            .is_some_and(|generics| !generics.parameters.is_empty() || !self.params(decl).opaque.is_empty())
     }
 
     /// What a protocol requires of `Self` and its associated types, apart from the protocols it inherits.
@@ -114,10 +121,12 @@ impl Checker<'_> {
                 if matches!(self.decl(member).kind, DeclKind::AssociatedType) {
                     gatherer.add_clauses(member, protocol_self().member(name));
                 } else if self.associated_types(self.protocol_closure(protocol), name).next().is_some() {
-                    gatherer.add(Requirement::SameType(protocol_self().member(name), self.alias_type(member)));
+                    gatherer
+                        .add(Requirement::SameType(protocol_self().member(name), self.alias_type(member)));
                 }
             }
-            let inherited = |rule: &Requirement| matches!(*rule, Requirement::Conforms(ty, _) if ty == protocol_self());
+            let inherited =
+                |rule: &Requirement| matches!(*rule, Requirement::Conforms(ty, _) if ty == protocol_self());
             gatherer.requirements.retain(|rule| !inherited(rule));
             gatherer.requirements
         })
@@ -128,13 +137,18 @@ impl Checker<'_> {
         let existential = match bound.kind() {
             TypeKind::Existential(existential) => existential,
             TypeKind::Error => return Some(Vec::new()),
-            _ => return self.program().is_class(bound).then(|| vec![Requirement::Superclass(subject, bound)]),
+            _ => {
+                return self.program().is_class(bound).then(|| vec![Requirement::Superclass(subject, bound)]);
+            }
         };
-        let protocols = existential.protocols.iter().map(|&protocol| Requirement::Conforms(subject, protocol));
+        let protocols =
+            existential.protocols.iter().map(|&protocol| Requirement::Conforms(subject, protocol));
         let superclass = existential.superclass.map(|class| Requirement::Superclass(subject, class));
-        let is_implied = superclass.is_some() || existential.protocols.iter().any(|&it| self.is_class_bound(it));
+        let is_implied =
+            superclass.is_some() || existential.protocols.iter().any(|&it| self.is_class_bound(it));
         let class = (existential.is_class_bound && !is_implied).then_some(Requirement::Class(subject));
-        let fixed = existential.constraints.iter().map(|&(name, ty)| Requirement::SameType(subject.member(name), ty));
+        let fixed =
+            existential.constraints.iter().map(|&(name, ty)| Requirement::SameType(subject.member(name), ty));
         Some(protocols.chain(superclass).chain(class).chain(fixed).collect())
     }
 }
@@ -157,8 +171,12 @@ impl Gatherer<'_, '_> {
             TypeExprKind::Opaque(bound) => Some(bound),
             _ => None,
         });
-        let is_type = |parameter: &syntax::GenericParameter| parameter.kind != syntax::GenericParameterKind::Value;
-        let bounds = written.iter().map(|parameter| parameter.bound.filter(|_| is_type(parameter))).chain(opaque_bounds);
+        let is_type =
+            |parameter: &syntax::GenericParameter| parameter.kind != syntax::GenericParameterKind::Value;
+        let bounds = written
+            .iter()
+            .map(|parameter| parameter.bound.filter(|_| is_type(parameter)))
+            .chain(opaque_bounds);
         for (&param, bound) in own.iter().zip(bounds) {
             if let Some(bound) = bound {
                 self.add_bound(param, bound);
@@ -172,10 +190,24 @@ impl Gatherer<'_, '_> {
             }
             _ => {
                 let Some(signature) = checker.signature_syntax(decl) else { return };
-                for ty in signature.parameters.iter().filter_map(|parameter| parameter.ty).chain(signature.result) {
+                for ty in
+                    signature.parameters.iter().filter_map(|parameter| parameter.ty).chain(signature.result)
+                {
                     self.resolve(ty);
                 }
+                if let syntax::Throws::Typed(thrown) = signature.effects.throws {
+                    let thrown = self.resolve(thrown);
+                    self.infer_from_thrown(thrown);
+                }
             }
+        }
+    }
+
+    /// Throwing `E` requires `E: Error`.
+    fn infer_from_thrown(&mut self, thrown: Type) {
+        let is_term = matches!(super::root_of(thrown).kind(), TypeKind::Param { .. });
+        if let Some(error) = self.checker.standard_decl("Error").filter(|_| is_term) {
+            self.add(Requirement::Conforms(thrown, error));
         }
     }
 
@@ -224,7 +256,10 @@ impl Gatherer<'_, '_> {
             None => {
                 let text = self.checker.program().describe(bound);
                 let span = self.checker.tree(self.scope.file)[written].span;
-                self.checker.error(span, format!("'{text}' cannot be a constraint: it is neither a protocol nor a class"));
+                self.checker.error(
+                    span,
+                    format!("'{text}' cannot be a constraint: it is neither a protocol nor a class"),
+                );
             }
         }
     }
@@ -242,6 +277,9 @@ impl Gatherer<'_, '_> {
             return;
         }
         ty.for_each_child(&mut |child| self.infer_from(child));
+        if let Some(thrown) = ty.as_function().and_then(|function| function.throws) {
+            self.infer_from_thrown(thrown);
+        }
         let Some((nominal, args)) = ty.as_nominal() else { return };
         if self.checker.entry(nominal).generics.is_computing() {
             return;
@@ -249,8 +287,12 @@ impl Gatherer<'_, '_> {
         for requirement in &self.checker.signature(nominal).requirements {
             let requirement = requirement.map_types(|ty| ty.replace_params(args));
             let is_about_params = match requirement {
-                Requirement::SameType(left, right) => left != right && (left.has_param() || right.has_param()),
-                Requirement::Conforms(subject, _) | Requirement::Superclass(subject, _) | Requirement::Class(subject) => {
+                Requirement::SameType(left, right) => {
+                    left != right && (left.has_param() || right.has_param())
+                }
+                Requirement::Conforms(subject, _)
+                | Requirement::Superclass(subject, _)
+                | Requirement::Class(subject) => {
                     matches!(super::root_of(subject).kind(), TypeKind::Param { .. })
                 }
             };
