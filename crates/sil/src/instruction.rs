@@ -55,6 +55,9 @@ pub enum Op {
     /// `() -> @box T`, uninitialized. Destroying the last reference destroys the content.
     AllocBox,
     /// `(class metatype) -> object` of that dynamic class, with uninitialized properties.
+    ///
+    /// Where this, `AllocBox` or `Builtin::AllocateWithTail` has a borrowed result, the memory is on the stack and
+    /// lasts as that of `AllocStack` does. Copying the reference does not extend its life, and nothing destroys it.
     AllocObject,
     /// `(consumed box or object)` whose content is uninitialized: frees it and runs nothing.
     Deallocate,

@@ -2,7 +2,7 @@
 //!
 //! An owned value that is not trivial always stays: it is consumed somewhere, and may keep an object alive.
 
-use apus_sil::{Block, Function, Inst, LoadKind, Op, TerminatorKind, TypeFacts, Value};
+use apus_sil::{Block, Builtin, Function, Inst, LoadKind, Op, TerminatorKind, TypeFacts, Value};
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 #[derive(Clone, Copy, Default)]
@@ -81,7 +81,9 @@ fn is_removable(inst: &Inst, function: &Function, facts: &TypeFacts<'_>) -> bool
         Op::PayloadAddress | Op::GlobalAddress(_) | Op::PointerToAddress | Op::AddressToPointer => true,
         Op::MakeClosure { on_stack, .. } => *on_stack,
         Op::Undefined | Op::Copy | Op::Aggregate | Op::Load(_) | Op::MakeExistential => owns_nothing(),
-        Op::Enum(_) => owns_nothing(),
+        Op::Enum(_) | Op::AllocObject | Op::AllocBox | Op::Builtin(Builtin::AllocateWithTail, _) => {
+            owns_nothing()
+        }
         Op::Destructure => !inst.results.is_empty() && owns_nothing(),
         Op::Reinterpret | Op::Payload(_) => {
             inst.is_view(function) || owns_nothing() && facts.is_trivial(function.type_of(inst.operands[0]))

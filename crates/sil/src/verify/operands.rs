@@ -4,7 +4,8 @@ use apus_types::{Convention, Primitive, Type, TypeKind};
 
 use super::{Checked, Verifier, at, require};
 use crate::{
-    Callee, Callees, Inst, LoadKind, Op, Ownership, Param, Signature, Terminator, TerminatorKind, Value,
+    Builtin, Callee, Callees, Inst, LoadKind, Op, Ownership, Param, Signature, Terminator, TerminatorKind,
+    Value,
 };
 
 /// The kinds of the operands and of the results, a letter each: `v` any value, `o` an owned value, `b` a
@@ -13,7 +14,9 @@ fn shape(op: &Op) -> (&'static str, &'static str) {
     match op {
         Op::Integer(_) | Op::Float(_) | Op::Metatype | Op::Undefined => ("", "v"),
         Op::String(_) => ("", "b"),
-        Op::Copy | Op::AllocObject | Op::MakeReference | Op::LoadReference => ("v", "o"),
+        Op::AllocObject => ("v", "v"),
+        Op::Builtin(Builtin::AllocateWithTail, _) => ("vv", "v"),
+        Op::Copy | Op::MakeReference | Op::LoadReference => ("v", "o"),
         Op::MakeExistential | Op::TypeOf | Op::Cast { .. } => ("v", "o"),
         Op::Destroy | Op::Deallocate | Op::EndAccess | Op::EndCall | Op::TrapIf(_) => ("v", ""),
         Op::Reinterpret | Op::Payload(_) => ("v", "v"),
@@ -21,7 +24,7 @@ fn shape(op: &Op) -> (&'static str, &'static str) {
         Op::Extract(_) | Op::UnwrapExistential => ("v", "b"),
         Op::Destructure => ("v", "o*"),
         Op::AllocStack | Op::GlobalAddress(_) => ("", "a"),
-        Op::AllocBox => ("", "o"),
+        Op::AllocBox => ("", "v"),
         Op::BoxAddress | Op::FieldAddress(_) | Op::PointerToAddress => ("v", "a"),
         Op::ElementAddress(_) | Op::PayloadAddress | Op::ExistentialAddress => ("a", "a"),
         Op::InitializeGlobal(_) => ("", ""),
