@@ -173,7 +173,7 @@ impl<'c> Solver<'_, 'c, '_> {
         };
         let args = operands.iter().map(arg).collect();
         let site = self.require_site(Site::new(
-            SiteKind::Operator(fixity),
+            SiteKind::Operator(Some(fixity)),
             operator.name,
             Some(args),
             ty,

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use apus_source::Name;
-use apus_syntax::Fixity;
 use apus_types::{
     Convention, DeclId, DeclKind, FunctionParam, Parameter, Requirement, Type, TypeKind, Types,
 };
@@ -135,12 +134,12 @@ impl Solver<'_, '_, '_> {
             }
             _ => function.params.iter().map(|param| operand(param.ty, param.is_inout())).collect(),
         };
-        let fixity = if args.len() == 1 { Fixity::Prefix } else { Fixity::Infix };
+
         let result = self.fresh(site.span);
         self.convert(result, function.result, blame)?;
         self.convert_thrown(None, function.throws, blame)?;
         let inner =
-            self.new_site(Site::new(SiteKind::Operator(fixity), site.name, Some(args), result, site.span));
+            self.new_site(Site::new(SiteKind::Operator(None), site.name, Some(args), result, site.span));
         self.narrow(inner)?;
         Ok(inner)
     }

@@ -5,7 +5,6 @@
 //! Where no operand is known, as in `1 / 2 + 0.5`, the search starts from the root of the arithmetic with a few
 //! likely types; each guess then decides all the operators below it, so the work is linear.
 
-use apus_syntax::Fixity;
 use apus_types::{DeclId, Type, TypeKind, Types};
 
 use super::{Candidate, Literal, Origin, Site, SiteKind, Solver, Target};
@@ -23,7 +22,8 @@ impl Solver<'_, '_, '_> {
         let is_anything_known = slots[..slots.len() - 1].iter().any(|&ty| self.unbound(ty).is_none());
         let fits = |solver: &Self, decl: DeclId| {
             let count = solver.program.decl(decl).labels.len();
-            count == site.arguments().len() && (count == 2 || solver.checker.fixity(decl) == fixity)
+            count == site.arguments().len()
+                && (count == 2 || fixity.is_none_or(|fixity| solver.checker.fixity(decl) == fixity))
         };
 
         let mut found = Vec::new();
@@ -68,7 +68,7 @@ impl Solver<'_, '_, '_> {
 
         let mut distinct: Vec<Candidate> = Vec::new();
         for mut candidate in found {
-            if candidate.base.is_some_and(|base| self.is_too_narrow(base, &slots, fixity)) {
+            if candidate.base.is_some_and(|base| self.is_too_narrow(base, &slots)) {
                 candidate.base = candidate.base.map(|base| base.map_children(&mut |_| self.fresh(site.span)));
             }
             let is_same = |other: &Candidate| {
@@ -133,7 +133,7 @@ impl Solver<'_, '_, '_> {
     }
 
     /// Whether the operands may need a common supertype of this array or optional, as in `dogs + cats`.
-    fn is_too_narrow(&self, base: Type, slots: &[Type], fixity: Fixity) -> bool {
+    fn is_too_narrow(&self, base: Type, slots: &[Type]) -> bool {
         let agrees = |&slot: &Type| match self.origin(slot) {
             None => slot == base,
             Some(Origin::Literal(Literal::Array { .. } | Literal::Dictionary { .. }) | Origin::Plain) => {
@@ -141,7 +141,7 @@ impl Solver<'_, '_, '_> {
             }
             Some(_) => true,
         };
-        fixity == Fixity::Infix
+        slots.len() == 3
             && (self.is_covariant(base) || self.program.wrapped_type(base).is_some())
             && !slots[..2].iter().all(agrees)
     }

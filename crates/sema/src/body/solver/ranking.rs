@@ -50,8 +50,12 @@ impl Solver<'_, '_, '_> {
         let outer_count = |decl: DeclId| {
             program.decl(decl).parent.map_or(0, |parent| program.signature(parent).params.len())
         };
-        let in_protocol =
-            |decl: DeclId| program.owner(decl).is_some_and(|owner| program.decl(owner).is_protocol());
+        // The library's underscored protocols only share code among concrete types, so their members count as concrete.
+        let is_visible_protocol = |owner: DeclId| {
+            program.decl(owner).is_protocol()
+                && !(program.is_library(owner) && program.decl(owner).name.starts_with('_'))
+        };
+        let in_protocol = |decl: DeclId| program.owner(decl).is_some_and(is_visible_protocol);
         by(&|decl| program.signature(decl).params.len() == outer_count(decl))
             .or_else(|| by(&|decl| !in_protocol(decl) || program.is_requirement(decl)))
             .or_else(|| by(&|decl| !in_protocol(decl)))
@@ -81,13 +85,14 @@ impl Solver<'_, '_, '_> {
         if let (Some(one_takes), Some(other_takes)) =
             (self.taking_parameters(site, first.1), self.taking_parameters(site, second.1))
         {
-            let variadics = |params: &[FunctionParam]| params.iter().any(|param| param.is_variadic);
             let counts = (program.decl(one).labels.len(), program.decl(other).labels.len());
             rank = Rank::by(
                 self.forwards((one, &one_takes), (other, &other_takes)),
                 self.forwards((other, &other_takes), (one, &one_takes)),
             )
-            .or_else(|| Rank::by(!variadics(&one_takes), !variadics(&other_takes)))
+            .or_else(|| {
+                by(&|decl| !program.callable(decl).params.iter().any(|param| param.passing.is_variadic))
+            })
             .or_else(|| Rank::by(counts.0 < counts.1, counts.1 < counts.0));
         }
         rank.or_else(|| self.rank_by_context(one, other))

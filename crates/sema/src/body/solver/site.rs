@@ -44,7 +44,8 @@ pub(crate) enum SiteKind {
     Delegation(Type),
     /// A call of a value of this type: a function, a metatype, or something with `callAsFunction`.
     Call(Type),
-    Operator(Fixity),
+    /// An operator that is named as a function has no fixity.
+    Operator(Option<Fixity>),
     OperatorValue,
 }
 
