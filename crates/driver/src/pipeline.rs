@@ -5,7 +5,7 @@ use std::time::Instant;
 use apus_llvm::Llvm;
 use apus_opt::{Level, TypeSize};
 use apus_sema::Checker;
-use apus_sil::{Callees, FunctionSource, TypeFacts, print_function, verify_function};
+use apus_sil::{Callees, TypeFacts, print_function, verify_function};
 use apus_silgen::Generator;
 use apus_types::{ModuleId, Program};
 use cranelift_entity::EntityRef;
@@ -47,7 +47,15 @@ impl Compiler {
         let is_named = |&index: &usize| names.iter().any(|name| modules[index].name == *name);
         let named: Vec<ModuleId> = (0..modules.len()).filter(is_named).map(ModuleId::new).collect();
         let checker = Checker::new(modules, &self.sources, &operators, &self.diagnostics, Default::default());
-        self.timed("check", || named.into_iter().for_each(|module| checker.check_module(module)));
+        self.timed("check", || named.iter().for_each(|&module| checker.check_module(module)));
+        let generator = Generator::new(checker.program());
+        let bodies = named.iter().flat_map(|&module| checker.bodies_of_module(module));
+        let facts = TypeFacts::new(checker.program());
+        for function in bodies.flat_map(|owner| generator.functions_of(owner)) {
+            if let Err(violation) = verify_function(function, Callees::Source(&generator), &facts) {
+                self.diagnostics.error(function.span, format!("invalid SIL: {violation}"));
+            }
+        }
         self.stop_on_errors()
     }
 
@@ -90,9 +98,9 @@ impl Compiler {
 
     fn generated_sil(&self, &Checked { program, generator, .. }: &Checked) -> String {
         let facts = TypeFacts::new(program);
-        let symbols = program.user_bodies().into_iter().flat_map(|owner| generator.symbols_of(owner));
+
         let mut texts = Vec::new();
-        for function in symbols.filter_map(|symbol| generator.function(symbol)) {
+        for function in program.user_bodies().into_iter().flat_map(|owner| generator.functions_of(owner)) {
             let text = print_function(program, None, function);
             if self.options.debug.verifies
                 && let Err(violation) = verify_function(function, Callees::Source(generator), &facts)

@@ -61,14 +61,12 @@ impl<'p> Generator<'p> {
     /// Generates every body outside the library, which reports the mistakes in its flow.
     pub fn check_user_bodies(&self) {
         for owner in self.program.user_bodies() {
-            for symbol in self.symbols_of(owner) {
-                self.function(symbol);
-            }
+            self.functions_of(owner);
         }
     }
 
-    /// The function that holds the body, then each closure in it. None if the body has errors.
-    pub fn symbols_of(&self, owner: BodyOwner) -> Vec<Symbol> {
+    /// The function that holds the body, then each closure in it, except those that have errors.
+    pub fn functions_of(&self, owner: BodyOwner) -> Vec<&Function> {
         let Some((_, facts)) = self.body(owner) else { return Vec::new() };
         let root = match owner {
             BodyOwner::Main => Symbol::Main,
@@ -78,7 +76,8 @@ impl<'p> Generator<'p> {
             BodyOwner::DefaultArgument(decl, position) => Symbol::DefaultArgument(decl, position),
         };
         let nested = facts.reached.iter().filter(|&&closure| closure != Body::ROOT);
-        std::iter::once(root).chain(nested.map(|&closure| Symbol::Closure(owner, closure))).collect()
+        let symbols = std::iter::once(root).chain(nested.map(|&closure| Symbol::Closure(owner, closure)));
+        symbols.filter_map(|symbol| self.function(symbol)).collect()
     }
 
     /// `None` where there is no such body, or the checker found errors in it.

@@ -9,9 +9,16 @@ use crate::{Checker, Scope};
 
 /// The code of a body. Its nodes are in the tree of `scope_file(scope)`.
 pub(crate) enum BodySyntax<'t> {
-    Block { scope: Scope, statements: &'t [StmtId], span: Span },
+    Block {
+        scope: Scope,
+        statements: &'t [StmtId],
+        span: Span,
+    },
     /// Where the value is that of a variable in a tuple pattern, `variable_syntax` tells which part.
-    Expr { scope: Scope, expr: ExprId },
+    Expr {
+        scope: Scope,
+        expr: ExprId,
+    },
     Nil,
     None,
 }
@@ -49,12 +56,17 @@ impl Checker<'_> {
             _ => &self.accessor_syntax(decl)?.body,
         };
         let block = block.as_ref()?;
-        Some(BodySyntax::Block { scope: self.scope_of(decl), statements: &block.statements, span: block.span })
+        Some(BodySyntax::Block {
+            scope: self.scope_of(decl),
+            statements: &block.statements,
+            span: block.span,
+        })
     }
 
     fn initial_value_of(&self, variable: DeclId) -> Option<BodySyntax<'_>> {
         let syntax = self.variable_syntax(variable)?;
-        let value = syntax.initializer.map_or(BodySyntax::Nil, |expr| BodySyntax::Expr { scope: syntax.scope, expr });
+        let value =
+            syntax.initializer.map_or(BodySyntax::Nil, |expr| BodySyntax::Expr { scope: syntax.scope, expr });
         self.decl(variable).storage()?.has_initial_value.then_some(value)
     }
 
@@ -91,14 +103,16 @@ impl Checker<'_> {
             Some(file) => Some(Scope::of_file(file)),
             None => {
                 let top_level = &self.module_entry(self.module_ids().next_back()?).top_level.all;
-                self.synthesize_entry_point(*top_level.iter().find(|&&decl| self.has_attribute(decl, "main"))?)
+                self.synthesize_entry_point(
+                    *top_level.iter().find(|&&decl| self.has_attribute(decl, "main"))?,
+                )
             }
         };
         *self.declarations.entry_point.get_or_compute(compute)?
     }
 
     /// Top-level code first. Those of local types are included once the bodies around them are checked.
-    pub(crate) fn bodies_of_module(&self, module: ModuleId) -> Vec<BodyOwner> {
+    pub fn bodies_of_module(&self, module: ModuleId) -> Vec<BodyOwner> {
         let has_main = self.main_scope().is_some_and(|scope| self.scope_module(scope) == module);
         let mut bodies = Vec::from_iter(has_main.then_some(BodyOwner::Main));
         self.for_each_decl(module, &mut |decl| bodies.extend(self.bodies_of(decl)));
@@ -110,10 +124,13 @@ impl Checker<'_> {
         let decl = self.decl(id);
         let mut bodies = Vec::from_iter(self.block_of(id).map(|_| BodyOwner::Decl(id)));
         if let Some(storage) = decl.storage() {
-            bodies.extend((storage.has_initial_value && !storage.is_top_level).then_some(BodyOwner::InitialValue(id)));
+            bodies.extend(
+                (storage.has_initial_value && !storage.is_top_level).then_some(BodyOwner::InitialValue(id)),
+            );
             bodies.extend(storage.accessors.iter().map(|&(_, accessor)| BodyOwner::Decl(accessor)));
         }
-        let defaulted = (0..).zip(self.parameter_syntax(id)).filter(|(_, parameter)| parameter.default.is_some());
+        let defaulted =
+            (0..).zip(self.parameter_syntax(id)).filter(|(_, parameter)| parameter.default.is_some());
         bodies.extend(defaulted.map(|(index, _)| BodyOwner::DefaultArgument(id, index)));
         bodies
     }
