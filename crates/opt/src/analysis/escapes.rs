@@ -142,7 +142,7 @@ impl<'m> Escapes<'m> {
         let counted = |values: &[Value]| -> SmallVec<[Value; 1]> {
             values.iter().copied().filter(|&value| !self.facts.is_trivial(function.type_of(value))).collect()
         };
-        let holders = counted(&inst.results);
+        let mut holders = counted(&inst.results);
         match &inst.op {
             Op::Copy | Op::Reinterpret if holders.is_empty() => return Err("is converted to a pointer"),
             Op::Copy | Op::Reinterpret if flow.aliases.contains(&inst.operands[0]) => {
@@ -157,7 +157,6 @@ impl<'m> Escapes<'m> {
             Op::Builtin(Builtin::Tail, _) => flow.is_shared = true,
             Op::MakeClosure { callee, on_stack: true } => {
                 self.lend(callee, |params| params - inst.operands.len() + position, flow)?;
-                return Ok(SmallVec::new());
             }
             Op::MakeClosure { .. } => return Err("is captured by an escaping closure"),
             Op::Store => return Err("is stored in memory"),
@@ -165,6 +164,7 @@ impl<'m> Escapes<'m> {
             Op::MakeExistential => return Err("is put in an existential"),
             _ => return Err("is used in a way that may keep it"),
         }
+        holders.retain(|holder| flow.contains(*holder));
         Ok(holders)
     }
 
