@@ -14,7 +14,7 @@ use crate::{Compiler, Failure};
 pub(crate) struct Loaded {
     /// Each module comes after those that it imports, so the standard one is first and the program last.
     pub modules: Vec<ModuleSource>,
-    /// The library's operators alone, which are the ones that synthesized code means.
+    /// Those in sight of the program.
     pub operators: OperatorTable,
 }
 
@@ -72,7 +72,7 @@ impl Compiler {
             fold_operators(tree, &program_operators, &self.diagnostics);
         }
         modules.push(ModuleSource { name, is_library: false, files });
-        Ok(Loaded { modules, operators })
+        Ok(Loaded { modules, operators: program_operators })
     }
 }
 

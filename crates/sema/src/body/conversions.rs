@@ -6,6 +6,7 @@ use apus_types::{FunctionParam, FunctionType, TupleElement, Type, TypeKind};
 
 use super::BodyChecker;
 use super::mutability::Change;
+use super::solver::reordering;
 
 impl BodyChecker<'_, '_> {
     pub(super) fn coerce(&mut self, value: ExprId, to: Type) -> ExprId {
@@ -78,7 +79,7 @@ impl BodyChecker<'_, '_> {
 
     fn is_same_but_for_labels(&self, from: Type, to: Type) -> bool {
         match (from.as_tuple(), to.as_tuple()) {
-            (Some(first), Some(second)) => {
+            (Some(first), Some(second)) if reordering(first, second).is_none() => {
                 first.iter().zip(second).all(|(a, b)| a.ty == b.ty || self.is_same_but_for_labels(a.ty, b.ty))
             }
             _ => false,
@@ -117,7 +118,13 @@ impl BodyChecker<'_, '_> {
 
     fn coerce_tuple(&mut self, value: ExprId, targets: &[TupleElement], to: Type) -> ExprId {
         let mut block = Block::new();
-        let elements = self.tuple_elements(value, &mut block);
+        let order = reordering(self.type_of(value).as_tuple().unwrap_or_default(), targets);
+        // Elements are evaluated in the order in which they are written.
+        let value = if order.is_some() { self.stable(value, &mut block) } else { value };
+        let mut elements = self.tuple_elements(value, &mut block);
+        if let Some(order) = order {
+            elements = order.into_iter().map(|index| elements[index]).collect();
+        }
         let elements = elements
             .into_iter()
             .zip(targets)

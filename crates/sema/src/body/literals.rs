@@ -215,15 +215,15 @@ impl BodyChecker<'_, '_> {
 
     /// The value of `#line` and its relatives at `span`.
     pub(super) fn source_location(&self, which: SourceLocationLiteral, span: Span) -> Option<Constant> {
-        let (file, position) = self.checker.sources().locate(span)?;
+        let (path, position) = self.checker.sources().file_of(span)?.presumed_location(span.start);
         let module = self.program.module(self.checker.scope_module(self.scope)).name;
         let text = match which {
             SourceLocationLiteral::Line => return Some(Constant::Integer(position.line.into())),
             SourceLocationLiteral::Column => return Some(Constant::Integer(position.column.into())),
             SourceLocationLiteral::DsoHandle => return None,
-            SourceLocationLiteral::FilePath => file.path.clone(),
+            SourceLocationLiteral::FilePath => path.to_owned(),
             SourceLocationLiteral::File | SourceLocationLiteral::FileId => {
-                format!("{module}/{}", file.path.rsplit('/').next()?)
+                format!("{module}/{}", path.rsplit('/').next()?)
             }
             SourceLocationLiteral::Function => {
                 self.environment().map_or(module.to_string(), |decl| match self.program.decl(decl) {

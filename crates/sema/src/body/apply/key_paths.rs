@@ -1,7 +1,7 @@
 //! Builds key path literals, as closures that read and write the path.
 
 use apus_source::{Name, Span};
-use apus_types::tree::{Argument, Block, ClosureKind, ExprId, ExprKind, LocalKind, Stmt, StmtKind};
+use apus_types::tree::{Argument, Block, ClosureKind, ExprId, ExprKind, LocalId, LocalKind, Stmt, StmtKind};
 use apus_types::{Convention, FunctionParam, Type};
 
 use crate::body::generate::{KeyPathNode, Node, NodeKind};
@@ -11,7 +11,8 @@ impl Solver<'_, '_, '_> {
     pub(super) fn build_key_path(&mut self, key_path: &KeyPathNode, ty: Type, span: Span) -> ExprId {
         let (root, value) = (self.solved_type(key_path.shape.root), self.solved_type(key_path.shape.value));
         let mut indices = Block::new();
-        self.evaluate_indices(&key_path.path, &mut indices);
+        let mut identity = Vec::new();
+        self.evaluate_indices(&key_path.path, &mut indices, &mut identity);
         let getter = self.path_accessor(key_path, vec![FunctionParam::plain(root)], value, span);
         let built = if ty.as_function().is_some() {
             getter
@@ -30,28 +31,57 @@ impl Solver<'_, '_, '_> {
                 arguments.push(self.path_accessor(key_path, params, Type::void(), span));
             }
             let maker = format!("_make{}", capability.class_name());
-            self.body.call_library(
+            let made = self.body.call_library(
                 &maker,
                 &[root, value],
                 arguments.into_iter().map(Argument::Value).collect(),
                 span,
-            )
+            );
+            identity.into_iter().fold(made, |path, index| self.with_index(path, index, span))
         };
         let built = self.body.coerce(built, ty);
         self.body.after(indices, built)
     }
 
-    fn evaluate_indices(&mut self, node: &Node, block: &mut Block) {
+    /// Two paths are equal only if their indices are.
+    fn with_index(&mut self, path: ExprId, index: LocalId, span: Span) -> ExprId {
+        let index = self.body.read(index, span);
+        let types = [self.body.type_of(path), self.body.type_of(index)];
+        if self
+            .program
+            .library_decl("Hashable")
+            .is_some_and(|hashable| !self.program.conforms(types[1], hashable, self.environment))
+        {
+            self.body.error(
+                span,
+                format!(
+                    "an index in a key path must be 'Hashable', and '{}' is not",
+                    self.program.describe(types[1])
+                ),
+            );
+        }
+        self.body.call_library(
+            "_keyPathWithIndex",
+            &types,
+            vec![Argument::Value(path), Argument::Value(index)],
+            span,
+        )
+    }
+
+    fn evaluate_indices(&mut self, node: &Node, block: &mut Block, locals: &mut Vec<LocalId>) {
         match &node.kind {
-            NodeKind::Use { base, args, .. } => {
-                base.as_deref().into_iter().chain(args).for_each(|part| self.evaluate_indices(part, block))
-            }
+            NodeKind::Use { base, args, .. } => base
+                .as_deref()
+                .into_iter()
+                .chain(args)
+                .for_each(|part| self.evaluate_indices(part, block, locals)),
             NodeKind::Force(inner) | NodeKind::Bind(inner, _) | NodeKind::Chain(inner, _) => {
-                self.evaluate_indices(inner, block)
+                self.evaluate_indices(inner, block, locals)
             }
             NodeKind::Hoisted(index, local) => {
                 let index = self.build(index);
                 local.set(Some(self.body.bind(index, LocalKind::Let, block)));
+                locals.extend(local.get());
             }
             _ => {}
         }

@@ -144,7 +144,11 @@ impl<'c> Solver<'_, 'c, '_> {
         operands: &[syntax::ExprId],
         span: Span,
     ) -> Node {
-        let nodes: Vec<Node> = operands.iter().map(|&operand| self.generate(operand)).collect();
+        let assigns = fixity == Fixity::Infix && self.checker.operators().is_assignment(operator.name);
+        let generate = |(index, &operand)| {
+            if assigns && index == 0 { self.generate_place(operand) } else { self.generate(operand) }
+        };
+        let nodes: Vec<Node> = operands.iter().enumerate().map(generate).collect();
         if operator.name == "&"
             && let Some(types) = nodes.iter().map(Node::named_type).collect::<Option<Vec<Type>>>()
         {

@@ -82,7 +82,7 @@ impl Solver<'_, '_, '_> {
         match &component.kind {
             KeyPathComponentKind::Member(name) => format!(".{}", name.name),
             KeyPathComponentKind::TupleIndex(index) => format!(".{index}"),
-            KeyPathComponentKind::Subscript(_) => self.checker.sources().text(component.span).to_owned(),
+            KeyPathComponentKind::Subscript(_) => "[]".to_owned(),
             KeyPathComponentKind::OptionalChain => "?".to_owned(),
             KeyPathComponentKind::ForceUnwrap => "!".to_owned(),
             KeyPathComponentKind::Identity => ".self".to_owned(),

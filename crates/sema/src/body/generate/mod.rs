@@ -23,6 +23,8 @@ pub(super) struct State {
     chains: Vec<Label>,
     /// The types that the `.name` at the start of each enclosing postfix expression is looked up in.
     implicit_bases: Vec<Type>,
+    /// The expression being generated as the target of an assignment, or after `&`.
+    written_place: Option<Span>,
     /// The sites whose receiver is a `self` that is not written.
     pub implicit_receivers: Vec<SiteId>,
     /// While building a key path: what it is applied to.
@@ -164,7 +166,7 @@ impl<'c> Solver<'_, 'c, '_> {
             }
             ExprKind::Cast { kind, operand, ty } => self.generate_cast(*kind, *operand, *ty, span),
             ExprKind::InOut(place) => {
-                let place = self.generate(*place);
+                let place = self.generate_place(*place);
                 Node { ty: place.ty, kind: NodeKind::InOut(Box::new(place)), span }
             }
             ExprKind::Try { kind, operand } => {
@@ -262,8 +264,15 @@ impl<'c> Solver<'_, 'c, '_> {
                     span,
                 }
             }
-            _ => self.generate(target),
+            _ => self.generate_place(target),
         }
+    }
+
+    fn generate_place(&mut self, place: syntax::ExprId) -> Node {
+        let outer = self.generation.written_place.replace(self.syntax()[place].span);
+        let node = self.generate(place);
+        self.generation.written_place = outer;
+        node
     }
 
     fn generate_cast(

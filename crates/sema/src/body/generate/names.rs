@@ -74,6 +74,7 @@ impl<'c> Solver<'_, 'c, '_> {
         let ty = self.fresh(span);
         let site = Site {
             labels: name.labels.clone(),
+            is_written: self.generation.written_place == Some(span),
             generic_args,
             ..Site::new(kind, name.name, args, ty, name.span)
         };

@@ -66,7 +66,7 @@ pub(super) fn match_arguments(
             label => label == param.label,
         });
         if param.passing.is_variadic && (takes || !param.has_default) {
-            let continues = |arg: &&Arg| arg.label.is_none() && !arg.is_trailing;
+            let continues = |arg: &&Arg| arg.label.is_none() && arg.is_trailing == args[next].is_trailing;
             let count = if takes { 1 + args[next + 1..].iter().take_while(continues).count() } else { 0 };
             matched.push(Matched::Variadic(next..next + count));
             next += count;

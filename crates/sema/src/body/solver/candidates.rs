@@ -39,6 +39,17 @@ impl Solver<'_, '_, '_> {
             return Err(self.fail(site.blame(), Problem::Inaccessible(hidden)));
         }
         found.retain(is_accessible);
+        let is_read_only = |candidate: &Candidate| {
+            candidate
+                .decl()
+                .and_then(|decl| self.program.decl(decl).storage())
+                .is_some_and(|it| !it.is_settable)
+        };
+        if site.is_written && !found.iter().all(is_read_only) {
+            for candidate in found.iter_mut().filter(|candidate| is_read_only(candidate)) {
+                candidate.penalty.charge(Penalty::ReadOnly);
+            }
+        }
         if found.is_empty() {
             let problem = match site.kind {
                 SiteKind::Call(_) if base.instance_type().is_none() => Problem::NotCallable(self.shown(base)),

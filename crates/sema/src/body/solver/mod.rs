@@ -33,6 +33,7 @@ pub(super) use origins::{
     Capability, ClosureParam, ClosureShape, DeferredBody, KeyPathShape, Literal, Origin,
 };
 pub(super) use ranking::Rank;
+pub(super) use relations::reordering;
 pub(super) use score::{Penalty, Score};
 pub(super) use site::{Arg, Candidate, Choice, Site, SiteId, SiteKind, Target};
 

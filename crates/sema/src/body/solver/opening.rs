@@ -51,7 +51,8 @@ impl Solver<'_, '_, '_> {
 
     fn match_labelled(&self, site: &Site, params: &[Parameter]) -> Outcome<Vec<Matched>> {
         let takes_closure = |param: &Parameter| {
-            let ty = param.passing.ty;
+            let ty =
+                if param.passing.is_variadic { self.argument_type(&param.passing) } else { param.passing.ty };
             !param.passing.is_autoclosure
                 && self.program.wrapped_type(ty).unwrap_or(ty).as_function().is_some()
         };
@@ -265,7 +266,11 @@ impl Solver<'_, '_, '_> {
                     if !arg.is_inout && !site.is_operator() {
                         return Err(self.fail(blame, Problem::MissingAmpersand));
                     }
-                    self.unify(arg.ty, expected, blame)?;
+                    let place = match expected.kind() {
+                        TypeKind::Opened { existential, .. } => *existential,
+                        _ => expected,
+                    };
+                    self.unify(arg.ty, place, blame)?;
                 } else if self.is_pointer(pointer) && !site.is_operator() {
                     self.relate(Relation::Pointer { is_inout: arg.is_inout }, arg.ty, expected, blame)?;
                 } else if arg.is_inout {

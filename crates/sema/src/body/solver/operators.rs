@@ -99,6 +99,15 @@ impl Solver<'_, '_, '_> {
                 Some(_) => {}
             }
         }
+        // In `.min ... .max`, only the bound of the wanted range says where to look.
+        let result_args =
+            slots.last().and_then(|result| result.as_nominal()).map_or(&[][..], |(_, args)| args);
+        owners.extend(
+            result_args
+                .iter()
+                .filter(|_| slots[..slots.len() - 1].iter().all(|&ty| self.unbound(ty).is_some()))
+                .copied(),
+        );
         owners.extend(guesses.iter().copied());
         let mut distinct = Types::new();
         for owner in owners {

@@ -3,7 +3,7 @@
 use apus_source::Span;
 use apus_types::{DeclId, DeclKind, FunctionParam, Type};
 
-use super::{Blame, Candidate, Matched, Role, Site, Solver};
+use super::{Blame, Candidate, Matched, Penalty, Role, Site, Solver, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rank {
@@ -111,6 +111,9 @@ impl Solver<'_, '_, '_> {
 
     /// The parameter that takes each of the site's arguments, or all of them where it is not a call.
     fn taking_parameters(&self, site: &Site, candidate: &Candidate) -> Option<Vec<FunctionParam>> {
+        if let Target::DynamicMember(decl) = candidate.target {
+            return Some(self.program.callable(decl).params.iter().map(|param| param.passing).collect());
+        }
         let params = self.parameters(candidate)?;
         let matched = match site.args {
             Some(_) => self.match_labels(site, params).ok()?,
@@ -137,7 +140,7 @@ impl Solver<'_, '_, '_> {
             .decl(from.0)
             .parent
             .filter(|_| shares_context)
-            .map(|it| solver.checker.self_type(it));
+            .map(|it| solver.checker.reduce(solver.checker.self_type(it), solver.environment));
         let mut opening = solver.open_context(to.0, base, blame);
         let mut attempt = || {
             for &requirement in &solver.program.signature(to.0).requirements {
@@ -149,6 +152,6 @@ impl Solver<'_, '_, '_> {
             }
             solver.solve_pending()
         };
-        from.1.len() == to.1.len() && attempt().is_ok()
+        from.1.len() == to.1.len() && attempt().is_ok() && !solver.score.has(Penalty::ValueToOptional)
     }
 }

@@ -181,6 +181,14 @@ impl Solver<'_, '_, '_> {
                 .iter()
                 .zip(second)
                 .try_for_each(|(first, second)| self.convert(first.ty, second.ty, blame)),
+            (TypeKind::Tuple(first), TypeKind::Tuple(second))
+                if let Some(order) = reordering(first, second) =>
+            {
+                order
+                    .into_iter()
+                    .zip(second)
+                    .try_for_each(|(index, second)| self.convert(first[index].ty, second.ty, blame))
+            }
             (TypeKind::Function(first), TypeKind::Function(second)) => self
                 .convert_function(first, second, blame)
                 .unwrap_or_else(|| Err(self.mismatch(from, to, blame))),
@@ -364,6 +372,17 @@ fn compatible_labels(first: &[TupleElement], second: &[TupleElement]) -> bool {
         first.label.zip(second.label).is_none_or(|(a, b)| a == b)
     };
     first.len() == second.len() && first.iter().zip(second).all(agree)
+}
+
+/// For each element of `to`, the position in `from` of the one with its label, where both have the same labels.
+pub(crate) fn reordering(from: &[TupleElement], to: &[TupleElement]) -> Option<Vec<usize>> {
+    let position = |wanted: &TupleElement| {
+        from.iter().position(|element| element.label.is_some() && element.label == wanted.label)
+    };
+    to.iter()
+        .map(position)
+        .collect::<Option<Vec<usize>>>()
+        .filter(|order| order.len() == from.len() && !order.is_sorted())
 }
 
 fn same_parameters(first: &FunctionType, second: &FunctionType) -> bool {

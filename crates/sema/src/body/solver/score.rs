@@ -5,6 +5,8 @@ use std::ops::{Add, Sub};
 /// What a solution is charged for, worst first. The order is part of the language.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Penalty {
+    /// Cannot be written, where it must be: it is chosen only to report that.
+    ReadOnly,
     /// Found in an outer scope, past a member of the same name.
     Shadowed,
     Disfavored,
@@ -34,6 +36,10 @@ impl Score {
     pub(crate) fn with(mut self, penalty: Penalty) -> Score {
         self.charge(penalty);
         self
+    }
+
+    pub(crate) fn has(self, penalty: Penalty) -> bool {
+        self.0[penalty as usize] > 0
     }
 
     pub(crate) fn is_zero(self) -> bool {

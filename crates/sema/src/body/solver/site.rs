@@ -29,6 +29,8 @@ pub(crate) struct Site {
     /// Written after the name of a nested type.
     pub generic_args: Option<Types>,
     pub result: Type,
+    /// It is assigned to or passed `inout`, so overloads with a setter come first.
+    pub is_written: bool,
     pub span: Span,
 }
 
@@ -110,7 +112,7 @@ pub(crate) struct Choice {
 
 impl Site {
     pub(crate) fn new(kind: SiteKind, name: Name, args: Option<Rc<[Arg]>>, result: Type, span: Span) -> Site {
-        Site { kind, name, labels: None, args, generic_args: None, result, span }
+        Site { kind, name, labels: None, args, generic_args: None, result, is_written: false, span }
     }
 
     pub(super) fn base(&self) -> Option<Type> {
