@@ -185,6 +185,8 @@ impl Search<'_> {
     fn arrive(&mut self, ty: Type, sink: Sink) {
         match sink {
             Sink::Erase(container) => self.erase(ty, container),
+            // Erasing the type of every erased value would never end. No witness tells such types apart.
+            Sink::TypeOf(_) if ty.instance_type().and_then(Type::instance_type).is_some() => {}
             Sink::TypeOf(container) => self.erase(ty.metatype(), container),
             Sink::Cast(target) => self.arrive_at_cast(ty, target),
             Sink::Print if self.is_printed_from_fields(ty) => self.reflect(ty),

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::adapter::Adapter;
 use super::instantiate::Substitution;
+use super::names::Names;
 use super::{Recipe, Specializer};
 
 #[derive(Default)]
@@ -22,6 +23,7 @@ pub struct Dispatch {
     slots: FxHashMap<(SymbolCall, Signature), SlotId>,
     /// The call that each slot stands for.
     calls: PrimaryMap<SlotId, SymbolCall>,
+    slot_names: Names,
 }
 
 /// The same call with `replace` applied to each opened type in it.
@@ -139,7 +141,7 @@ impl Specializer<'_> {
             None => Table::Class(holder),
         };
         let name = self.instance_name(&call.instance);
-        let name = self.names.unique(name);
+        let name = self.dispatch.slot_names.unique(name);
         let slot =
             self.module.slots.push(Slot { name, table, receiver, signature, entries: Default::default() });
         self.dispatch.calls.push(call);
