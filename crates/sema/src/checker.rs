@@ -200,7 +200,14 @@ impl Program for Checker<'_> {
     }
 
     fn body(&self, owner: BodyOwner) -> Option<&Body> {
-        self.bodies.get_or_compute(owner, || crate::body::check_body(self, owner))?.as_ref()
+        let compute = || {
+            let mut body = crate::body::check_body(self, owner)?;
+            if let BodyOwner::Decl(decl) = owner {
+                self.initialize_wrapped_properties(decl, &mut body);
+            }
+            Some(body)
+        };
+        self.bodies.get_or_compute(owner, compute)?.as_ref()
     }
 
     fn user_bodies(&self) -> Vec<BodyOwner> {

@@ -32,7 +32,7 @@ impl Checker<'_> {
         static NONE: Inheritance = Inheritance { protocols: Vec::new(), concrete: None, has_any_object: false };
         let compute = || {
             let mut inheritance = Inheritance::default();
-            let bounds = self.self_bound_syntax(context).filter(|_| self.decl(context).is_protocol());
+            let bounds = self.bound_syntax(context, "Self").filter(|_| self.decl(context).is_protocol());
             for written in self.inherited_syntax(context).iter().copied().chain(bounds) {
                 let referenced = self.referenced_nominals(self.entry(context).outer, written);
                 inheritance.has_any_object |= referenced.has_any_object;
@@ -49,11 +49,11 @@ impl Checker<'_> {
         self.conformances.inheritance.get_or_compute(context, compute).unwrap_or(&NONE)
     }
 
-    /// The right side of each `Self: Bound` in the `where` clause.
-    fn self_bound_syntax(&self, context: DeclId) -> impl Iterator<Item = TypeExprId> {
+    /// The right side of each `subject: Bound` in the `where` clause.
+    pub(crate) fn bound_syntax(&self, context: DeclId, subject: &str) -> impl Iterator<Item = TypeExprId> {
         let tree = self.tree(self.entry(context).outer.file);
         let bound = move |requirement: &Requirement| match tree[requirement.left].kind {
-            TypeExprKind::Named { name, .. } if name.name == "Self" => {
+            TypeExprKind::Named { name, .. } if name.name == subject => {
                 (requirement.kind == RequirementKind::Conformance).then_some(requirement.right)
             }
             _ => None,
@@ -64,7 +64,7 @@ impl Checker<'_> {
     /// What the `where` clause of an extension adds to `Self`.
     pub(crate) fn self_bounds(&self, extension: DeclId) -> Referenced {
         let mut bounds = Referenced::default();
-        for bound in self.self_bound_syntax(extension).filter(|_| self.is_extension(extension)) {
+        for bound in self.bound_syntax(extension, "Self").filter(|_| self.is_extension(extension)) {
             self.add_referenced(self.entry(extension).outer, bound, &mut bounds);
         }
         bounds

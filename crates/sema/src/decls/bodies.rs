@@ -122,6 +122,10 @@ impl Checker<'_> {
     /// The bodies that are written in `decl` itself, not in its members.
     pub(crate) fn bodies_of(&self, id: DeclId) -> Vec<BodyOwner> {
         let decl = self.decl(id);
+        // A local function is part of the body around it.
+        if decl.is_local {
+            return Vec::new();
+        }
         let mut bodies = Vec::from_iter(self.block_of(id).map(|_| BodyOwner::Decl(id)));
         if let Some(storage) = decl.storage() {
             bodies.extend(
@@ -135,12 +139,12 @@ impl Checker<'_> {
         bodies
     }
 
-    /// Visits the written declarations of a module, each before its members, and then its local types,
+    /// Visits the written declarations of a module, each before its members, and then its local ones,
     /// among them those that `visit` brings to light.
     pub(crate) fn for_each_decl(&self, module: ModuleId, visit: &mut dyn FnMut(DeclId)) {
-        let local_types = (0..).map_while(|index| self.local_type(index));
-        let local_types = local_types.filter(|&decl| self.decl(decl).module == module);
-        for decl in self.module_entry(module).top_level.all.iter().copied().chain(local_types) {
+        let locals = (0..).map_while(|index| self.local_decl(index));
+        let locals = locals.filter(|&decl| self.decl(decl).module == module);
+        for decl in self.module_entry(module).top_level.all.iter().copied().chain(locals) {
             self.visit_with_members(decl, visit);
         }
     }

@@ -173,7 +173,7 @@ impl Checker<'_> {
     }
 
     /// The access of members that take theirs from `parent`. A private type's are seen wherever it is.
-    pub(crate) fn inherited_access(&self, parent: DeclId) -> Access {
+    fn inherited_access(&self, parent: DeclId) -> Access {
         self.decl(parent).access.clamp(Access::FilePrivate, Access::Public)
     }
 

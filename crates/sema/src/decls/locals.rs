@@ -21,7 +21,7 @@ impl Checker<'_> {
             let declared = items.iter().copied().filter(is_declared);
             let decls: Vec<DeclId> = declared.flat_map(|item| self.declare_item(site, item)).collect();
             let types: Vec<DeclId> = decls.iter().copied().filter(|&decl| self.decl(decl).is_type()).collect();
-            self.declarations.local_types.borrow_mut().extend(&types);
+            self.declarations.local_decls.borrow_mut().extend(&decls);
             self.fill_block(inner, types);
             (inner, decls)
         };
@@ -29,23 +29,9 @@ impl Checker<'_> {
         declared.cloned().unwrap_or((scope, Vec::new()))
     }
 
-    /// A local variable with accessors: the `index`th binding of `item`. Its accessors have no receiver.
-    pub(crate) fn declare_local_storage(&self, scope: Scope, item: ItemId, index: usize, ty: Type) -> DeclId {
-        let key = (scope.file, item, index);
-        if let Some(&known) = self.declarations.local_storage.get(key) {
-            return known;
-        }
-        let declared = self.declare_binding(Site { is_local: true, ..Site::at(scope) }, item, index);
-        let span = self.tree(scope.file)[item].span;
-        let variable =
-            declared.first().copied().unwrap_or_else(|| self.declare_hidden_global(scope, Name::from("_"), span, false));
-        self.set_value_type(variable, ty);
-        *self.declarations.local_storage.set(key, variable)
-    }
-
-    /// The `index`th local type that the checking of bodies has met.
-    pub(crate) fn local_type(&self, index: usize) -> Option<DeclId> {
-        self.declarations.local_types.borrow().get(index).copied()
+    /// The `index`th local type or function that the checking of bodies has met.
+    pub(crate) fn local_decl(&self, index: usize) -> Option<DeclId> {
+        self.declarations.local_decls.borrow().get(index).copied()
     }
 
     pub(crate) fn top_level_variable(&self, file: FileId, binding: PatternId) -> Option<DeclId> {
@@ -54,12 +40,7 @@ impl Checker<'_> {
 
     /// A variable of top-level code that lookup does not find.
     pub(crate) fn declare_top_level_binding(&self, name: Name, span: Span, ty: Type, is_let: bool) -> DeclId {
-        let variable = self.declare_hidden_global(Scope::of_file(span.file), name, span, is_let);
-        self.set_value_type(variable, ty);
-        variable
-    }
-
-    fn declare_hidden_global(&self, scope: Scope, name: Name, span: Span, is_let: bool) -> DeclId {
+        let scope = Scope::of_file(span.file);
         let storage = Storage {
             is_let,
             is_stored: true,
@@ -86,7 +67,9 @@ impl Checker<'_> {
             is_local: false,
             attributes: Attributes::default(),
         };
-        self.add_decl(decl, Origin::Implicit, Scope::of_file(scope.file))
+        let variable = self.add_decl(decl, Origin::Implicit, scope);
+        self.set_value_type(variable, ty);
+        variable
     }
 
     /// Has no effect if the type is known already.

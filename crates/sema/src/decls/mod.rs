@@ -41,9 +41,8 @@ pub(crate) struct Declarations {
     type_members: MemoTable<DeclId, Members>,
     value_members: MemoTable<DeclId, Members>,
     locals: MemoTable<(FileId, ItemId), (Scope, Vec<DeclId>)>,
-    local_storage: MemoTable<(FileId, ItemId, usize), DeclId>,
     /// In the order in which the checking of bodies met them.
-    local_types: RefCell<Vec<DeclId>>,
+    local_decls: RefCell<Vec<DeclId>>,
 }
 
 pub(crate) struct Entry {

@@ -214,11 +214,14 @@ impl Gatherer<'_, '_> {
     /// `extension Array<Int>` is `extension Array where Element == Int`.
     fn add_extended_arguments(&mut self, extension: DeclId, extended: TypeExprId) {
         let identity = &self.checker.params(extension).identity;
-        if identity.is_empty() || self.checker.is_in_protocol(extension) {
+        if identity.is_empty() {
             return;
         }
         let omitted = Type::new(TypeKind::Variable(0));
         let ty = self.checker.resolve_pattern_type(self.checker.entry(extension).outer, extended, omitted);
+        for &(name, fixed) in ty.as_existential().iter().flat_map(|existential| &existential.constraints) {
+            self.add(Requirement::SameType(protocol_self().member(name), fixed));
+        }
         for (&param, &arg) in identity.iter().zip(ty.as_nominal().map_or(&[][..], |(_, args)| args)) {
             if !arg.has_variable() {
                 self.add(Requirement::SameType(param, arg));

@@ -76,7 +76,7 @@ impl Checker<'_> {
             for module in self.module_ids().filter(|&module| !self.module(module).is_library) {
                 self.for_each_decl(module, &mut |decl| {
                     if self.decl(decl).name == name
-                        && self.decl(decl).parent.is_some_and(|it| !self.is_in_protocol(it))
+                        && self.program().owner(decl).is_some_and(|it| !self.decl(it).is_protocol())
                     {
                         found.push(decl);
                     }

@@ -2,7 +2,7 @@
 
 use apus_source::Name;
 use apus_syntax::{ItemKind, TypeExprId, TypeExprKind};
-use apus_types::{DeclId, DeclKind, ModuleId, Program};
+use apus_types::{DeclId, DeclKind, ModuleId, Program, Type, TypeKind};
 use smallvec::SmallVec;
 
 use super::Level;
@@ -76,6 +76,17 @@ impl Checker<'_> {
                 .or_else(|| self.protocol_type_decl(self.all_protocols(nominal), name))
         };
         *self.lookups.member_types.get_or_compute((nominal, name), compute)?
+    }
+
+    /// An alias in a protocol that the declaration of `scope` requires of the parameter `base`, which its own
+    /// `where` clause may use before its signature exists.
+    pub(crate) fn type_in_written_bounds(&self, scope: Scope, base: Type, name: Name) -> Option<DeclId> {
+        let (TypeKind::Param { name: param, .. }, decl) = (base.kind(), scope.decl?) else { return None };
+        let declared = self.generics_syntax(decl).into_iter().flat_map(|generics| &generics.parameters);
+        let inline = declared.filter(|it| it.name.name == *param).filter_map(|it| it.bound);
+        let bounds = inline.chain(self.bound_syntax(decl, param.as_str()));
+        let protocols = bounds.flat_map(|bound| self.referenced_nominals(scope, bound).decls);
+        protocols.filter(|&it| self.decl(it).is_protocol()).find_map(|it| self.member_type_decl(it, name))
     }
 
     /// An associated type of one of the protocols, or else an alias.

@@ -188,7 +188,8 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         if base.has_error() {
             return Type::error();
         }
-        match checker.lookup_member_type(base, name.name, environment) {
+        let found = checker.lookup_member_type(base, name.name, environment);
+        match found.or_else(|| checker.type_in_written_bounds(self.scope, base, name.name)) {
             Some(decl) if base.as_existential().is_some() && matches!(checker.decl(decl).kind, apus_types::DeclKind::AssociatedType) => {
                 self.fail(name.span, &format!("the associated type '{}' needs a conforming type before it, not a protocol", name.name))
             }

@@ -2,6 +2,7 @@
 
 mod derived;
 mod raw_values;
+mod wrapped_initialization;
 mod wrappers;
 
 use apus_source::{FileId, Name};
@@ -19,6 +20,7 @@ pub(crate) struct SynthesisTables {
     derived: MemoTable<(DeclId, Name), Option<DeclId>>,
     /// For each of the properties that a wrapped one turns into.
     wrapped: MemoTable<DeclId, (Role, Wrapped)>,
+    wrapper_makers: MemoTable<DeclId, Option<DeclId>>,
 }
 
 impl Checker<'_> {

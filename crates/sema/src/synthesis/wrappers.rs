@@ -15,7 +15,7 @@ use apus_syntax::{
     self as syntax, Attribute, AttributeArguments, Item, ItemId, ItemKind, ModifierKind, PatternKind, TypeExprId,
     VariableBinding,
 };
-use apus_types::{Access, DeclId, Program, Type, TypeKind};
+use apus_types::{Access, DeclId, FunctionParam, Program, Type, TypeKind};
 
 use super::quoted;
 use crate::decls::Site;
@@ -28,6 +28,8 @@ pub(super) enum Role {
     Storage,
     Value,
     Projection,
+    /// A static function value that makes the storage from a value.
+    Maker,
 }
 
 #[derive(Clone, Copy)]
@@ -64,10 +66,10 @@ impl Checker<'_> {
         let mut text = format!("private {keyword} `_{}`{}\n", name.name, self.storage_initializer(scope, binding, &wrappers));
         let members: Option<Vec<DeclId>> = wrappers.iter().map(|it| self.wrapper_member(it.nominal, "wrappedValue")).collect();
         let path = format!("{storage}{}", ".wrappedValue".repeat(wrappers.len()));
-        let accessors = self.forwarding_accessors(&path, &members?, &binding.accessors, is_in_value);
+        let accessors = self.forwarding_accessors(scope, &path, &members?, &binding.accessors, is_in_value);
         text += &format!("{access}{keyword} {}: _ {{\n{accessors}}}\n", quoted(name.name));
         if let Some(projection) = self.wrapper_member(outermost.nominal, "projectedValue") {
-            let accessors = self.forwarding_accessors(&format!("{storage}.projectedValue"), &[projection], &[], is_in_value);
+            let accessors = self.forwarding_accessors(scope, &format!("{storage}.projectedValue"), &[projection], &[], is_in_value);
             text += &format!("{access}{keyword} `${}`: _ {{\n{accessors}}}\n", name.name);
         }
         let decls = self.synthesize_members(context, name.span, &text);
@@ -160,13 +162,14 @@ impl Checker<'_> {
     }
 
     /// Accessors for `path`, which ends in `members`. Observers become local functions of the setter.
-    fn forwarding_accessors(&self, path: &str, members: &[DeclId], observers: &[syntax::Accessor], is_in_value: bool) -> String {
+    fn forwarding_accessors(&self, scope: Scope, path: &str, members: &[DeclId], observers: &[syntax::Accessor], is_in_value: bool) -> String {
         let storages: Vec<_> = members.iter().filter_map(|&member| self.decl(member).storage()).collect();
         let reads_mutate = is_in_value && storages.first().is_some_and(|it| it.getter_mutates);
         let mut text = format!("{}get {{ {path} }}\n", if reads_mutate { "mutating " } else { "" });
         // A write reaches outwards only as long as each setter changes the wrapper that it belongs to.
         let changed = storages.iter().rev().position(|it| !it.setter_mutates).map_or(storages.len(), |it| it + 1);
-        if !storages.iter().rev().take(changed).all(|it| it.is_settable) {
+        let can_set = |&member: &DeclId| self.decl(member).storage().is_some_and(|it| it.is_settable) && self.is_setter_accessible(scope, member);
+        if !members.iter().rev().take(changed).all(can_set) {
             return text;
         }
         let (mut before, mut after) = (String::new(), String::new());
@@ -205,6 +208,9 @@ impl Checker<'_> {
                 inside_out.try_fold(annotation(), |value, it| self.wrapper_type(wrapped.scope, it, value).map(Some))?
             }
             Role::Value => annotation().or_else(|| Some(wrappers.iter().fold(storage(), |base, _| member_type(base, "wrappedValue")))),
+            Role::Maker => {
+                Some(Type::function(vec![FunctionParam::plain(self.value_type(wrapped.value))], storage(), None))
+            }
             Role::Projection => Some(member_type(storage(), "projectedValue")),
         }
     }
@@ -224,6 +230,27 @@ impl Checker<'_> {
         Some(Type::nominal(nominal, args)).filter(|ty| !ty.has_variable())
     }
 
+    /// The storage of a wrapped property and its `Role::Maker`, if the wrappers can be made from a value.
+    pub(super) fn wrapper_maker(&self, property: DeclId) -> Option<(DeclId, DeclId)> {
+        let &(_, wrapped) = self.synthesis.wrapped.get(property).filter(|(role, _)| *role == Role::Value)?;
+        let compute = || {
+            let wrappers = self.wrappers(wrapped.scope, &self.tree(wrapped.scope.file)[wrapped.item]);
+            if !wrappers.iter().all(|wrapper| self.can_wrap_value(wrapper)) {
+                return None;
+            }
+            let call = self.wrapping_call(wrapped.scope, &wrappers, "$0".to_owned());
+            let text = format!("private static var `_wrap_{}`: _ {{ return {{ {call} }} }}", self.decl(property).name);
+            let maker = self.synthesize_members(wrapped.scope.decl?, self.decl(property).span, &text).pop()?;
+            self.synthesis.wrapped.set(maker, (Role::Maker, wrapped));
+            Some(maker)
+        };
+        Some((wrapped.storage, (*self.synthesis.wrapper_makers.get_or_compute(property, compute)?)?))
+    }
+
+    fn can_wrap_value(&self, wrapper: &Wrapper) -> bool {
+        self.wrapper_initializers(wrapper.nominal).into_iter().any(|it| self.takes_wrapped_value(it))
+    }
+
     /// The property that the user wrote, given its storage; any other is its own.
     pub(crate) fn wrapped_property(&self, property: DeclId) -> DeclId {
         self.synthesis.wrapped.get(property).map_or(property, |(_, wrapped)| wrapped.value)
@@ -235,9 +262,8 @@ impl Checker<'_> {
         let by_value = self.synthesis.wrapped.get(stored).filter(|(_, wrapped)| {
             self.wrappable_binding(wrapped.scope, wrapped.item).is_some_and(|(item, binding)| {
                 let is_preset = self.decl(stored).storage().is_some_and(|storage| storage.has_initial_value);
-                let takes_value = |it: &Wrapper| self.wrapper_initializers(it.nominal).into_iter().any(|it| self.takes_wrapped_value(it));
-                let wrappers = self.wrappers(wrapped.scope, item);
-                binding.initializer.is_some() || wrappers.iter().all(takes_value) && !(is_preset && wrappers[0].arguments.is_some())
+                                let wrappers = self.wrappers(wrapped.scope, item);
+                binding.initializer.is_some() || wrappers.iter().all(|it| self.can_wrap_value(it)) && !(is_preset && wrappers[0].arguments.is_some())
             })
         });
         by_value.map_or(stored, |(_, wrapped)| wrapped.value)

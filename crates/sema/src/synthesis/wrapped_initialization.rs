@@ -1,0 +1,103 @@
+//! Turns an initializer's assignments to wrapped properties into initializations of their storage.
+//!
+//! Until `self` is complete, `level = 3` means `_level = Clamped(wrappedValue: 3, 1...5)`. From then on it
+//! calls the setter. The flow checks later verify the result like any other initializer.
+
+use apus_types::tree::{Argument, Block, Body, Dispatch, Expr, ExprId, ExprKind, StmtKind, Use};
+use apus_types::{DeclId, Program, Type};
+
+use crate::Checker;
+
+/// What stands between `self` and being complete: stored properties, and the superclass.
+type Missing = Vec<DeclId>;
+
+impl Checker<'_> {
+    pub(crate) fn initialize_wrapped_properties(&self, initializer: DeclId, body: &mut Body) {
+        let Some(nominal) = self.program().owner(initializer).filter(|_| self.is_designated(initializer)) else { return };
+        if self.stored_properties(nominal).iter().all(|&property| self.wrapped_property(property) == property) {
+            return;
+        }
+        let mut missing: Missing = self.properties_without_value(nominal).chain(self.superclass_decl(nominal)).collect();
+        let block = body.closures[Body::ROOT].block.clone();
+        Rewriter { checker: self, body, initializer }.block(&block, &mut missing);
+    }
+}
+
+struct Rewriter<'r, 'a> {
+    checker: &'r Checker<'a>,
+    body: &'r mut Body,
+    initializer: DeclId,
+}
+
+impl Rewriter<'_, '_> {
+    fn block(&mut self, block: &Block, missing: &mut Missing) {
+        for statement in block {
+            match &statement.kind {
+                StmtKind::Expr(expr) => self.statement(*expr, missing),
+                StmtKind::If { then, otherwise, .. } => self.branches([then, otherwise], missing),
+                StmtKind::Switch { cases, .. } => self.branches(cases.iter().map(|case| &case.body), missing),
+                StmtKind::Do { body, catches, .. } => {
+                    self.branches(catches.iter().map(|catch| &catch.body).chain([body]), missing);
+                }
+                StmtKind::Guard { otherwise: body, .. } | StmtKind::While { body, .. } => self.block(body, &mut missing.clone()),
+                StmtKind::Repeat { body, .. } => self.block(body, missing),
+                // No path goes on from here.
+                StmtKind::Return(_) | StmtKind::Throw(_) | StmtKind::FailInitializer => missing.clear(),
+                _ => {}
+            }
+        }
+    }
+
+    /// Exactly one of the blocks runs.
+    fn branches<'b>(&mut self, blocks: impl IntoIterator<Item = &'b Block>, missing: &mut Missing) {
+        let mut after_any = Missing::new();
+        for block in blocks {
+            let mut after = missing.clone();
+            self.block(block, &mut after);
+            after_any.extend(after);
+        }
+        missing.retain(|part| after_any.contains(part));
+    }
+
+    fn statement(&mut self, expr: ExprId, missing: &mut Missing) {
+        let (target, value) = match self.body.exprs[expr].kind {
+            ExprKind::Assign { target, value } if !missing.is_empty() => (target, value),
+            ExprKind::Delegate { .. } => return missing.clear(),
+            _ => return,
+        };
+        let ExprKind::Storage(property) = self.body.exprs[target].kind.clone() else {
+            if self.is_self(target) {
+                missing.clear();
+            }
+            return;
+        };
+        if !property.receiver.is_some_and(|receiver| self.is_self(receiver)) {
+            return;
+        }
+        let (storage, maker) = self.checker.wrapper_maker(property.decl).unzip();
+        missing.retain(|&part| part != storage.unwrap_or(property.decl));
+        let Some((storage, maker)) = storage.zip(maker) else { return };
+        let self_type = self.checker.self_type(self.initializer);
+        let receiver = Some(self.add(ExprKind::Metatype, self_type.metatype(), value));
+        let callee = self.use_of(Use { decl: maker, receiver, ..(*property).clone() }, value);
+        let target = self.use_of(Use { decl: storage, dispatch: Dispatch::Direct, ..*property }, target);
+        let call = ExprKind::CallValue { callee, arguments: vec![Argument::Value(value)] };
+        let value = self.add(call, self.body.exprs[target].ty, value);
+        self.body.exprs[expr].kind = ExprKind::Assign { target, value };
+    }
+
+    fn is_self(&self, expr: ExprId) -> bool {
+        matches!(self.body.exprs[expr].kind, ExprKind::Local(local) if Some(local) == self.body.closures[Body::ROOT].receiver)
+    }
+
+    fn use_of(&mut self, property: Use, beside: ExprId) -> ExprId {
+        let ty = self.checker.value_type(property.decl);
+        let ty = self.checker.substitute(ty, &property.generic_args, Some(self.initializer));
+        self.add(ExprKind::Storage(Box::new(property)), ty, beside)
+    }
+
+    fn add(&mut self, kind: ExprKind, ty: Type, beside: ExprId) -> ExprId {
+        let span = self.body.exprs[beside].span;
+        self.body.exprs.push(Expr { kind, ty, span })
+    }
+}
