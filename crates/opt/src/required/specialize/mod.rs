@@ -10,6 +10,7 @@ mod instantiate;
 mod names;
 
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use apus_sil::{
     Callee, Callees, Entry, Function, FunctionId, FunctionSource, Global, Instance, Module, SlotId, Symbol,
@@ -44,10 +45,18 @@ pub fn run(source: &dyn FunctionSource, context: &Context<'_>) -> Option<Module>
         inspected: FxHashSet::default(),
         names: Names::default(),
         budget: Budget::default(),
+        time_in_source: Duration::ZERO,
         has_failed: false,
     };
     specializer.module.main = Some(specializer.instance(Symbol::Main, &[]));
     fill_module(&mut specializer, &context.facts);
+    if context.options.debug.times {
+        let milliseconds = specializer.time_in_source.as_secs_f64() * 1e3;
+        eprintln!(
+            "{GENERATE:24}{milliseconds:9.1} ms{:7} functions, on demand within the next pass",
+            specializer.inspected.len()
+        );
+    }
     (!specializer.has_failed && !context.program.diagnostics().has_errors()).then_some(specializer.module)
 }
 
@@ -66,10 +75,12 @@ struct Specializer<'a> {
     inlinable: FxHashMap<FunctionId, Rc<Function>>,
     in_progress: EntitySet<FunctionId>,
     nesting: u32,
-    /// The generic functions that the debug options have been applied to.
+    /// The generic functions that have been asked for.
     inspected: FxHashSet<Symbol>,
     names: Names,
     budget: Budget,
+    /// Spent on checking library bodies and generating their SIL, which happens on demand.
+    time_in_source: Duration,
     has_failed: bool,
 }
 
@@ -102,7 +113,10 @@ impl<'a> Specializer<'a> {
     }
 
     fn generic_function(&mut self, symbol: Symbol) -> Option<&'a Function> {
-        let Some(function) = self.source.function(symbol) else {
+        let start = Instant::now();
+        let function = self.source.function(symbol);
+        self.time_in_source += start.elapsed();
+        let Some(function) = function else {
             if !self.program.diagnostics().has_errors() {
                 let name = self.printer().symbol(symbol);
                 self.fail(Diagnostic::error(Span::NONE, format!("internal error: `{name}` has no body")));
@@ -110,7 +124,7 @@ impl<'a> Specializer<'a> {
             return None;
         };
         let debug = &self.context.options.debug;
-        if (debug.verifies || !debug.dumped.is_empty()) && self.inspected.insert(symbol) {
+        if self.inspected.insert(symbol) {
             if debug.dumps(GENERATE) && debug.shows(&function.name) {
                 eprintln!("{}", print_function(self.program, None, function));
             }
