@@ -27,13 +27,14 @@ use std::rc::Rc;
 use apus_source::{Diagnostic, Name, Span};
 use apus_syntax::{self as syntax, SyntaxTree};
 use apus_types::tree::{Body, ClosureId, ExprId, LocalId};
-use apus_types::{BodyOwner, DeclId, Environment, Program, Type, TypeKind, Types};
+use apus_types::{BodyOwner, DeclId, Environment, Program, Type, Types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::functions::Function;
 use self::results::Inferred;
 use self::scope::Locals;
 use self::solver::{Rank, Role, Solver};
+use crate::conformance::without_dynamic_self;
 use crate::{BodySyntax, Checker, Scope};
 
 /// What checking one body leaves for others.
@@ -98,15 +99,6 @@ pub(crate) fn opaque_underlying(checker: &Checker, decl: DeclId) -> Option<Types
     };
     checker.program().body(owner);
     checker.body_caches.opaque_types.borrow().get(&decl).cloned()
-}
-
-/// Inside a body, `Self` is the class.
-fn without_dynamic_self(ty: Type) -> Type {
-    ty.transform(&mut |part| match part.kind() {
-        _ if !part.has_dynamic_self() => Some(part),
-        TypeKind::DynamicSelf(class) => Some(*class),
-        _ => None,
-    })
 }
 
 impl<'c, 'a> BodyChecker<'c, 'a> {

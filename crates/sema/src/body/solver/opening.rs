@@ -386,6 +386,7 @@ impl Solver<'_, '_, '_> {
         let mut outcome = Ok(());
         let opened = match ty.kind() {
             _ if !ty.has_param() && !ty.has_member() && !ty.has_dynamic_self() => ty,
+            TypeKind::Member { .. } if opening.args.is_empty() && is_member_of_opaque(ty) => ty,
             TypeKind::Param { index, .. } => opening.args.get(*index as usize).copied().unwrap_or(ty),
             TypeKind::DynamicSelf(class) => {
                 return opening.dynamic_self.map_or_else(|| self.open_type(*class, opening, blame), Ok);
@@ -425,5 +426,13 @@ impl Solver<'_, '_, '_> {
             Some(member) => Ok(member),
             None => Err(self.fail(blame, Problem::NoAssociatedType(self.shown(base), name))),
         }
+    }
+}
+
+/// Such a type is abstract, even where the opaque type's arguments are still unknown.
+fn is_member_of_opaque(ty: Type) -> bool {
+    match ty.kind() {
+        TypeKind::Member { base, .. } => is_member_of_opaque(*base),
+        kind => matches!(kind, TypeKind::Opaque { .. }),
     }
 }

@@ -55,11 +55,14 @@ impl Solver<'_, '_, '_> {
             program.decl(owner).is_protocol()
                 && !(program.is_library(owner) && program.decl(owner).name.starts_with('_'))
         };
+        let in_any_protocol =
+            |decl: DeclId| program.owner(decl).is_some_and(|owner| program.decl(owner).is_protocol());
         let in_protocol = |decl: DeclId| program.owner(decl).is_some_and(is_visible_protocol);
         by(&|decl| program.signature(decl).params.len() == outer_count(decl))
             .or_else(|| by(&|decl| !in_protocol(decl) || program.is_requirement(decl)))
             .or_else(|| by(&|decl| !in_protocol(decl)))
-            .or_else(|| if in_protocol(one) { self.rank_by_context(one, other) } else { Rank::Neither })
+            .or_else(|| by(&|decl| !in_any_protocol(decl)))
+            .or_else(|| if in_any_protocol(one) { self.rank_by_context(one, other) } else { Rank::Neither })
     }
 
     fn rank_by_context(&self, one: DeclId, other: DeclId) -> Rank {
