@@ -1,7 +1,7 @@
 //! How each symbol is called.
 
 use apus_sil::{Entry, FunctionSource, Instance, Param, Signature, Symbol};
-use apus_types::tree::{Body, ClosureId, LocalKind};
+use apus_types::tree::{Body, ClosureId, Local, LocalKind};
 use apus_types::{AccessorKind, BodyOwner, Convention, DeclId, DeclKind, Storage, Type, TypeKind};
 
 use crate::Generator;
@@ -166,7 +166,7 @@ impl<'p> Generator<'p> {
 }
 
 fn local_function_params(body: &Body, function: ClosureId) -> Vec<Param> {
-    let param = |local: &apus_types::tree::Local| {
+    let param = |local: &Local| {
         let is_inout = local.kind == LocalKind::Inout;
         Param::new(local.ty, if is_inout { Convention::Inout } else { Convention::Borrowed })
     };

@@ -7,7 +7,9 @@
 
 use std::ops::Range;
 
-use apus_sil::{Block, Builder, Builtin, Function, LoadKind, Location, Op, TerminatorKind, TypeFacts, Value};
+use apus_sil::{
+    Block, Builder, Builtin, Function, LoadKind, Location, Op, Ownership, TerminatorKind, TypeFacts, Value,
+};
 use apus_source::{Diagnostic, Span};
 use apus_types::{Type, Types};
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -233,8 +235,7 @@ impl Rewriter<'_> {
                 EventKind::Declare | EventKind::Require(_) => false,
             };
             if is_asked && self.flags[element].is_none() {
-                self.flags[element] =
-                    Some(function.add_value(self.bool_type(), apus_sil::Ownership::Address));
+                self.flags[element] = Some(function.add_value(self.bool_type(), Ownership::Address));
             }
         }
     }

@@ -8,6 +8,7 @@ use apus_types::{AccessorKind, Convention, DeclId, Inline, Type};
 
 use super::Emitter;
 use super::access::SOME;
+use super::calls::direct;
 use super::places::{Accessed, Place, Stability};
 use crate::facts::reference_to;
 use crate::signatures::static_self;
@@ -208,7 +209,7 @@ impl Emitter<'_> {
                 }
                 values.push(receiver);
             }
-            this.apply(super::calls::direct(symbol, this.own_generic_args()), values, result, None, scope)
+            this.apply(direct(symbol, this.own_generic_args()), values, result, None, scope)
         })
     }
 }

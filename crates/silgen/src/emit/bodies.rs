@@ -2,7 +2,7 @@
 
 use apus_sil::{Callee, Entry, Op, Ownership, Symbol, Value, Values};
 use apus_source::{Diagnostic, Span};
-use apus_types::tree::{Body, ClosureId, ClosureKind};
+use apus_types::tree::{Body, ClosureId, ClosureKind, LocalId};
 use apus_types::{BodyOwner, DeclId, DeclKind, InitializerSource, Inline, Type, Types};
 
 use super::Emitter;
@@ -17,7 +17,7 @@ impl Emitter<'_> {
         let (caught, error) = self.catching(self.program.any_error(), Self::run_body);
         self.begin(caught);
         if self.is_reachable() {
-            self.at(Span::NONE, |this| this.fail_with("_topLevelError", error));
+            self.fail_with("_topLevelError", error);
         }
         Some(())
     }
@@ -80,7 +80,7 @@ impl Emitter<'_> {
         params
     }
 
-    fn bind_param(&mut self, local: apus_types::tree::LocalId, value: Value) {
+    fn bind_param(&mut self, local: LocalId, value: Value) {
         match self.function.ownership(value) {
             Ownership::Owned => self.bind_owned(local, value),
             Ownership::Borrowed => self.bind_lent(local, value),
@@ -107,19 +107,27 @@ impl Emitter<'_> {
         let scope = self.scope();
         self.statements(&closure.block);
         let end = Span { start: closure.span.end.saturating_sub(1).max(closure.span.start), ..closure.span };
-        let cannot_be_called =
-            self.function.params().iter().any(|&param| self.program.is_uninhabited(self.type_of(param)));
-        self.at(end, |this| match () {
-            () if !this.is_reachable() => {}
-            () if closure.result.is_void() && this.construction.is_some() => this.finish_construction(),
-            () if closure.result.is_void() => this.return_statement(None),
-            () if cannot_be_called => this.unreachable(),
-            () => this.missing_return(closure.result),
-        });
+        if self.is_reachable() {
+            self.at(end, |this| this.reach_end(closure.result));
+        }
         self.close(scope);
     }
 
-    fn missing_return(&mut self, result: Type) {
+    fn reach_end(&mut self, result: Type) {
+        if self.construction.is_some() {
+            return self.finish_construction();
+        }
+        if result.is_void() {
+            return self.return_statement(None);
+        }
+        // A function that takes a `Never` cannot be called.
+        if !self.function.params().iter().any(|&param| self.program.is_uninhabited(self.type_of(param))) {
+            self.report_missing_return(result);
+        }
+        self.unreachable();
+    }
+
+    fn report_missing_return(&mut self, result: Type) {
         let name = self.program.describe(result);
         let message = if self.program.is_uninhabited(result) {
             format!("a function whose result is '{name}' must not reach its end")
@@ -127,7 +135,6 @@ impl Emitter<'_> {
             format!("missing 'return': this can be reached without returning a value of type '{name}'")
         };
         self.report(Diagnostic::error(self.span, message));
-        self.unreachable();
     }
 
     /// An enum's case, or a struct's memberwise initializer, as a function.

@@ -6,8 +6,9 @@
 //! set and `Call` frees the memory. If it fails later it says so in a flag, and the object is destroyed as usual.
 
 use apus_sil::{Block, Callee, Entry, Instance, LoadKind, Op, Ownership, Symbol, SymbolCall, Value, Values};
+use apus_source::Diagnostic;
 use apus_types::tree::{Body, Dispatch, ExprId, ExprKind, Stmt, StmtKind, Use};
-use apus_types::{BodyOwner, DeclId, DeclKind, InitializerSource, Inline, Type, Types};
+use apus_types::{BodyOwner, DeclId, DeclKind, InitializerSource, Inline, Reference, Type, Types};
 
 use super::Emitter;
 use super::calls::{Operands, direct};
@@ -214,7 +215,7 @@ impl Emitter<'_> {
                 Some((_, &argument)) => self.claim(argument, scope),
                 None => self.stored_initial_value(field, generic_args),
             };
-            if storage.is_lazy || storage.reference != apus_types::Reference::Strong {
+            if storage.is_lazy || storage.reference != Reference::Strong {
                 let stored = self.substitute(program.stored_type(field), generic_args);
                 value = if storage.is_lazy && self.type_of(value) != stored {
                     self.some(value)
@@ -231,7 +232,7 @@ impl Emitter<'_> {
     pub(super) fn delegate(&mut self, used: &Use, traps_on_nil: bool) {
         let Some(construction) = self.construction.clone() else {
             let message = "'self.init' and 'super.init' can only be called by an initializer itself";
-            return self.report(apus_source::Diagnostic::error(self.span, message));
+            return self.report(Diagnostic::error(self.span, message));
         };
         let scope = self.scope();
         let symbol = Symbol::Decl(used.decl, Entry::Call);

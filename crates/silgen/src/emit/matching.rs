@@ -63,7 +63,7 @@ impl<'a> Emitter<'a> {
     pub(super) fn catch_clauses(&mut self, error: Value, catches: &'a [Case]) {
         let source = Source { value: self.hold(error), stability: Stability::Lasting };
         let mut arms = self.arms(catches);
-        let rows = self.rows(&alternatives(catches), |_| Vec::new(), Some(source));
+        let rows = self.rows(&alternatives(catches), |pattern| vec![(source, pattern)]);
         let (unmatched, otherwise) = self.destination();
         self.match_rows(rows, &mut arms, otherwise);
         self.begin(unmatched);
@@ -137,27 +137,25 @@ impl<'a> Emitter<'a> {
                     }
                     _ => Vec::new(),
                 };
-                self.rows(alternatives, columns, None)
+                self.rows(alternatives, columns)
             }
             _ => {
                 let source = self.lend_source(subject, meanwhile);
-                self.rows(alternatives, |_| Vec::new(), Some(source))
+                self.rows(alternatives, |pattern| vec![(source, pattern)])
             }
         }
     }
 
+    /// `columns` pairs the parts of the subject with those of a pattern.
     fn rows(
         &mut self,
         alternatives: &[Alternative],
         columns: impl Fn(PatternId) -> Vec<(Source, PatternId)>,
-        whole: Option<Source>,
     ) -> Vec<Row> {
         let mut extracted = Extracted::default();
         let row = |&(arm, pattern, guard): &Alternative| {
             let mut row = Row { guard, arm, ..Row::default() };
-            for (source, pattern) in
-                columns(pattern).into_iter().chain(whole.map(|source| (source, pattern))).rev()
-            {
+            for (source, pattern) in columns(pattern).into_iter().rev() {
                 self.add_tests(&mut row, source, pattern, &mut extracted);
             }
             row

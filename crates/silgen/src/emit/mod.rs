@@ -21,7 +21,7 @@ mod tracked;
 mod variables;
 
 use apus_sil::{
-    Block, Builder, Entry, Function, FunctionSource, LoadKind, Location, Op, Ownership, Symbol,
+    Block, Builder, Entry, Function, FunctionSource, Instance, LoadKind, Location, Op, Ownership, Symbol,
     TerminatorKind, Value,
 };
 use apus_source::{Diagnostic, Name, Span};
@@ -36,6 +36,7 @@ use self::tracked::{Part, Root};
 use self::variables::Binding;
 use crate::Generator;
 use crate::checks::initialization::Tracking;
+use crate::dispatch::unpack;
 use crate::facts::BodyFacts;
 
 /// `None` where the body has errors, which are then reported.
@@ -56,10 +57,10 @@ pub fn function(generator: &Generator<'_>, symbol: Symbol) -> Option<Function> {
         Symbol::GlobalInitializer(variable) => emitter.global_initializer(variable),
         Symbol::Destructor(class) => emitter.destructor(class),
         Symbol::WitnessThunk { requirement, entry, args } => {
-            emitter.thunk(generator.witness_call(requirement, entry, &crate::dispatch::unpack(args))?);
+            emitter.thunk(generator.witness_call(requirement, entry, &unpack(args))?);
         }
         Symbol::OverrideThunk { base, entry, args, class } => {
-            emitter.thunk(generator.override_call(base, entry, &crate::dispatch::unpack(args), class)?);
+            emitter.thunk(generator.override_call(base, entry, &unpack(args), class)?);
         }
     }
     emitter.finish()
@@ -114,7 +115,7 @@ impl<'a> Emitter<'a> {
         let span = origin.map_or(Span::NONE, |decl| program.decl(decl).span);
         let mut function =
             Function::new(generator.unique_name(symbol), generator.signature(symbol).clone(), span);
-        function.origin = Some(apus_sil::Instance { symbol, args: Types::new() });
+        function.origin = Some(Instance { symbol, args: Types::new() });
         function.environment = environment;
         function.is_library = origin.is_some_and(|decl| program.is_library(decl));
         if let Symbol::Decl(decl, _) = symbol {

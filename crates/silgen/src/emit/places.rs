@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use apus_sil::{CallDispatch, Op, Value, Values};
 use apus_types::tree::{Dispatch, ExprId, ExprKind, Label, LocalId, LocalKind, Operand, Use};
-use apus_types::{DeclId, Reference, Type, Types};
+use apus_types::{DeclId, Reference, Type, TypeKind, Types};
 
 use super::Emitter;
 use super::tracked::Part;
 use super::variables::Binding;
 use crate::checks::initialization::Requirement;
-use crate::facts::{Effects, is_struct_field, reference_to};
+use crate::facts::{Effects, is_struct_field, reference_to, written_argument};
 
 /// A value, or the address of one, with what can invalidate it.
 #[derive(Clone, Copy)]
@@ -120,9 +120,8 @@ impl Emitter<'_> {
             _ => Stability::Shared,
         };
         let requirement = if self.is_self(id) { Requirement::UseOfSelf } else { Requirement::Use };
-        let is_reference = part.value.is_some_and(|value| {
-            matches!(self.type_of(value).kind(), apus_types::TypeKind::Reference { .. })
-        });
+        let is_reference =
+            part.value.is_some_and(|value| matches!(self.type_of(value).kind(), TypeKind::Reference { .. }));
         let place = Place::Tracked(part, stability, requirement);
         if is_reference { Place::Referent(Box::new(place), expr.ty) } else { place }
     }
@@ -171,7 +170,7 @@ impl Emitter<'_> {
             && !storage.is_lazy
             && dispatch == CallDispatch::Static
             && (intent == Intent::Read || used.dispatch == Dispatch::Direct || !storage.has_observers());
-        let indices = used.arguments.iter().filter_map(crate::facts::written_argument);
+        let indices = used.arguments.iter().filter_map(written_argument);
         let meanwhile = indices.fold(meanwhile, |all, index| all | self.facts.effects[index])
             | self.facts.effects[id].only_writes();
         let is_field = is_struct_field(self.program, used);

@@ -42,6 +42,17 @@ pub(super) enum Cleanup<'a> {
     },
 }
 
+impl Cleanup<'_> {
+    /// Whether its code may be of any size.
+    fn is_bulky(&self) -> bool {
+        match self {
+            Cleanup::Defer(_) | Cleanup::AbandonObject => true,
+            Cleanup::DestroyTracked(elements, _) => elements.len() > MOST_REPEATED_CLEANUPS,
+            _ => false,
+        }
+    }
+}
+
 /// A height of the stack of cleanups.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Scope(usize);
@@ -185,9 +196,7 @@ impl<'a> Emitter<'a> {
         let mut values = Values::from_slice(values);
         let positions = destination.scope.0..self.cleanups.stack.len();
         let shares = positions.len() > MOST_REPEATED_CLEANUPS
-            || self.cleanups.stack[positions.clone()]
-                .iter()
-                .any(|cleanup| matches!(cleanup, Some(Cleanup::Defer(_))));
+            || self.cleanups.stack[positions.clone()].iter().flatten().any(Cleanup::is_bulky);
         for position in positions.rev() {
             let Some(cleanup) = self.cleanups.stack[position].clone().filter(|_| self.is_reachable()) else {
                 continue;

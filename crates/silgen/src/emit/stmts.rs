@@ -1,6 +1,6 @@
 //! Statements.
 
-use apus_sil::{Op, Value};
+use apus_sil::Op;
 use apus_source::Diagnostic;
 use apus_types::Type;
 use apus_types::tree::{Argument, Case, Condition, ExprId, Label, Stmt, StmtKind};
@@ -9,6 +9,7 @@ use super::Emitter;
 use super::places::Intent;
 use super::scopes::Cleanup;
 use super::tracked::Root;
+use crate::checks::initialization::Requirement;
 use crate::facts::Effects;
 
 impl<'a> Emitter<'a> {
@@ -165,11 +166,11 @@ impl<'a> Emitter<'a> {
             value.into_iter().for_each(|value| self.discard(value));
             return self.return_from_initializer();
         }
-        let value: Value = match value {
+        let value = match value {
             Some(value) => self.owned(value),
             None => self.build().void(),
         };
-        self.require(Root::Yield, crate::checks::initialization::Requirement::Return);
+        self.require(Root::Yield, Requirement::Return);
         self.return_value(value);
     }
 

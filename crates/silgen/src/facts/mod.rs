@@ -10,7 +10,7 @@ use apus_types::tree::{
     PatternKind, StmtKind, Use,
 };
 use apus_types::{
-    BodyOwner, Convention, Environment, FunctionType, Inline, Program, Reference, Type, TypeKind,
+    BodyOwner, Convention, Environment, FunctionType, Inline, Program, Reference, Storage, Type, TypeKind,
 };
 use cranelift_entity::SecondaryMap;
 
@@ -274,7 +274,7 @@ impl<'a> Walker<'a> {
 
 /// Whether changing a property or subscript changes the value that it is a member of.
 pub fn writes_to_receiver(program: &dyn Program, used: &Use) -> bool {
-    let mutates = |storage: &apus_types::Storage| storage.setter_mutates || storage.getter_mutates;
+    let mutates = |storage: &Storage| storage.setter_mutates || storage.getter_mutates;
     program.decl(used.decl).storage().is_some_and(mutates) || is_struct_field(program, used)
 }
 
