@@ -33,7 +33,7 @@ impl Checker<'_> {
 
     fn struct_initializers(&self, nominal: DeclId) -> Vec<DeclId> {
         let is_parameter = |&property: &DeclId| {
-            self.decl(property).storage().is_some_and(|it| !(it.is_lazy || it.is_let && it.has_initial_value))
+            self.decl(property).storage().is_some_and(|it| !(it.is_let && it.has_initial_value))
         };
         let stored = self.stored_properties(nominal).iter().copied().filter(is_parameter);
         let properties: Vec<DeclId> = stored.map(|property| self.memberwise_stand_in(property)).collect();

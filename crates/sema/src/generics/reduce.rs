@@ -1,7 +1,7 @@
 //! Substitution, and the one form of a type that stands for all its spellings.
 
 use apus_source::Name;
-use apus_types::{DeclId, Environment, FunctionType, Program, Type, TypeKind};
+use apus_types::{DeclId, Environment, FunctionType, Program, Requirement, Type, TypeKind};
 
 use super::{GenericsId, root_of};
 use crate::Checker;
@@ -155,13 +155,15 @@ impl Checker<'_> {
             let (left, right) = (program.describe(left), program.describe(right));
             return Some(format!("the requirements make '{left}' and '{right}' the same type"));
         }
-        let is_endless = |requirement: &apus_types::Requirement| match *requirement {
-            apus_types::Requirement::SameType(left, right) => {
+        let is_false = |requirement: &&Requirement| !self.satisfies(**requirement, Some(decl));
+        let unmet = self.signature(decl).requirements.iter().find(is_false);
+        let is_endless = |requirement: &Requirement| match *requirement {
+            Requirement::SameType(left, right) => {
                 [left, right].iter().any(|side| side.has_param() && self.reduce(*side, Some(decl)).has_error())
             }
             _ => false,
         };
         (generics.system.is_exhausted() || self.signature(decl).requirements.iter().any(is_endless))
-            .then(|| "the requirements define a type in terms of itself".to_owned())
+            .then(|| "the requirements define a type in terms of itself".to_owned()).or_else(|| Some(format!("the requirements cannot be met: {}", self.describe_failure(*unmet?))))
     }
 }

@@ -76,7 +76,7 @@ impl Checker<'_> {
         let is_named_by_case = self.accepts_literal(raw_type, "ExpressibleByStringLiteral", nominal);
         let mut next = Some(RawValue::Integer { magnitude: 0, is_negative: false });
         let mut values = Vec::new();
-        for &case in self.enum_cases(nominal) {
+        for &case in self.enum_cases(nominal).iter().filter(|&&case| self.decl(case).labels.is_empty()) {
             let decl = self.decl(case);
             let value = match self.case_syntax(case).and_then(|syntax| syntax.raw_value) {
                 Some(written) => literal(&self.tree(self.entry(case).outer.file)[written].kind).ok_or("a raw value must be a literal".to_owned()),

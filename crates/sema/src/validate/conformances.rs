@@ -33,7 +33,7 @@ impl Checker<'_> {
         }
         if self.decl(context).is_protocol() {
             self.protocol_closure(context);
-        } else if self.has_raw_type(context) && self.is_simple_enum(context) {
+        } else if self.has_raw_type(context) {
             self.check_raw_values(context);
         }
     }
@@ -41,7 +41,9 @@ impl Checker<'_> {
     /// Those that `context` states or implies.
     pub(super) fn check_conformances(&self, context: DeclId) {
         let Some(nominal) = self.context_nominal(context).filter(|&it| !self.decl(it).is_protocol()) else { return };
-        let (span, name) = (self.decl(context).span, self.decl(nominal).name);
+        // A case with associated values is reported where it stands.
+if self.has_raw_type(nominal) && !self.enum_cases(nominal).is_empty() && !self.is_simple_enum(nominal) { return; }
+let (span, name) = (self.decl(context).span, self.decl(nominal).name);
         for &protocol in &self.inheritance(context).protocols {
             let elsewhere = self.find_conformance(nominal, protocol).filter(|it| it.context != context);
             let is_in_this_module = |it: &Conformance| self.decl(it.context).module == self.decl(context).module;

@@ -85,8 +85,7 @@ impl Checker<'_> {
         if let Some(problem) = problem {
             self.error(decl.span, format!("'{}' {problem}", self.program().full_name(self.wrapped_property(id))));
         }
-        let named = self.parameter_syntax(id).iter().map(|parameter| parameter.name);
-        self.check_distinct_names(named.filter(|_| decl.case_index().is_none()));
+        
     }
 
     fn function_problem(&self, id: DeclId) -> Option<&'static str> {

@@ -2,6 +2,7 @@
 
 mod classes;
 mod conformances;
+mod interfaces;
 mod layout;
 mod members;
 mod redeclarations;
@@ -66,6 +67,7 @@ impl Checker<'_> {
                 self.check_context(id);
                 self.check_member_redeclarations(id);
                 self.check_class(id);
+self.check_promised_members(id);
             }
             DeclKind::Extension if self.extended_nominal(id).is_none() => self.report_unbound_extension(id),
             DeclKind::Extension => {
@@ -80,7 +82,7 @@ impl Checker<'_> {
             | DeclKind::Variable(_)
             | DeclKind::Subscript(_)
             | DeclKind::EnumCase { .. } => {
-                self.callable(id);
+                self.check_interface(id);
                 self.check_member(id);
                 self.check_override(id);
             }

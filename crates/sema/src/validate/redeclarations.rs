@@ -96,8 +96,8 @@ impl Checker<'_> {
         }
     }
 
-    /// For parameters, which nothing overloads.
-    pub(super) fn check_distinct_names(&self, names: impl Iterator<Item = Ident>) {
+    /// For generic parameters, which nothing overloads.
+fn check_distinct_names(&self, names: impl Iterator<Item = Ident>) {
         let mut seen = FxHashMap::default();
         for name in names.filter(|name| name.name != "_") {
             if let Some(first) = seen.insert(name.name, name.span) {

@@ -1,0 +1,114 @@
+//! The rules about what a declaration shows to its users: generic parameters, parameters and visibility.
+
+use apus_syntax::Ownership;
+use apus_types::{Access, DeclId, DeclKind, Program, Requirement, Type, TypeKind};
+
+use crate::Checker;
+use crate::generics::contains;
+use crate::lookup::access_keyword;
+
+impl Checker<'_> {
+    /// For a function, initializer, subscript, variable or case.
+    pub(super) fn check_interface(&self, decl: DeclId) {
+        let callable = self.callable(decl);
+        let params = callable.params.iter().map(|param| param.passing.ty);
+        let types: Vec<Type> = params.chain([callable.result]).chain(callable.throws).collect();
+        self.check_parameters(decl);
+        if types.iter().all(|ty| !ty.has_error()) {
+            self.check_params_are_inferable(decl, &types);
+            self.check_exposure(decl, &types);
+        }
+        for (ordinal, node) in (0..).zip(self.opaque_results(decl)) {
+            let (bound, span) = (self.opaque_bound(decl, ordinal), self.tree(self.entry(decl).outer.file)[node].span);
+            if self.program().is_requirement(decl) {
+                self.error(span, "a requirement cannot give 'some' type; declare an associated type");
+            } else if self.requirements_of_bound(bound, bound).is_none() {
+                self.error(span, "'some' goes before a protocol or a class");
+            }
+        }
+    }
+
+    fn check_parameters(&self, decl: DeclId) {
+        let mut follows_variadic = false;
+        for parameter in self.parameter_syntax(decl) {
+            let is_inout = parameter.ownership == Ownership::InOut;
+            if follows_variadic && parameter.label.is_none() {
+                self.error(parameter.span, "a parameter after a variadic one needs a label");
+            } else if parameter.default.is_some() && (is_inout || parameter.is_variadic) {
+                self.error(parameter.span, "an 'inout' or variadic parameter cannot have a default");
+            } else if is_inout && (parameter.is_variadic || self.decl(decl).storage().is_some()) {
+                self.error(parameter.span, "a variadic parameter or a subscript's index cannot be 'inout'");
+            }
+            follows_variadic = parameter.is_variadic;
+        }
+    }
+
+    /// A call cannot name generic arguments, so each must follow from the types.
+    fn check_params_are_inferable(&self, decl: DeclId, types: &[Type]) {
+        let params = self.params(decl);
+        let equated = self.signature(decl).requirements.iter().flat_map(|requirement| match *requirement {
+            Requirement::SameType(left, right) => vec![left, right],
+            Requirement::Superclass(_, class) => vec![class],
+            _ => Vec::new(),
+        });
+        let types: Vec<Type> = types.iter().copied().chain(equated).collect();
+        for (&param, &ty) in params.written.iter().zip(&params.identity[self.identity_args(self.decl(decl).parent).len()..]) {
+            if !types.iter().any(|&it| contains(it, &|part| part == ty)) {
+                let param = self.decl(param);
+                self.error(param.span, format!("'{}' appears in no parameter or result, so no call could infer it", param.name));
+            }
+        }
+    }
+
+    /// Whoever can see a declaration must be able to see the types in it.
+    fn check_exposure(&self, id: DeclId, types: &[Type]) {
+        let decl = self.decl(id);
+        let is_constrained = decl.parent.is_some_and(|it| self.is_extension(it) && !self.where_clause(it).is_empty());
+        if self.program().is_library(id) || is_constrained || decl.case_index().is_some() && decl.labels.is_empty() {
+            return;
+        }
+        let visibility = self.visibility(id);
+        let hidden = std::cell::Cell::new(None);
+        let is_hidden = |part: Type| {
+            let named = match part.kind() {
+                TypeKind::Nominal { decl, .. } => std::slice::from_ref(decl),
+                TypeKind::Existential(existential) => &existential.protocols,
+                _ => &[],
+            };
+            hidden.set(named.iter().copied().find(|&it| self.visibility(it) < visibility));
+            hidden.get().is_some()
+        };
+        if let Some(hidden) = types.iter().any(|&ty| contains(ty, &is_hidden)).then(|| hidden.get()).flatten() {
+            let (name, hidden) = (self.program().full_name(id), self.decl(hidden));
+            let access = access_keyword(hidden.access);
+            self.error(decl.span, format!("'{name}' is more visible than the {access} type '{}' that it uses", hidden.name));
+        }
+    }
+
+    /// Its access, limited by that of the types around it. Anything narrower than a file counts as the file.
+    fn visibility(&self, decl: DeclId) -> Access {
+        let own = |&it: &DeclId| if self.decl(it).is_local { Access::Private } else { self.decl(it).access };
+        let chain = std::iter::successors(Some(decl), |&it| self.program().owner(it));
+        chain.map(|it| own(&it)).min().unwrap_or(Access::Internal).clamp(Access::FilePrivate, Access::Public)
+    }
+
+    /// What the attributes and angle brackets of a type or protocol promise.
+    pub(super) fn check_promised_members(&self, nominal: DeclId) {
+        let (decl, scope) = (self.decl(nominal), self.scope_of(nominal));
+        if self.has_attribute(nominal, "propertyWrapper") && self.wrapper_member(nominal, "wrappedValue").is_none() {
+            self.error(decl.span, format!("the property wrapper '{}' needs a 'wrappedValue' property", decl.name));
+        }
+        if decl.attributes.is_dynamic_member_lookup {
+            let subscripts = self.lookup_member(scope, self.self_type(nominal), "subscript".into());
+            if !subscripts.iter().any(|&it| self.decl(it).labels == [Some("dynamicMember".into())]) {
+                self.error(decl.span, format!("'{}' needs a 'subscript(dynamicMember:)'", decl.name));
+            }
+        }
+        for primary in self.nominal_syntax(nominal).iter().flat_map(|syntax| &syntax.primary_associated_types) {
+            let member = self.member_type_decl(nominal, primary.name);
+            if !member.is_some_and(|member| matches!(self.decl(member).kind, DeclKind::AssociatedType)) {
+                self.error(primary.span, format!("'{}' has no associated type named '{}'", decl.name, primary.name));
+            }
+        }
+    }
+}
