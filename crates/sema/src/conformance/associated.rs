@@ -46,7 +46,8 @@ impl Checker<'_> {
         }
         let context = self.find_conformance(nominal, self.decl(member).parent?)?.context;
         let protocols = self.all_protocols(nominal).iter().copied();
-        let protocols = protocols.filter(|&protocol| declares(self.protocol_closure(protocol)).is_some()).collect();
+        let protocols =
+            protocols.filter(|&protocol| declares(self.protocol_closure(protocol)).is_some()).collect();
         let inference = Inference { checker: self, nominal, conformer, context, name, protocols };
         (self.raw_type(nominal).filter(|_| name == "RawValue"))
             .or_else(|| inference.by_own_members())
@@ -109,7 +110,8 @@ impl Inference<'_, '_> {
         let vote = |is_alone: bool| {
             let mut votes: IndexMap<Type, usize> = IndexMap::new();
             for (requirement, candidates, _) in matchable.iter().filter(|(_, _, alone)| *alone == is_alone) {
-                let mut types: Vec<Type> = candidates.iter().filter_map(|&it| self.binding(*requirement, it)).collect();
+                let mut types: Vec<Type> =
+                    candidates.iter().filter_map(|&it| self.binding(*requirement, it)).collect();
                 types.dedup();
                 types.into_iter().for_each(|ty| *votes.entry(ty).or_default() += 1);
             }
@@ -123,7 +125,9 @@ impl Inference<'_, '_> {
 
     fn by_rules(&self) -> Option<Type> {
         let rules = self.protocols.iter().flat_map(|&protocol| self.checker.protocol_rules(protocol));
-        rules.filter_map(|&rule| self.other_side(rule)).find_map(|ty| self.accept(ty.replace_params(&[self.conformer])))
+        rules
+            .filter_map(|&rule| self.other_side(rule))
+            .find_map(|ty| self.accept(ty.replace_params(&[self.conformer])))
     }
 
     /// The `T` of `Self.Name == T`, unless it mentions `Self.Name`.
@@ -137,7 +141,8 @@ impl Inference<'_, '_> {
         let checker = self.checker;
         let mut best: Option<(DeclId, Type)> = None;
         for requirement in self.requirements() {
-            let members = checker.extension_members(checker.all_protocols(self.nominal), checker.decl(requirement).name);
+            let members = checker
+                .extension_members(checker.all_protocols(self.nominal), checker.decl(requirement).name);
             for candidate in members.filter(|&it| checker.could_witness(requirement, it)) {
                 if self.mentioned(requirement).is_none() {
                     break;
@@ -148,7 +153,8 @@ impl Inference<'_, '_> {
                     Some(ty) => self.accept(ty.replace_params(&[self.conformer])),
                     None => self.binding(requirement, candidate).filter(|&ty| self.is_within_bounds(ty)),
                 };
-                let Some(ty) = found.filter(|&ty| conditions.iter().all(|&it| self.holds_assuming(it, ty))) else {
+                let Some(ty) = found.filter(|&ty| conditions.iter().all(|&it| self.holds_assuming(it, ty)))
+                else {
                     continue;
                 };
                 if best.is_none_or(|(known, _)| checker.is_context_more_specific(candidate, known)) {
@@ -187,7 +193,8 @@ impl Inference<'_, '_> {
     /// That of the most refined protocol that has one. An alias in a protocol's extension serves as one.
     fn default(&self) -> Option<Type> {
         let checker = self.checker;
-        let declared = checker.all_protocols(self.nominal).iter().flat_map(|&it| checker.written_types(it, self.name));
+        let declared =
+            checker.all_protocols(self.nominal).iter().flat_map(|&it| checker.written_types(it, self.name));
         let defaults = declared.filter_map(|decl| {
             let ty = match checker.item_kind(decl)? {
                 apus_syntax::ItemKind::AssociatedType { default, .. } => {
@@ -197,7 +204,9 @@ impl Inference<'_, '_> {
             };
             Some((checker.program().owner(decl)?, ty))
         });
-        defaults.reduce(|best, next| if checker.inherits(next.0, best.0) { next } else { best }).map(|(_, ty)| ty)
+        defaults
+            .reduce(|best, next| if checker.inherits(next.0, best.0) { next } else { best })
+            .map(|(_, ty)| ty)
     }
 
     /// What `candidate` has where `requirement` has the wanted type, if the rest agrees.
@@ -210,11 +219,14 @@ impl Inference<'_, '_> {
         let args: Vec<Type> = outer.into_iter().chain(std::iter::repeat_n(unknown, own_count)).collect();
         let offered = checker.structural_callable(candidate);
         let is_initializer = checker.decl(requirement).initializer().is_some();
-        let pairs = parts(checker.callable(requirement)).zip(parts(&offered)).skip(usize::from(is_initializer));
+        let pairs =
+            parts(checker.callable(requirement)).zip(parts(&offered)).skip(usize::from(is_initializer));
         let mut bound = None;
         for (required, offered) in pairs {
             let offered = super::witness::without_dynamic_self(checker.apply_args(offered, &args));
-            if !match_types(required, offered, &mut |required, offered| self.compare(required, offered, &mut bound)) {
+            if !match_types(required, offered, &mut |required, offered| {
+                self.compare(required, offered, &mut bound)
+            }) {
                 return None;
             }
         }
@@ -225,7 +237,8 @@ impl Inference<'_, '_> {
     fn compare(&self, required: Type, offered: Type, bound: &mut Option<Type>) -> Option<bool> {
         let checker = self.checker;
         let resolve = |ty: Type| Some(checker.reduce(ty, Some(self.context))).filter(|ty| !ty.has_error());
-        let is_own_member = |ty: Type| matches!(ty.kind(), TypeKind::Member { .. }) && root_of(ty) == self.conformer;
+        let is_own_member =
+            |ty: Type| matches!(ty.kind(), TypeKind::Member { .. }) && root_of(ty) == self.conformer;
         if required == self.wanted() {
             let Some(offered) = resolve(offered).filter(|ty| !ty.has_variable()) else { return Some(true) };
             return Some(*bound.get_or_insert(offered) == offered);
@@ -234,7 +247,14 @@ impl Inference<'_, '_> {
             return Some(true);
         }
         if !required.is_abstract() {
-            return offered.is_abstract().then(|| required.has_param() || resolve(offered) == Some(required));
+            return offered.is_abstract().then(|| {
+                resolve(offered).is_none_or(|offered| {
+                    !offered.is_abstract()
+                        && match_types(required, offered, &mut |required, offered| {
+                            self.compare(required, offered, bound)
+                        })
+                })
+            });
         }
         let is_comparable = required == protocol_self() || associated_name(required).is_some();
         if !is_comparable || offered.has_variable() {
@@ -245,7 +265,8 @@ impl Inference<'_, '_> {
     }
 
     fn accept(&self, ty: Type) -> Option<Type> {
-        Some(self.checker.reduce(ty, Some(self.context))).filter(|&ty| !ty.has_error() && self.is_within_bounds(ty))
+        Some(self.checker.reduce(ty, Some(self.context)))
+            .filter(|&ty| !ty.has_error() && self.is_within_bounds(ty))
     }
 
     /// Whether it can conform to the protocols that the declarations of the associated type name.

@@ -73,7 +73,11 @@ impl Checker<'_> {
     fn default_argument_of(&self, decl: DeclId, index: usize) -> Option<BodySyntax<'_>> {
         if let Some(properties) = self.classes.memberwise_properties.get(decl) {
             let property = *properties.get(index)?;
-            return self.wrapped_initial_value(property).or_else(|| self.initial_value_of(property));
+            if let Some(value) =
+                self.wrapped_initial_value(property).or_else(|| self.initial_value_of(property))
+            {
+                return Some(value);
+            }
         }
         match self.decl(decl).initializer().map(|initializer| initializer.source) {
             Some(InitializerSource::Inherited(original)) => self.default_argument_of(original, index),

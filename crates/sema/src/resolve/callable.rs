@@ -2,11 +2,12 @@
 
 use apus_source::{Name, Span};
 use apus_syntax::{
-    self as syntax, Effects, ExprKind, ModifierKind, Node, Ownership, PatternId, PatternKind, SyntaxTree, Throws,
+    self as syntax, Effects, ExprKind, ModifierKind, Node, Ownership, PatternId, PatternKind, SyntaxTree,
+    Throws,
 };
 use apus_types::{
-    AccessorKind, Callable, Convention, DeclId, DeclKind, FunctionParam, InitializerSource, Parameter, Program, Type,
-    TypeKind,
+    AccessorKind, Callable, Convention, DeclId, DeclKind, FunctionParam, InitializerSource, Parameter,
+    Program, Type, TypeKind,
 };
 
 use super::written::{Resolver, Stage};
@@ -16,12 +17,18 @@ impl Checker<'_> {
     /// A variable has one too, without parameters, so that it can be compared with other members.
     pub(crate) fn reduced_callable(&self, decl: DeclId) -> &Callable {
         let memo = &self.entry(decl).callable;
-        if let Some(callable) = memo.get_or_compute(|| self.reduce_callable(self.build_callable(decl, Stage::Checked), decl)) {
+        if let Some(callable) =
+            memo.get_or_compute(|| self.reduce_callable(self.build_callable(decl, Stage::Checked), decl))
+        {
             return callable;
         }
         self.report_type_cycle(decl);
         let mut broken = Callable { result: Type::error(), ..self.empty_callable(decl) };
-        broken.params = self.parameter_syntax(decl).iter().map(|it| parameter(it, FunctionParam::plain(Type::error()))).collect();
+        broken.params = self
+            .parameter_syntax(decl)
+            .iter()
+            .map(|it| parameter(it, FunctionParam::plain(Type::error())))
+            .collect();
         memo.set(broken);
         self.reduced_callable(decl)
     }
@@ -58,7 +65,8 @@ impl Checker<'_> {
                     return self.inherited_callable(id, original, callable);
                 }
                 if let Some(properties) = self.classes.memberwise_properties.get(id) {
-                    callable.params = properties.iter().map(|&property| self.memberwise_parameter(property)).collect();
+                    callable.params =
+                        properties.iter().map(|&property| self.memberwise_parameter(property)).collect();
                     return callable;
                 }
             }
@@ -86,7 +94,14 @@ impl Checker<'_> {
 
     fn empty_callable(&self, decl: DeclId) -> Callable {
         let receiver = self.receiver(decl);
-        Callable { receiver, params: Vec::new(), result: Type::void(), throws: None, rethrows: false, is_async: false }
+        Callable {
+            receiver,
+            params: Vec::new(),
+            result: Type::void(),
+            throws: None,
+            rethrows: false,
+            is_async: false,
+        }
     }
 
     fn receiver(&self, id: DeclId) -> Option<(Type, Convention)> {
@@ -111,10 +126,13 @@ impl Checker<'_> {
     }
 
     fn accessor_callable(&self, id: DeclId, kind: AccessorKind, mut callable: Callable) -> Callable {
-        let (Some(storage), Some(accessor)) = (self.decl(id).parent, self.accessor_syntax(id)) else { return callable };
+        let (Some(storage), Some(accessor)) = (self.decl(id).parent, self.accessor_syntax(id)) else {
+            return callable;
+        };
         let (value, scope) = (self.value_type(storage), self.scope_of(id));
         let incoming = |default: &str, convention| {
-            let (name, span) = accessor.parameter.map_or((Name::from(default), accessor.span), |it| (it.name, it.span));
+            let (name, span) =
+                accessor.parameter.map_or((Name::from(default), accessor.span), |it| (it.name, it.span));
             let is_implicitly_unwrapped = self.decl(storage).attributes.is_implicitly_unwrapped;
             let passing = FunctionParam { convention, ..FunctionParam::plain(value) };
             Parameter { is_implicitly_unwrapped, ..unlabelled(name, span, passing) }
@@ -122,8 +140,12 @@ impl Checker<'_> {
         match kind {
             AccessorKind::Get | AccessorKind::Read | AccessorKind::Modify => callable.result = value,
             AccessorKind::Address => callable.result = self.program().library_type("UnsafePointer", &[value]),
-            AccessorKind::MutableAddress => callable.result = self.program().library_type("UnsafeMutablePointer", &[value]),
-            AccessorKind::Set | AccessorKind::Init => callable.params.push(incoming("newValue", Convention::Owned)),
+            AccessorKind::MutableAddress => {
+                callable.result = self.program().library_type("UnsafeMutablePointer", &[value])
+            }
+            AccessorKind::Set | AccessorKind::Init => {
+                callable.params.push(incoming("newValue", Convention::Owned))
+            }
             AccessorKind::WillSet => callable.params.push(incoming("newValue", Convention::Borrowed)),
             AccessorKind::DidSet => {
                 let old = incoming("oldValue", Convention::Borrowed);
@@ -147,11 +169,13 @@ impl Checker<'_> {
 
     fn memberwise_parameter(&self, property: DeclId) -> Parameter {
         let decl = self.decl(property);
-        let passing = FunctionParam { convention: Convention::Owned, ..FunctionParam::plain(self.value_type(property)) };
+        let passing = FunctionParam {
+            convention: Convention::Owned,
+            ..FunctionParam::plain(self.value_type(property))
+        };
         Parameter {
             label: Some(self.memberwise_label(property)),
-            has_default: decl.storage().is_some_and(|storage| storage.has_initial_value)
-                || self.wrapped_initial_value(property).is_some(),
+            has_default: self.has_memberwise_default(property),
             is_implicitly_unwrapped: decl.attributes.is_implicitly_unwrapped,
             ..unlabelled(self.memberwise_label(property), decl.span, passing)
         }
@@ -159,7 +183,9 @@ impl Checker<'_> {
 
     fn variable_result(&self, variable: DeclId, stage: Stage) -> Type {
         let written = self.variable_syntax(variable).filter(|_| stage == Stage::Structural);
-        written.and_then(|syntax| self.annotated_type(syntax, stage)).unwrap_or_else(|| self.value_type(variable))
+        written
+            .and_then(|syntax| self.annotated_type(syntax, stage))
+            .unwrap_or_else(|| self.value_type(variable))
     }
 
     pub(crate) fn storage_type(&self, decl: DeclId) -> Type {
@@ -168,13 +194,17 @@ impl Checker<'_> {
                 return self.callable(decl).result;
             }
             let Some(syntax) = self.variable_syntax(decl) else { return Type::error() };
-            let known = self.wrapper_property_type(decl).or_else(|| self.annotated_type(syntax, Stage::Checked));
+            let known =
+                self.wrapper_property_type(decl).or_else(|| self.annotated_type(syntax, Stage::Checked));
             match known {
                 Some(ty) => self.reduce(ty, Some(decl)),
                 None if syntax.initializer.is_some() => crate::body::infer_variable_type(self, decl),
                 None => {
                     let decl = self.decl(decl);
-                    self.error(decl.span, format!("'{}' needs a complete type or an initial value", decl.name));
+                    self.error(
+                        decl.span,
+                        format!("'{}' needs a complete type or an initial value", decl.name),
+                    );
                     Type::error()
                 }
             }

@@ -12,8 +12,8 @@
 
 use apus_source::Name;
 use apus_syntax::{
-    self as syntax, Attribute, AttributeArguments, Item, ItemId, ItemKind, ModifierKind, PatternKind, TypeExprId,
-    VariableBinding,
+    self as syntax, Attribute, AttributeArguments, Item, ItemId, ItemKind, ModifierKind, PatternKind,
+    TypeExprId, VariableBinding,
 };
 use apus_types::{Access, DeclId, FunctionParam, Program, Type, TypeKind};
 
@@ -59,17 +59,32 @@ impl Checker<'_> {
         let is_static = item.has_modifier(ModifierKind::Static);
         let keyword = if is_static { "static var" } else { "var" };
         let storage = format!("self.{}", quoted(Name::from(&format!("_{}", name.name))));
-        let access_modifiers = item.modifiers.iter().filter(|it| matches!(it.kind, ModifierKind::Access(_) | ModifierKind::SetterAccess(_)));
-        let access: String = access_modifiers.map(|modifier| format!("{} ", self.sources().text(modifier.span))).collect();
+        let access_modifiers = item
+            .modifiers
+            .iter()
+            .filter(|it| matches!(it.kind, ModifierKind::Access(_) | ModifierKind::SetterAccess(_)));
+        let access: String =
+            access_modifiers.map(|modifier| format!("{} ", self.sources().text(modifier.span))).collect();
         let is_in_value = !is_static && !self.has_reference_self(context);
 
-        let mut text = format!("private {keyword} `_{}`{}\n", name.name, self.storage_initializer(scope, binding, &wrappers));
-        let members: Option<Vec<DeclId>> = wrappers.iter().map(|it| self.wrapper_member(it.nominal, "wrappedValue")).collect();
+        let mut text = format!(
+            "private {keyword} `_{}`{}\n",
+            name.name,
+            self.storage_initializer(scope, binding, &wrappers)
+        );
+        let members: Option<Vec<DeclId>> =
+            wrappers.iter().map(|it| self.wrapper_member(it.nominal, "wrappedValue")).collect();
         let path = format!("{storage}{}", ".wrappedValue".repeat(wrappers.len()));
         let accessors = self.forwarding_accessors(scope, &path, &members?, &binding.accessors, is_in_value);
         text += &format!("{access}{keyword} {}: _ {{\n{accessors}}}\n", quoted(name.name));
         if let Some(projection) = self.wrapper_member(outermost.nominal, "projectedValue") {
-            let accessors = self.forwarding_accessors(scope, &format!("{storage}.projectedValue"), &[projection], &[], is_in_value);
+            let accessors = self.forwarding_accessors(
+                scope,
+                &format!("{storage}.projectedValue"),
+                &[projection],
+                &[],
+                is_in_value,
+            );
             text += &format!("{access}{keyword} `${}`: _ {{\n{accessors}}}\n", name.name);
         }
         let decls = self.synthesize_members(context, name.span, &text);
@@ -85,7 +100,9 @@ impl Checker<'_> {
         let item = &self.tree(scope.file)[id];
         let ItemKind::Variable { is_mutable: true, bindings } = &item.kind else { return None };
         let [binding] = &bindings[..] else { return None };
-        let is_observer = |it: &syntax::Accessor| matches!(it.kind, syntax::AccessorKind::WillSet | syntax::AccessorKind::DidSet);
+        let is_observer = |it: &syntax::Accessor| {
+            matches!(it.kind, syntax::AccessorKind::WillSet | syntax::AccessorKind::DidSet)
+        };
         (!item.attributes.is_empty() && binding.accessors.iter().all(is_observer)).then_some((item, binding))
     }
 
@@ -93,7 +110,9 @@ impl Checker<'_> {
     fn wrappers<'t>(&self, scope: Scope, item: &'t Item) -> Vec<Wrapper<'t>> {
         let wrapper = |attribute: &'t Attribute| {
             let AttributeArguments::Custom { ty, arguments } = &attribute.arguments else { return None };
-            let nominal = self.attribute_type(scope, attribute).filter(|&it| self.has_attribute(it, "propertyWrapper"))?;
+            let nominal = self
+                .attribute_type(scope, attribute)
+                .filter(|&it| self.has_attribute(it, "propertyWrapper"))?;
             Some(Wrapper { nominal, ty: *ty, arguments: arguments.as_deref() })
         };
         item.attributes.iter().filter_map(wrapper).collect()
@@ -106,7 +125,8 @@ impl Checker<'_> {
     }
 
     pub(crate) fn wrapper_member(&self, wrapper: DeclId, name: &str) -> Option<DeclId> {
-        self.class_chain(wrapper).find_map(|class| self.written_values(class, Name::from(name)).first().copied())
+        self.class_chain(wrapper)
+            .find_map(|class| self.written_values(class, Name::from(name)).first().copied())
     }
 
     /// What follows the name of the storage: its initial value, or else a type to be worked out.
@@ -116,18 +136,30 @@ impl Checker<'_> {
             Some(ty) => format!("({value}) as {}", self.sources().text(tree[ty].span)),
             None => value.to_owned(),
         };
-        let starts_as_nil = binding.ty.is_some_and(|ty| matches!(tree[ty].kind, syntax::TypeExprKind::Optional(_)));
-        let has_initializer = |is_wanted: &dyn Fn(DeclId) -> bool| self.wrapper_initializers(outermost.nominal).into_iter().any(is_wanted);
+        let starts_as_nil =
+            binding.ty.is_some_and(|ty| matches!(tree[ty].kind, syntax::TypeExprKind::Optional(_)));
+        let has_initializer = |is_wanted: &dyn Fn(DeclId) -> bool| {
+            self.wrapper_initializers(outermost.nominal).into_iter().any(is_wanted)
+        };
         let stands_alone = match outermost.arguments {
             Some(arguments) => {
                 arguments.first().and_then(|it| it.label).is_some_and(|label| label.name == "wrappedValue")
                     || has_initializer(&|it| !self.takes_wrapped_value(it))
             }
-            None => has_initializer(&|it| self.parameter_syntax(it).iter().all(|it| it.default.is_some()) && self.decl(it).labels.is_empty()),
+            None => has_initializer(&|it| {
+                self.parameter_syntax(it).iter().all(|it| it.default.is_some())
+                    && self.decl(it).labels.is_empty()
+            }),
         };
         let value = match binding.initializer {
-            Some(value) => self.wrapping_call(scope, wrappers, annotated(self.sources().text(tree[value].span))),
-            None if stands_alone => format!("{}({})", self.sources().text(tree[outermost.ty].span), self.argument_text(scope, outermost)),
+            Some(value) => {
+                self.wrapping_call(scope, wrappers, annotated(self.sources().text(tree[value].span)))
+            }
+            None if stands_alone => format!(
+                "{}({})",
+                self.sources().text(tree[outermost.ty].span),
+                self.argument_text(scope, outermost)
+            ),
             None if starts_as_nil && has_initializer(&|it| self.takes_wrapped_value(it)) => {
                 self.wrapping_call(scope, wrappers, annotated("nil"))
             }
@@ -147,7 +179,8 @@ impl Checker<'_> {
     /// `Outer(wrappedValue: Inner(wrappedValue: value, arguments), arguments)`
     fn wrapping_call(&self, scope: Scope, wrappers: &[Wrapper], value: String) -> String {
         wrappers.iter().rfold(value, |value, wrapper| {
-            let (ty, arguments) = (self.tree(scope.file)[wrapper.ty].span, self.argument_text(scope, wrapper));
+            let (ty, arguments) =
+                (self.tree(scope.file)[wrapper.ty].span, self.argument_text(scope, wrapper));
             let separator = if arguments.is_empty() { "" } else { ", " };
             format!("{}(wrappedValue: {value}{separator}{arguments})", self.sources().text(ty))
         })
@@ -162,13 +195,24 @@ impl Checker<'_> {
     }
 
     /// Accessors for `path`, which ends in `members`. Observers become local functions of the setter.
-    fn forwarding_accessors(&self, scope: Scope, path: &str, members: &[DeclId], observers: &[syntax::Accessor], is_in_value: bool) -> String {
+    fn forwarding_accessors(
+        &self,
+        scope: Scope,
+        path: &str,
+        members: &[DeclId],
+        observers: &[syntax::Accessor],
+        is_in_value: bool,
+    ) -> String {
         let storages: Vec<_> = members.iter().filter_map(|&member| self.decl(member).storage()).collect();
         let reads_mutate = is_in_value && storages.first().is_some_and(|it| it.getter_mutates);
         let mut text = format!("{}get {{ {path} }}\n", if reads_mutate { "mutating " } else { "" });
         // A write reaches outwards only as long as each setter changes the wrapper that it belongs to.
-        let changed = storages.iter().rev().position(|it| !it.setter_mutates).map_or(storages.len(), |it| it + 1);
-        let can_set = |&member: &DeclId| self.decl(member).storage().is_some_and(|it| it.is_settable) && self.is_setter_accessible(scope, member);
+        let changed =
+            storages.iter().rev().position(|it| !it.setter_mutates).map_or(storages.len(), |it| it + 1);
+        let can_set = |&member: &DeclId| {
+            self.decl(member).storage().is_some_and(|it| it.is_settable)
+                && self.is_setter_accessible(scope, member)
+        };
         if !members.iter().rev().take(changed).all(can_set) {
             return text;
         }
@@ -177,7 +221,10 @@ impl Checker<'_> {
             let body = observer.body.as_ref().map_or("{}", |body| self.sources().text(body.span));
             let name = |default: &str| observer.parameter.map_or(default.to_owned(), |it| quoted(it.name));
             if observer.kind == syntax::AccessorKind::WillSet {
-                before += &format!("do {{\nlet {} = _new\nfunc _willSet() {body}\n_willSet()\n}}\n", name("newValue"));
+                before += &format!(
+                    "do {{\nlet {} = _new\nfunc _willSet() {body}\n_willSet()\n}}\n",
+                    name("newValue")
+                );
             } else {
                 before += &format!("let {} = {path}\n", name("oldValue"));
                 after += &format!("func _didSet() {body}\n_didSet()\n");
@@ -198,19 +245,29 @@ impl Checker<'_> {
         let member_type = |base: Type, name: &str| {
             let member = base.as_nominal().and_then(|(wrapper, _)| self.wrapper_member(wrapper, name));
             member.map_or_else(Type::error, |member| {
-                self.substitute(self.value_type(member), &self.context_args(base, member, Some(property)), Some(property))
+                self.substitute(
+                    self.value_type(member),
+                    &self.context_args(base, member, Some(property)),
+                    Some(property),
+                )
             })
         };
         let storage = || self.value_type(wrapped.storage);
         match role {
             Role::Storage => {
                 let mut inside_out = wrappers.iter().rev();
-                inside_out.try_fold(annotation(), |value, it| self.wrapper_type(wrapped.scope, it, value).map(Some))?
+                inside_out.try_fold(annotation(), |value, it| {
+                    self.wrapper_type(wrapped.scope, it, value).map(Some)
+                })?
             }
-            Role::Value => annotation().or_else(|| Some(wrappers.iter().fold(storage(), |base, _| member_type(base, "wrappedValue")))),
-            Role::Maker => {
-                Some(Type::function(vec![FunctionParam::plain(self.value_type(wrapped.value))], storage(), None))
-            }
+            Role::Value => annotation().or_else(|| {
+                Some(wrappers.iter().fold(storage(), |base, _| member_type(base, "wrappedValue")))
+            }),
+            Role::Maker => Some(Type::function(
+                vec![FunctionParam::plain(self.value_type(wrapped.value))],
+                storage(),
+                None,
+            )),
             Role::Projection => Some(member_type(storage(), "projectedValue")),
         }
     }
@@ -221,11 +278,20 @@ impl Checker<'_> {
         let (nominal, args) = written.as_nominal()?;
         let mut args = args.to_vec();
         if let Some(value) = value.filter(|_| written.has_variable()) {
-            match_types(self.value_type(self.wrapper_member(nominal, "wrappedValue")?), value, &mut |declared, actual| {
-                let TypeKind::Param { index, .. } = declared.kind() else { return declared.is_abstract().then_some(true) };
-                args.get_mut(*index as usize).filter(|arg| arg.has_variable()).into_iter().for_each(|arg| *arg = actual);
-                Some(true)
-            });
+            match_types(
+                self.value_type(self.wrapper_member(nominal, "wrappedValue")?),
+                value,
+                &mut |declared, actual| {
+                    let TypeKind::Param { index, .. } = declared.kind() else {
+                        return declared.is_abstract().then_some(true);
+                    };
+                    args.get_mut(*index as usize)
+                        .filter(|arg| arg.has_variable())
+                        .into_iter()
+                        .for_each(|arg| *arg = actual);
+                    Some(true)
+                },
+            );
         }
         Some(Type::nominal(nominal, args)).filter(|ty| !ty.has_variable())
     }
@@ -239,8 +305,12 @@ impl Checker<'_> {
                 return None;
             }
             let call = self.wrapping_call(wrapped.scope, &wrappers, "$0".to_owned());
-            let text = format!("private static var `_wrap_{}`: _ {{ return {{ {call} }} }}", self.decl(property).name);
-            let maker = self.synthesize_members(wrapped.scope.decl?, self.decl(property).span, &text).pop()?;
+            let text = format!(
+                "private static var `_wrap_{}`: _ {{ return {{ {call} }} }}",
+                self.decl(property).name
+            );
+            let maker =
+                self.synthesize_members(wrapped.scope.decl?, self.decl(property).span, &text).pop()?;
             self.synthesis.wrapped.set(maker, (Role::Maker, wrapped));
             Some(maker)
         };
@@ -262,8 +332,10 @@ impl Checker<'_> {
         let by_value = self.synthesis.wrapped.get(stored).filter(|(_, wrapped)| {
             self.wrappable_binding(wrapped.scope, wrapped.item).is_some_and(|(item, binding)| {
                 let is_preset = self.decl(stored).storage().is_some_and(|storage| storage.has_initial_value);
-                                let wrappers = self.wrappers(wrapped.scope, item);
-                binding.initializer.is_some() || wrappers.iter().all(|it| self.can_wrap_value(it)) && !(is_preset && wrappers[0].arguments.is_some())
+                let wrappers = self.wrappers(wrapped.scope, item);
+                binding.initializer.is_some()
+                    || wrappers.iter().all(|it| self.can_wrap_value(it))
+                        && !(is_preset && wrappers[0].arguments.is_some())
             })
         });
         by_value.map_or(stored, |(_, wrapped)| wrapped.value)
@@ -273,22 +345,46 @@ impl Checker<'_> {
         self.decl(self.wrapped_property(property)).name
     }
 
+    /// An expression for what a property starts as, where its wrapper is made with no value.
+    fn value_of_preset_wrapper(&self, property: DeclId) -> Option<String> {
+        let &(_, wrapped) = self.synthesis.wrapped.get(property).filter(|(role, _)| *role == Role::Value)?;
+        let (_, binding) = self.wrappable_binding(wrapped.scope, wrapped.item)?;
+        let storage = self.variable_syntax(wrapped.storage).filter(|_| binding.initializer.is_none())?;
+        Some(format!(
+            "{}.wrappedValue",
+            self.sources().text(self.tree(storage.scope.file)[storage.initializer?].span)
+        ))
+    }
+
+    /// Whether the memberwise initializer has a default for the property.
+    pub(crate) fn has_memberwise_default(&self, property: DeclId) -> bool {
+        let stored = self.synthesis.wrapped.get(property).map_or(property, |(_, wrapped)| wrapped.storage);
+        self.decl(stored).storage().is_some_and(|storage| storage.has_initial_value)
+    }
+
     /// The initial value as the user wrote it.
     pub(crate) fn wrapped_initial_value(&self, property: DeclId) -> Option<BodySyntax<'_>> {
         let &(_, wrapped) = self.synthesis.wrapped.get(property).filter(|(role, _)| *role == Role::Value)?;
         let (_, binding) = self.wrappable_binding(wrapped.scope, wrapped.item)?;
         let scope = self.scope_of(wrapped.storage).in_file(wrapped.scope.file);
-        let is_optional = || self.program().wrapped_type(self.value_type(property)).is_some();
-        binding.initializer.map(|expr| BodySyntax::Expr { scope, expr }).or_else(|| is_optional().then_some(BodySyntax::Nil))
+        Some(BodySyntax::Expr { scope, expr: binding.initializer? })
     }
 
     /// A memberwise initializer with a body, if any of the properties is wrapped.
-    pub(crate) fn synthesize_wrapping_initializer(&self, nominal: DeclId, properties: &[DeclId], access: Access) -> Option<DeclId> {
+    pub(crate) fn synthesize_wrapping_initializer(
+        &self,
+        nominal: DeclId,
+        properties: &[DeclId],
+        access: Access,
+    ) -> Option<DeclId> {
         properties.iter().find(|&&property| self.synthesis.wrapped.get(property).is_some())?;
         let (mut parameters, mut body) = (Vec::new(), String::new());
         for &property in properties {
             let label = quoted(self.memberwise_label(property));
-            parameters.push(format!("{label}: _"));
+            let default = self
+                .value_of_preset_wrapper(property)
+                .map_or_else(String::new, |value| format!(" = {value}"));
+            parameters.push(format!("{label}: _{default}"));
             let (target, value) = match self.synthesis.wrapped.get(property) {
                 Some(&(Role::Value, wrapped)) => {
                     let wrappers = self.wrappers(wrapped.scope, &self.tree(wrapped.scope.file)[wrapped.item]);
