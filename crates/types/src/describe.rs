@@ -107,6 +107,13 @@ impl dyn Program + '_ {
         let (outer_args, own_args) = args.split_at(outer_count);
         let mut text = match (self.owner(nominal), style) {
             (_, Style::Plain) | (None, Style::Source) => String::new(),
+            (Some(outer), Style::Qualified) if self.decl(outer).module != decl.module => {
+                format!(
+                    "(extension in {}):{}.",
+                    self.module(decl.module).name,
+                    self.nominal_text(outer, outer_args, style)
+                )
+            }
             (Some(outer), _) => self.nominal_text(outer, outer_args, style) + ".",
             (None, _) => format!("{}.", self.module(decl.module).name),
         };
@@ -131,8 +138,9 @@ impl dyn Program + '_ {
             Some(thrown) => format!(" throws({})", self.type_text(thrown, style)),
         };
         let asynchronous = if function.is_async { " async" } else { "" };
+        let convention = if function.is_c { "@convention(c) " } else { "" };
         format!(
-            "({}){asynchronous}{throws} -> {}",
+            "{convention}({}){asynchronous}{throws} -> {}",
             join(params, ", "),
             self.type_text(function.result, style)
         )

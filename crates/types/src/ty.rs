@@ -100,6 +100,8 @@ pub struct FunctionType {
     pub throws: Option<Type>,
     pub is_async: bool,
     pub isolation: Isolation,
+    /// `@convention(c)`: a bare code pointer, called as C calls.
+    pub is_c: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -218,7 +220,8 @@ impl Type {
     }
 
     pub fn function(params: Vec<FunctionParam>, result: Type, throws: Option<Type>) -> Type {
-        let function = FunctionType { params, result, throws, is_async: false, isolation: Isolation::None };
+        let function =
+            FunctionType { params, result, throws, is_async: false, isolation: Isolation::None, is_c: false };
         Type::new(TypeKind::Function(function))
     }
 

@@ -159,7 +159,9 @@ impl BodyChecker<'_, '_> {
             && self.function().closure == Body::ROOT
             && match self.program.decl(owner).kind {
                 DeclKind::Initializer(_) | DeclKind::Deinitializer => {
-                    on_self && self.program.owner(owner) == self.program.owner(variable)
+                    on_self
+                        && !self.function().is_in_defer
+                        && self.program.owner(owner) == self.program.owner(variable)
                 }
                 DeclKind::Accessor(AccessorKind::WillSet | AccessorKind::DidSet) => {
                     self.program.decl(owner).parent == Some(variable)

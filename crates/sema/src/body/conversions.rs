@@ -163,12 +163,28 @@ impl BodyChecker<'_, '_> {
                 let inner = self.coerce(inner, to);
                 return self.after(block, inner);
             }
+            ExprKind::Closure(_) if target.is_c && !source.is_c => {
+                let native = Type::new(TypeKind::Function(FunctionType { is_c: false, ..target.clone() }));
+                let value = self.coerce(value, native);
+                if let ExprKind::Closure(closure) = self.tree.exprs[value].kind {
+                    return self.expr(ExprKind::Closure(closure), to, span);
+                }
+                return self.coerce(value, to);
+            }
+            _ if target.is_c => {
+                self.error(
+                    span,
+                    "a C function pointer can only be made from a closure literal or the name of a function",
+                );
+                return self.invalid(span);
+            }
             // A closure literal can simply be compiled with the conventions that are wanted.
             ExprKind::Closure(closure) if source.result == target.result && params_agree(|_, _| true) => {
                 self.tree.closures[closure].throws = target.throws;
                 return self.expr(ExprKind::Closure(closure), to, span);
             }
-            _ if source.result == target.result
+            _ if !source.is_c
+                && source.result == target.result
                 && source.throws == target.throws
                 && params_agree(|a, b| a.convention == b.convention) =>
             {

@@ -221,8 +221,8 @@ impl BodyChecker<'_, '_> {
             SourceLocationLiteral::Line => return Some(Constant::Integer(position.line.into())),
             SourceLocationLiteral::Column => return Some(Constant::Integer(position.column.into())),
             SourceLocationLiteral::DsoHandle => return None,
-            SourceLocationLiteral::FilePath => path.to_owned(),
-            SourceLocationLiteral::File | SourceLocationLiteral::FileId => {
+            SourceLocationLiteral::File | SourceLocationLiteral::FilePath => path.to_owned(),
+            SourceLocationLiteral::FileId => {
                 format!("{module}/{}", path.rsplit('/').next()?)
             }
             SourceLocationLiteral::Function => {

@@ -3,8 +3,8 @@
 use apus_source::{Diagnostic, Span};
 use apus_syntax::{FunctionTypeExpr, Ident, Ownership, SyntaxTree, Throws, TypeExprId, TypeExprKind};
 use apus_types::{
-    Convention, DeclId, Existential, FunctionParam, FunctionType, Isolation, Program, TupleElement, Type, TypeKind,
-    Types,
+    Convention, DeclId, Existential, FunctionParam, FunctionType, Isolation, Program, TupleElement, Type,
+    TypeKind, Types,
 };
 
 use crate::lookup::access_keyword;
@@ -28,7 +28,12 @@ pub(super) struct Resolver<'c, 'a, 'h> {
 }
 
 impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
-    pub fn new(checker: &'c Checker<'a>, scope: Scope, stage: Stage, hole: Option<&'h mut dyn FnMut() -> Type>) -> Self {
+    pub fn new(
+        checker: &'c Checker<'a>,
+        scope: Scope,
+        stage: Stage,
+        hole: Option<&'h mut dyn FnMut() -> Type>,
+    ) -> Self {
         Self { checker, tree: checker.tree(scope.file), scope, stage, hole }
     }
 
@@ -38,7 +43,9 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
             TypeExprKind::Error => Type::error(),
             TypeExprKind::Named { name, arguments } => self.named(*name, arguments),
             TypeExprKind::Member { base, name, arguments } => self.member(*base, *name, arguments),
-            TypeExprKind::Placeholder => self.fill_hole().unwrap_or_else(|| self.fail(span, "'_' cannot stand for a type here")),
+            TypeExprKind::Placeholder => {
+                self.fill_hole().unwrap_or_else(|| self.fail(span, "'_' cannot stand for a type here"))
+            }
             TypeExprKind::Tuple(elements) => Type::tuple(elements.iter().map(|element| TupleElement {
                 label: element.label.map(|label| label.name).filter(|label| *label != "_"),
                 ty: self.resolve(element.ty),
@@ -46,7 +53,8 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
             TypeExprKind::Function(function) => self.function(function),
             TypeExprKind::Array(element) => program.array(self.resolve(*element)),
             TypeExprKind::Dictionary { key, value } => {
-                let dictionary = program.library_type("Dictionary", &[self.resolve(*key), self.resolve(*value)]);
+                let dictionary =
+                    program.library_type("Dictionary", &[self.resolve(*key), self.resolve(*value)]);
                 self.check_arguments(dictionary, span)
             }
             TypeExprKind::Optional(wrapped) | TypeExprKind::ImplicitlyUnwrapped(wrapped) => {
@@ -79,7 +87,12 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         }
     }
 
-    pub fn parameter(&mut self, written: Option<TypeExprId>, ownership: Ownership, is_variadic: bool) -> FunctionParam {
+    pub fn parameter(
+        &mut self,
+        written: Option<TypeExprId>,
+        ownership: Ownership,
+        is_variadic: bool,
+    ) -> FunctionParam {
         let ty = match written {
             Some(written) => self.resolve(written),
             None => self.fill_hole().unwrap_or_else(Type::error),
@@ -93,7 +106,10 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         let is_function = ty.as_function().is_some();
         if let Some(written) = written.filter(|_| !is_function && !ty.has_error() && !ty.is_abstract()) {
             for attribute in ["escaping", "autoclosure"].into_iter().filter(|name| has(name)) {
-                self.fail(self.tree[written].span, &format!("'@{attribute}' applies only to a function type"));
+                self.fail(
+                    self.tree[written].span,
+                    &format!("'@{attribute}' applies only to a function type"),
+                );
             }
         }
         FunctionParam {
@@ -119,7 +135,10 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
                 let error = self.checker.standard_decl("Error").filter(|_| self.stage == Stage::Checked);
                 if error.is_some_and(|error| !self.checker.conforms(thrown, error, self.scope.decl)) {
                     let text = self.checker.program().describe(thrown);
-                    self.fail(self.tree[written].span, &format!("'{text}' cannot be thrown: it does not conform to 'Error'"));
+                    self.fail(
+                        self.tree[written].span,
+                        &format!("'{text}' cannot be thrown: it does not conform to 'Error'"),
+                    );
                 }
                 Some(thrown).filter(|&thrown| !self.checker.is_never(thrown))
             }
@@ -129,7 +148,8 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
     fn has_attribute(&self, node: TypeExprId, name: &str) -> bool {
         match &self.tree[node].kind {
             TypeExprKind::Attributed { attributes, base } => {
-                attributes.iter().any(|attribute| attribute.name.name == name) || self.has_attribute(*base, name)
+                attributes.iter().any(|attribute| attribute.name.name == name)
+                    || self.has_attribute(*base, name)
             }
             _ => false,
         }
@@ -139,8 +159,10 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         if function.effects.is_async {
             self.checker.unsupported(self.tree[function.result].span, "'async' functions");
         }
-        let params = function.parameters.iter().map(|it| self.parameter(Some(it.ty), it.ownership, it.is_variadic));
+        let params =
+            function.parameters.iter().map(|it| self.parameter(Some(it.ty), it.ownership, it.is_variadic));
         Type::new(TypeKind::Function(FunctionType {
+            is_c: false,
             params: params.collect(),
             result: self.resolve(function.result),
             throws: self.thrown(function.effects.throws),
@@ -190,8 +212,17 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         }
         let found = checker.lookup_member_type(base, name.name, environment);
         match found.or_else(|| checker.type_in_written_bounds(self.scope, base, name.name)) {
-            Some(decl) if base.as_existential().is_some() && matches!(checker.decl(decl).kind, apus_types::DeclKind::AssociatedType) => {
-                self.fail(name.span, &format!("the associated type '{}' needs a conforming type before it, not a protocol", name.name))
+            Some(decl)
+                if base.as_existential().is_some()
+                    && matches!(checker.decl(decl).kind, apus_types::DeclKind::AssociatedType) =>
+            {
+                self.fail(
+                    name.span,
+                    &format!(
+                        "the associated type '{}' needs a conforming type before it, not a protocol",
+                        name.name
+                    ),
+                )
             }
             Some(decl) => self.apply(decl, Some(base), name, arguments),
             None if matches!(base.kind(), TypeKind::Variable(_)) => base.member(name.name),
@@ -204,7 +235,10 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
 
     fn apply(&mut self, decl: DeclId, base: Option<Type>, name: Ident, arguments: &[TypeExprId]) -> Type {
         let (checker, scope) = (self.checker, self.scope);
-        if self.stage == Stage::Checked && !checker.is_accessible(scope, decl) && !checker.is_synthesized(scope) {
+        if self.stage == Stage::Checked
+            && !checker.is_accessible(scope, decl)
+            && !checker.is_synthesized(scope)
+        {
             let access = access_keyword(checker.decl(decl).access);
             self.fail(name.span, &format!("'{}' is {access}, so it cannot be used here", name.name));
         }
@@ -212,7 +246,8 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         let expected = checker.argument_count(decl);
         if !args.is_empty() && args.len() != expected {
             let plural = if expected == 1 { "" } else { "s" };
-            let message = format!("'{}' takes {expected} generic argument{plural}, not {}", name.name, args.len());
+            let message =
+                format!("'{}' takes {expected} generic argument{plural}, not {}", name.name, args.len());
             return self.fail(name.span, &message);
         }
         let mut is_incomplete = false;
@@ -224,7 +259,8 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         };
         let ty = checker.apply_type_decl(scope, decl, base, (!args.is_empty()).then_some(&args), &mut hole);
         if is_incomplete {
-            let diagnostic = Diagnostic::error(name.span, format!("'{}' needs its generic arguments here", name.name));
+            let diagnostic =
+                Diagnostic::error(name.span, format!("'{}' needs its generic arguments here", name.name));
             checker.diagnostics().report(diagnostic.with_help(format!("write '{}<...>'", name.name)));
             return Type::error();
         }
@@ -238,11 +274,15 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         if self.stage == Stage::Structural || is_library || ty.has_variable() || ty.has_error() {
             return ty;
         }
-        let unmet = ty.as_nominal().and_then(|(decl, args)| checker.unmet_requirement(decl, args, self.scope.decl));
+        let unmet =
+            ty.as_nominal().and_then(|(decl, args)| checker.unmet_requirement(decl, args, self.scope.decl));
         match unmet {
             Some(requirement) => {
                 let text = checker.program().describe(ty);
-                self.fail(span, &format!("'{text}' is not a valid type: {}", checker.describe_failure(requirement)))
+                self.fail(
+                    span,
+                    &format!("'{text}' is not a valid type: {}", checker.describe_failure(requirement)),
+                )
             }
             None => ty,
         }
@@ -260,8 +300,12 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
                     whole.is_class_bound |= existential.is_class_bound;
                 }
                 TypeKind::Error => return ty,
-                _ if self.checker.program().is_class(ty) && whole.superclass.is_none() => whole.superclass = Some(ty),
-                _ => return self.fail(self.tree[part].span, "'&' joins only protocols and at most one class"),
+                _ if self.checker.program().is_class(ty) && whole.superclass.is_none() => {
+                    whole.superclass = Some(ty)
+                }
+                _ => {
+                    return self.fail(self.tree[part].span, "'&' joins only protocols and at most one class");
+                }
             }
         }
         self.checker.canonical_existential(whole)
@@ -273,7 +317,10 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         let is_composition = matches!(self.tree[bound].kind, TypeExprKind::Composition(_));
         if !is_composition && (core.as_nominal().is_some() || core.is_abstract()) {
             let text = self.checker.program().describe(ty);
-            self.fail(self.tree[bound].span, &format!("'any' goes before a protocol, and '{text}' is not one"));
+            self.fail(
+                self.tree[bound].span,
+                &format!("'any' goes before a protocol, and '{text}' is not one"),
+            );
         }
         ty
     }
@@ -287,7 +334,10 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
             })
         });
         declared.or_else(|| self.fill_hole()).unwrap_or_else(|| {
-            self.fail(self.tree[node].span, "'some' can be used only in the type of a parameter, a result or a variable")
+            self.fail(
+                self.tree[node].span,
+                "'some' can be used only in the type of a parameter, a result or a variable",
+            )
         })
     }
 

@@ -41,7 +41,13 @@ impl Solver<'_, '_, '_> {
             }
         }
         self.body.end_closure(locals, block);
-        let own = Type::new(TypeKind::Function(FunctionType { params, result, throws, ..expected.clone() }));
+        let own = Type::new(TypeKind::Function(FunctionType {
+            params,
+            result,
+            throws,
+            is_c: false,
+            ..expected.clone()
+        }));
         let value = self.body.expr(ExprKind::Closure(id), own, span);
         let value = self.body.coerce(value, ty);
         self.body.after(captures, value)

@@ -2,6 +2,7 @@
 
 use apus_types::{DeclId, DeclKind, Existential, FunctionType, TupleElement, Type, TypeKind, Types};
 
+use super::opening::Opening;
 use super::{Blame, Change, Literal, Origin, Outcome, Penalty, Problem, Relation, Solver};
 
 /// The library's generic types that convert when their arguments do.
@@ -281,7 +282,10 @@ impl Solver<'_, '_, '_> {
     pub(super) fn subclass(&mut self, class: Type, ancestor: Type, blame: Blame) -> Outcome {
         let ancestor = self.head(ancestor);
         match self.class_ancestors(class).into_iter().find(|&candidate| same_form(candidate, ancestor)) {
-            Some(found) => self.unify(found, ancestor, blame),
+            Some(found) => {
+                let found = self.open_type(found, &mut Opening::new(Types::new()), blame)?;
+                self.unify(found, ancestor, blame)
+            }
             None => Err(self.mismatch(class, ancestor, blame)),
         }
     }
