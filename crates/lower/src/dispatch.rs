@@ -138,6 +138,10 @@ impl Emitter<'_, '_> {
                 let table = self.witness_table_of(receiver, protocol);
                 self.load_entry(table, index as u64 * WORD)
             }
+            Table::Shared => {
+                let context = self.pointer(receiver);
+                self.load_entry(context, 0)
+            }
             Table::Metadata => {
                 let index =
                     self.cx.tables.slots[&Table::Metadata].get_index_of(&id).expect("the slot has entries");

@@ -4,7 +4,7 @@ use apus_types::{DeclId, Type};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use indexmap::{IndexMap, IndexSet};
 
-use crate::{Function, Location, Signature};
+use crate::{Function, Location, SharedCode, Signature};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FunctionId(u32);
@@ -31,6 +31,7 @@ pub struct Module {
     pub cast_protocols: IndexSet<DeclId>,
     /// The library's `_castInLibrary`, if a cast can need it.
     pub cast_hook: Option<FunctionId>,
+    pub shared: SharedCode,
     pub remarks: Vec<Remark>,
 }
 
@@ -71,9 +72,16 @@ pub enum Table {
     Protocol(DeclId),
     /// The receiver's existential type names no protocol, so the entry is found from the type's metadata.
     Metadata,
+    /// The receiver is a context, whose first word is the code. Entries are keyed as [`crate::SiteTarget`] says.
+    Shared,
 }
 
 impl Module {
+    /// Whether shared code can make types, objects and existentials that these tables do not list.
+    pub fn is_open(&self) -> bool {
+        !self.shared.functions.is_empty()
+    }
+
     /// Panics if it has been removed, or taken out by a pass.
     pub fn function(&self, id: FunctionId) -> &Function {
         self.functions[id].as_ref().expect("the function is in the module")

@@ -57,6 +57,7 @@ impl Printer<'_> {
             Table::Class(class) => format!("vtable {}", self.ty(class)),
             Table::Protocol(protocol) => format!("witness_table {}", self.decl(protocol)),
             Table::Metadata => "metadata".to_owned(),
+            Table::Shared => "shared".to_owned(),
         };
         let params = slot.signature.params.iter().map(|param| self.param(param));
         let entries = slot.entries.iter();
