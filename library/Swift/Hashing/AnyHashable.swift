@@ -4,12 +4,10 @@ public struct AnyHashable: Hashable, CustomStringConvertible, CustomDebugStringC
     let _box: _AnyHashableBox
 
     public init<H: Hashable>(_ base: H) {
-        if Builtin.isSameType(H.self, AnyHashable.self) {
-            self = Builtin.bitCast(base)
-        } else {
-            _box = _HashableBox<H>(base)
-        }
+        if let custom = base._toCustomAnyHashable() { self = custom } else { _box = _HashableBox<H>(base) }
     }
+
+    public func _toCustomAnyHashable() -> AnyHashable? { self }
 
     public var base: Any { _box.base }
 
@@ -49,6 +47,13 @@ private final class _HashableBox<Base: Hashable>: _AnyHashableBox {
     }
 
     func hash(into hasher: inout Hasher) { value.hash(into: &hasher) }
+}
+
+extension Optional where Wrapped: Hashable {
+    public func _toCustomAnyHashable() -> AnyHashable? {
+        guard let wrapped = self else { return nil }
+        return AnyHashable(wrapped)
+    }
 }
 
 extension _PrimitiveInteger {

@@ -6,6 +6,8 @@ public protocol Hashable: Equatable {
 
     /// For a built-in number, the integer that it equals. `AnyHashable` compares numbers by this.
     var _integerIdentity: Int? { get }
+    /// What `AnyHashable` holds in place of this value, if anything.
+    func _toCustomAnyHashable() -> AnyHashable?
 }
 
 extension Hashable {
@@ -16,6 +18,7 @@ extension Hashable {
     }
 
     public var _integerIdentity: Int? { nil }
+    public func _toCustomAnyHashable() -> AnyHashable? { nil }
 }
 
 /// Digests a stream of bytes. Where the sizes of the pieces are constants, all but the multiplications fold away.
