@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use apus_driver::{DebugOptions, Level, Library, Listing, Options, Version, default_module_name};
+use apus_driver::{DebugOptions, Level, Library, Listing, Options, Scope, Version, default_module_name};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -14,6 +14,7 @@ const SINGLE_DASH_OPTIONS: &[&str] = &[
     "-emit-sil",
     "-emit-silgen",
     "-module-name",
+    "-no-whole-module-optimization",
     "-parse-as-library",
     "-swift-version",
     "-whole-module-optimization",
@@ -131,7 +132,16 @@ pub struct Compilation {
     /// Accepted for compatibility; executables have function names but no line tables
     #[arg(short = 'g')]
     debug_info: bool,
-    /// Accepted for compatibility; apus always optimizes the whole program
+    /// How much of the program the optimizer sees at once
+    #[arg(long, default_value = "program", value_parser = scope_parser())]
+    scope: Scope,
+    /// The same as '--scope file'
+    #[arg(long, conflicts_with = "scope")]
+    no_whole_module_optimization: bool,
+    /// Compile the program's generic code once for all types, to see what specialization buys
+    #[arg(long)]
+    no_specialize: bool,
+    /// Accepted for compatibility; the default scope includes the whole module
     #[arg(long, alias = "whole-module-optimization")]
     wmo: bool,
     #[command(flatten)]
@@ -190,6 +200,8 @@ impl Compilation {
         Options {
             module_name: self.module_name.clone().unwrap_or_else(|| default_module_name(files, executable)),
             level: self.level.unwrap_or_default(),
+            scope: if self.no_whole_module_optimization { Scope::File } else { self.scope },
+            shares_generics: self.no_specialize,
             defines: self.defines.clone(),
             language_mode: self.swift_version,
             parse_as_library: self.parse_as_library,
@@ -211,6 +223,14 @@ impl Developer {
         let exit = |message| Arguments::command().error(ErrorKind::InvalidValue, message).exit();
         items.join(",").parse().unwrap_or_else(exit)
     }
+}
+
+fn scope_parser() -> impl TypedValueParser<Value = Scope> {
+    PossibleValuesParser::new(["file", "module", "program"]).map(|name| match name.as_str() {
+        "file" => Scope::File,
+        "module" => Scope::Module,
+        _ => Scope::Program,
+    })
 }
 
 fn level_parser() -> impl TypedValueParser<Value = Level> {

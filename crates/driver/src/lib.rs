@@ -20,7 +20,7 @@ use std::path::Path;
 
 use apus_source::{Diagnostics, FileId, Severity, SourceMap};
 
-pub use apus_opt::{DebugOptions, Level};
+pub use apus_opt::{DebugOptions, Level, Scope};
 pub use apus_syntax::{Version, is_identifier};
 pub use failure::Failure;
 pub use library::Library;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use apus_opt::{DebugOptions, Level};
+use apus_opt::{DebugOptions, Level, Scope};
 use apus_syntax::{Configuration, Version};
 
 use crate::Library;
@@ -13,6 +13,9 @@ const FALLBACK_MODULE_NAME: &str = "main";
 pub struct Options {
     pub module_name: String,
     pub level: Level,
+    pub scope: Scope,
+    /// Compiles the user's generic code once for all types.
+    pub shares_generics: bool,
     /// The names that `#if` finds true.
     pub defines: Vec<String>,
     pub language_mode: Version,
@@ -27,6 +30,8 @@ impl Default for Options {
         Self {
             module_name: FALLBACK_MODULE_NAME.to_string(),
             level: Level::None,
+            scope: Scope::Program,
+            shares_generics: false,
             defines: Vec::new(),
             language_mode: Configuration::default().language_mode,
             parse_as_library: false,

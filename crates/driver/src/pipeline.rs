@@ -115,6 +115,8 @@ impl Compiler {
     fn optimize(&self, checked: &Checked) -> Result<apus_sil::Module, Failure> {
         let options = apus_opt::Options {
             level: self.options.level,
+            scope: self.options.scope,
+            shares_generics: self.options.shares_generics,
             debug: self.options.debug.clone(),
             ..Default::default()
         };

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use apus_sil::{Location, Remark, TypeFacts};
 use apus_types::Program;
 
+use crate::scope::Visibility;
 use crate::{Layouts, Options};
 
 pub struct Context<'a> {
@@ -12,6 +13,7 @@ pub struct Context<'a> {
     pub facts: TypeFacts<'a>,
     pub layouts: Layouts<'a>,
     pub options: &'a Options,
+    pub scope: Visibility<'a>,
     /// The name of the one that is running.
     pub pass: &'static str,
     pub remarks: RefCell<Vec<Remark>>,
@@ -26,6 +28,7 @@ impl<'a> Context<'a> {
             facts,
             layouts,
             options,
+            scope: Visibility { program, scope: options.scope },
             pass: "",
             remarks: RefCell::default(),
             rewrites: Cell::new(0),

@@ -10,6 +10,7 @@ mod options;
 mod passes;
 mod pipeline;
 mod required;
+mod scope;
 mod transform;
 
 use apus_sil::{FunctionSource, Module};
@@ -17,6 +18,7 @@ use apus_types::{Program, Type};
 
 use context::Context;
 pub use options::{DebugOptions, Level, Options};
+pub use scope::Scope;
 
 /// In bytes, as `MemoryLayout` gives them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

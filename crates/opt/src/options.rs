@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use crate::Scope;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Level {
     /// `-Onone`: only the required passes.
@@ -16,6 +18,9 @@ pub enum Level {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub level: Level,
+    pub scope: Scope,
+    /// Compiles the user's generic code once for all types.
+    pub shares_generics: bool,
     /// Whether the module keeps the reasons that passes give for leaving a cost.
     pub keeps_remarks: bool,
     pub debug: DebugOptions,

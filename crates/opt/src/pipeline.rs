@@ -12,6 +12,7 @@ pub struct Pass {
     run: Run,
     /// A pass that must have run earlier, and why.
     after: Option<(&'static str, &'static str)>,
+    needs_closed_world: bool,
 }
 
 enum Run {
@@ -22,11 +23,16 @@ enum Run {
 
 impl Pass {
     pub const fn module(name: &'static str, run: fn(&mut Module, &Context<'_>)) -> Pass {
-        Pass { name, run: Run::Module(run), after: None }
+        Pass { name, run: Run::Module(run), after: None, needs_closed_world: false }
     }
 
     pub const fn function(name: &'static str, run: fn(&mut Function, &Module, &Context<'_>)) -> Pass {
-        Pass { name, run: Run::Function(run), after: None }
+        Pass { name, run: Run::Function(run), after: None, needs_closed_world: false }
+    }
+
+    /// It is skipped where there is shared code, or the scope hides part of the program.
+    pub const fn needs_closed_world(self) -> Pass {
+        Pass { needs_closed_world: true, ..self }
     }
 
     pub const fn after(self, earlier: &'static str, reason: &'static str) -> Pass {
@@ -96,15 +102,18 @@ fn run<'p>(
     passes: impl Iterator<Item = &'p Pass>,
     context: &mut Context<'_>,
 ) -> Result<(), String> {
-    context.facts.close_world(module);
-    for pass in passes {
+    if !module.is_open() {
+        context.facts.close_world(module);
+    }
+    let is_closed = context.scope.sees_whole_program(module);
+    for pass in passes.filter(|pass| is_closed || !pass.needs_closed_world) {
         context.pass = pass.name;
         let start = Instant::now();
         match pass.run {
             Run::Module(run) => run(module, context),
             Run::Function(run) => {
                 for id in module.functions.keys() {
-                    if module.functions[id].is_some() {
+                    if module.functions[id].is_some() && !module.shared.functions.contains_key(&id) {
                         module.rewrite(id, |function, module| run(function, module, context));
                     }
                 }

@@ -119,6 +119,10 @@ impl Program for Checker<'_> {
         &self.entry(decl).decl
     }
 
+    fn main_module(&self) -> ModuleId {
+        self.module_ids().last().expect("a program has a module")
+    }
+
     fn library_decl(&self, name: &str) -> Option<DeclId> {
         self.standard_decl(name)
     }

@@ -15,6 +15,9 @@ pub trait Program {
 
     fn module(&self, module: ModuleId) -> &Module;
 
+    /// The one that has the entry point.
+    fn main_module(&self) -> ModuleId;
+
     fn decl(&self, decl: DeclId) -> &Decl;
 
     /// The one top-level declaration of that name in module Swift.
