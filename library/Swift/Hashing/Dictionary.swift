@@ -182,8 +182,8 @@ public struct Dictionary<Key: Hashable, Value>: ExpressibleByDictionaryLiteral {
     }
 
     public func mapValues<T>(_ transform: (Value) throws -> T) rethrows -> [Key: T] {
-        var result = Dictionary<Key, T>(minimumCapacity: count)
-        for pair in self { result._table.insertIfAbsent(pair.key, try transform(pair.value)) }
+        var result = Dictionary<Key, T>()
+        if !isEmpty { result._table.storage = try _table.storage.mapValues(transform) }
         return result
     }
 

@@ -6,11 +6,9 @@ extension Dictionary {
     public var values: Values {
         get { Values(_dictionary: self) }
         _modify {
-            // The view takes over the storage meanwhile, so that it stays uniquely referenced.
-            var view = Values(_dictionary: Dictionary<Key, Value>())
-            swap(&view._dictionary, &self)
-            defer { self = view._dictionary }
-            yield &view
+            // The view is laid out as the dictionary is, so it can edit it in place.
+            let view: UnsafeMutablePointer<Values> = Builtin.convert(Builtin.address(&self))
+            yield &view.pointee
         }
     }
 

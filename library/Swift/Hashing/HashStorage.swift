@@ -34,21 +34,29 @@ private func _newTableSeed() -> UInt64 {
     return _scramble(_hashSeed() &+ _seedCount)
 }
 
-/// Marks the first free slot on the search path of `hash` as full. Returns it, and whether it was empty.
+/// Marks the next slot on the search path of `hash` as full, in a table that is being filled from scratch.
+/// Meanwhile the last control byte of a group counts its entries: loading a whole group just after storing one
+/// of its bytes would stall the processor.
 @inline(__always)
-private func _claimSlot(_ controls: UnsafeMutablePointer<UInt8>, _ mask: Int, _ hash: Int) -> (Int, Bool) {
+private func _claimFreshSlot(_ controls: UnsafeMutablePointer<UInt8>, _ mask: Int, _ hash: Int) -> Int {
     var group = hash & mask
     var step = 0
-    while true {
-        let free = ~Builtin.topBitsOfBytes(UnsafeRawPointer(controls + group))
-        if free != 0 {
-            let slot = group &+ _lowestBit(free)
-            let wasEmpty = controls[slot] == _Control.empty
-            controls[slot] = _Control.full(hash)
-            return (slot, wasEmpty)
-        }
+    while controls[group &+ 15] >= 0x80 {
         step &+= 16
         group = (group &+ step) & mask
+    }
+    let used = controls[group &+ 15]
+    controls[group &+ 15] = used &+ 1
+    controls[group &+ Int(used)] = _Control.full(hash)
+    return group &+ Int(used)
+}
+
+/// Erases the counts that `_claimFreshSlot` kept.
+@inline(never)
+private func _finishFilling(_ controls: UnsafeMutablePointer<UInt8>, _ slotCount: Int) {
+    for group in 0..<slotCount &>> 4 {
+        let last = controls + (group &* 16 &+ 15)
+        last.pointee = last.pointee >= 0x80 ? last.pointee : _Control.empty
     }
 }
 
@@ -151,8 +159,15 @@ final class _HashStorage<Key: Hashable, Value> {
     /// A slot for a new entry, which the caller initializes. Requires room.
     @inline(__always)
     func claim(_ hash: Int) -> Int {
-        let (slot, wasEmpty) = _claimSlot(controls, mask, hash)
-        if wasEmpty { room &-= 1 }
+        var group = hash & mask
+        var step = 0
+        while Builtin.topBitsOfBytes(UnsafeRawPointer(controls + group)) == 0xFFFF {
+            step &+= 16
+            group = (group &+ step) & mask
+        }
+        let slot = group &+ _lowestBit(~Builtin.topBitsOfBytes(UnsafeRawPointer(controls + group)))
+        if controls[slot] == _Control.empty { room &-= 1 }
+        controls[slot] = _Control.full(hash)
         if slot < searchStart { searchStart = slot }
         count &+= 1
         return slot
@@ -205,6 +220,22 @@ final class _HashStorage<Key: Hashable, Value> {
         return result
     }
 
+    /// A table with every key in the same slot, which needs no hashing.
+    func mapValues<T>(_ transform: (Value) throws -> T) rethrows -> _HashStorage<Key, T> {
+        let result = _HashStorage<Key, T>.allocate(capacity: capacity)
+        var cursor = _SlotCursor()
+        for _ in 0..<count {
+            let slot = cursor.advance(controls, mask)
+            let entry = _HashEntry<Key, T>(key: entries[slot].key, value: try transform(entries[slot].value))
+            Builtin.initialize(result.entries + slot, entry)
+            // Kept up to date, so that a throw destroys what was made.
+            result.controls[slot] = controls[slot]
+            result.count &+= 1
+        }
+        result.adoptLayout(of: self)
+        return result
+    }
+
     /// A table that can be written and has room for one more entry.
     @inline(never)
     func withRoom(moving isUnique: Bool) -> _HashStorage<Key, Value> {
@@ -221,9 +252,10 @@ final class _HashStorage<Key: Hashable, Value> {
         var cursor = _SlotCursor()
         for _ in 0..<count {
             let source = entries + cursor.advance(controls, mask)
-            let destination = result.entries + _claimSlot(result.controls, result.mask, result.hash(source.pointee.key)).0
+            let destination = result.entries + _claimFreshSlot(result.controls, result.mask, result.hash(source.pointee.key))
             if isUnique { _moveElements(destination, source, 1) } else { _copyElements(destination, source, 1) }
         }
+        _finishFilling(result.controls, result.slotCount)
         result.count = count
         result.room &-= count
         if isUnique { count = 0 }

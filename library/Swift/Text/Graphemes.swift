@@ -33,11 +33,20 @@ extension String {
         }
         let start = offset
         offset = _findCharacterEnd(from: start, end)
-        return Character(_in: self, start, offset)
+        return offset == start &+ 1 ? Character(_normalScalar: UInt32(byte)) : Character(_in: self, start, offset)
     }
 
     @inline(never)
     func _findCharacterEnd(from offset: Int, _ end: Int) -> Int {
+        let byte = _byte(at: offset)
+        let next = offset &+ 1
+        // Nothing below U+0300, which is `CC 80`, joins the scalar before it.
+        if byte < 0x80 && byte != 0x0D && (next >= end || _byte(at: next) < 0xCC) { return next }
+        return _findClusterEnd(from: offset, end)
+    }
+
+    @inline(never)
+    private func _findClusterEnd(from offset: Int, _ end: Int) -> Int {
         // An index that was made for another string can point anywhere.
         let start = _scalarStart(at: offset)
         let next = _scalarEnd(from: start)
@@ -84,6 +93,15 @@ extension String {
         var offset = start
         var count = 0
         while offset < end {
+            // Eight ASCII bytes without a CR settle that the first seven are characters.
+            if !_isSmall && offset &+ 8 <= end {
+                let word: UInt64 = Builtin.loadUnaligned(_largeBytes + offset)
+                if word & _nonASCIIBits == 0 && !_hasCarriageReturn(word) {
+                    offset &+= 7
+                    count &+= 7
+                    continue
+                }
+            }
             offset = _characterEnd(from: offset, end)
             count &+= 1
         }

@@ -9,17 +9,22 @@ extension String {
     }
 
     @inline(never)
-    func _isEqual(to other: String) -> Bool { _substring == other._substring }
+    func _isEqual(to other: String) -> Bool {
+        guard _isKnownASCII && other._isKnownASCII else { return _compare(other) == 0 }
+        if _count != other._count { return false }
+        if _isSmall || other._isSmall { return _compare(other) == 0 }
+        return _commonPrefixLength(UnsafePointer<UInt8>(_largeBytes), UnsafePointer<UInt8>(other._largeBytes), _count) == _count
+    }
+
+    @inline(never)
+    func _compare(_ other: String) -> Int { _compareSpans(self, other) }
 
     public static func < (a: String, b: String) -> Bool {
-        guard a._bits & b._bits >= _smallASCIITag else { return a._isLess(than: b) }
+        guard a._bits & b._bits >= _smallASCIITag else { return a._compare(b) < 0 }
         // Swapping puts the first byte highest, and the count, which breaks ties, lowest.
         if a._low != b._low { return Builtin.byteSwap(a._low) < Builtin.byteSwap(b._low) }
         return Builtin.byteSwap(a._bits) < Builtin.byteSwap(b._bits)
     }
-
-    @inline(never)
-    func _isLess(than other: String) -> Bool { _substring._compare(other._substring) < 0 }
 
     @inline(__always)
     public func hash(into hasher: inout Hasher) {
@@ -27,7 +32,7 @@ extension String {
     }
 
     @inline(never)
-    func _hashSlowly(from state: UInt64) -> UInt64 { _substring._hash(from: state) }
+    func _hashSlowly(from state: UInt64) -> UInt64 { _hashSpan(self, state) }
 
     public static func ~= (pattern: String, value: Substring) -> Bool { pattern._substring == value }
 }
@@ -43,24 +48,28 @@ extension Substring {
 
     public func hash(into hasher: inout Hasher) { hasher._state = _hash(from: hasher._state) }
 
-    /// Negative, zero or positive.
     @inline(never)
-    func _compare(_ other: Substring) -> Int {
-        _withUTF8 { (left: UnsafePointer<UInt8>, leftCount: Int) -> Int in
-            other._withUTF8 { (right: UnsafePointer<UInt8>, rightCount: Int) -> Int in
-                _compareText(left, leftCount, right, rightCount)
-            }
-        }
-    }
+    func _compare(_ other: Substring) -> Int { _compareSpans(self, other) }
 
     @inline(never)
-    func _hash(from state: UInt64) -> UInt64 {
-        _withUTF8 { (bytes: UnsafePointer<UInt8>, count: Int) -> UInt64 in
-            if _base._isKnownASCII || _isASCII(bytes, count) || _isNFC(UnsafeRawPointer(bytes), count) {
-                return _hashBytes(state, bytes, count)
-            }
-            return _transformed(_TextForm.nfc)._substring._hash(from: state)
+    func _hash(from state: UInt64) -> UInt64 { _hashSpan(self, state) }
+}
+
+/// Negative, zero or positive.
+@inline(__always)
+private func _compareSpans<Span: _TextSpan>(_ a: Span, _ b: Span) -> Int {
+    a._withUTF8 { (left: UnsafePointer<UInt8>, leftCount: Int) -> Int in
+        b._withUTF8 { (right: UnsafePointer<UInt8>, rightCount: Int) -> Int in _compareText(left, leftCount, right, rightCount) }
+    }
+}
+
+@inline(__always)
+private func _hashSpan<Span: _TextSpan>(_ span: Span, _ state: UInt64) -> UInt64 {
+    span._withUTF8 { (bytes: UnsafePointer<UInt8>, count: Int) -> UInt64 in
+        if span._base._isKnownASCII || _isASCII(bytes, count) || _isNFC(UnsafeRawPointer(bytes), count) {
+            return _hashBytes(state, bytes, count)
         }
+        return span._substring._transformed(_TextForm.nfc)._hashSlowly(from: state)
     }
 }
 

@@ -44,6 +44,18 @@ public struct String {
 @_transparent func _word(_ value: Int) -> UInt64 { Builtin.convert(value) }
 @_transparent func _smallCount(_ bits: UInt64) -> Int { Builtin.convert(Builtin.shiftRight(bits, 56) & 15) }
 
+@inline(__always)
+private func _joinWords(_ low: UInt64, _ high: UInt64) -> UInt128 {
+    let upper: UInt128 = Builtin.convert(high)
+    return Builtin.or(Builtin.convert(low), Builtin.shiftLeft(upper, 64))
+}
+
+@inline(__always)
+private func _storeWords(_ bytes: UnsafeMutablePointer<UInt8>, _ low: UInt64, _ high: UInt64) {
+    Builtin.storeUnaligned(bytes, low)
+    Builtin.storeUnaligned(bytes + 8, high)
+}
+
 // MARK: Reading
 
 extension String {
@@ -68,11 +80,7 @@ extension String {
 
     /// The text of a small string as one number, first byte lowest.
     @inline(__always)
-    var _smallText: UInt128 {
-        let low: UInt128 = Builtin.convert(_low)
-        let high: UInt128 = Builtin.convert(_bits & _smallTextMask)
-        return Builtin.or(low, Builtin.shiftLeft(high, 64))
-    }
+    var _smallText: UInt128 { _joinWords(_low, _bits & _smallTextMask) }
 
     /// Calls `body` with the bytes and their count. Those of a small string are followed by a NUL.
     @inline(__always)
@@ -86,12 +94,7 @@ extension String {
         spillingTo buffer: inout UInt128, _ body: (UnsafePointer<UInt8>, Int) throws -> R
     ) rethrows -> R {
         var bytes: UnsafeMutablePointer<UInt8> = Builtin.convert(Builtin.address(&buffer))
-        if _isSmall {
-            Builtin.storeUnaligned(bytes, _low)
-            Builtin.storeUnaligned(bytes + 8, _bits & _smallTextMask)
-        } else {
-            bytes = _largeBytes
-        }
+        if _isSmall { _storeWords(bytes, _low, _bits & _smallTextMask) } else { bytes = _largeBytes }
         return try body(UnsafePointer<UInt8>(bytes), _count)
     }
 
@@ -177,18 +180,29 @@ extension String {
         if other._isSmall { _append(small: other._low, other._bits) } else { _append(other, 0, other._largeCount) }
     }
 
+    /// The common cases call nothing, so this needs no stack frame.
     @inline(never)
     mutating func _append(small low: UInt64, _ bits: UInt64) {
         let extra = _smallCount(bits)
-        if _isSmall && _smallCount(_bits) &+ extra <= 15 {
+        if _isSmall {
             let count = _smallCount(_bits)
-            let added: UInt128 = Builtin.shiftLeft(String(_small: low, bits)._smallText, Builtin.convert(count &* 8))
-            self = String(_smallText: _smallText | added, count: count &+ extra)
-        } else if extra > 0 {
-            let end = _extend(by: extra, isASCII: bits >= _smallASCIITag)
-            Builtin.storeUnaligned(end, low)
-            Builtin.storeUnaligned(end + 8, bits)
+            guard count &+ extra <= 15 else { return _growAndAppend(small: low, bits) }
+            let text = _smallText | Builtin.shiftLeft(_joinWords(low, bits & _smallTextMask), Builtin.convert(count &* 8))
+            let tag = (_bits & bits & _smallASCIITag) | Builtin.shiftLeft(_word(count &+ extra), 56)
+            // A small string owns nothing, so it can be overwritten without being destroyed.
+            let joined = String(_small: Builtin.convert(text), tag | Builtin.convert(Builtin.shiftRight(text, 64)))
+            Builtin.initialize(Builtin.address(&self), joined)
+        } else if Builtin.isUnique(&_high) && extra <= _storage.capacity &- _largeCount {
+            _storeWords(_takeRoom(extra, isASCII: bits >= _smallASCIITag), low, bits)
+        } else {
+            _growAndAppend(small: low, bits)
         }
+    }
+
+    @inline(never)
+    private mutating func _growAndAppend(small low: UInt64, _ bits: UInt64) {
+        let extra = _smallCount(bits)
+        if extra > 0 { _storeWords(_extend(by: extra, isASCII: bits >= _smallASCIITag), low, bits) }
     }
 
     /// Appends the bytes of `other` in `start..<end`.
@@ -231,6 +245,11 @@ extension String {
         if Builtin.expect(!isUnique || extra > _storage.capacity &- _largeCount, false) {
             _reallocate(capacity: isUnique ? Swift.max(_count + extra, _storage.capacity &* 2) : _count + extra + 16)
         }
+        return _takeRoom(extra, isASCII: isASCII)
+    }
+
+    @inline(__always)
+    private mutating func _takeRoom(_ extra: Int, isASCII: Bool) -> UnsafeMutablePointer<UInt8> {
         let end = _largeBytes + _largeCount
         _low &+= _word(extra)
         if !isASCII { _low &= ~_topBit }
@@ -241,8 +260,7 @@ extension String {
     mutating func _reallocate(capacity: Int) {
         let result = String(_storage: _StringStorage.allocate(capacity: capacity), count: _count, isASCII: _isKnownASCII)
         if _isSmall {
-            Builtin.storeUnaligned(result._largeBytes, _low)
-            Builtin.storeUnaligned(result._largeBytes + 8, _bits)
+            _storeWords(result._largeBytes, _low, _bits)
         } else {
             Builtin.moveBytes(result._largeBytes, _largeBytes, _largeCount)
         }

@@ -80,11 +80,9 @@ extension String {
     public var unicodeScalars: String.UnicodeScalarView {
         get { String.UnicodeScalarView(_base: self) }
         _modify {
-            // The view takes over the storage meanwhile, so that it stays uniquely referenced.
-            var view = String.UnicodeScalarView()
-            swap(&view._base, &self)
-            defer { self = view._base }
-            yield &view
+            // The view is laid out as the string is, so it can edit it in place.
+            let view: UnsafeMutablePointer<String.UnicodeScalarView> = Builtin.convert(Builtin.address(&self))
+            yield &view.pointee
         }
     }
 
@@ -95,7 +93,10 @@ extension String {
 extension String.UnicodeScalarView: RangeReplaceableCollection {
     public init() { self.init(_base: String()) }
 
-    public mutating func append(_ scalar: Unicode.Scalar) { _base.append(scalar.description) }
+    public mutating func append(_ scalar: Unicode.Scalar) {
+        if scalar.isASCII { _base._append(ascii: Builtin.convert(scalar.value)) } else { _base.append(scalar.description) }
+    }
+
     public mutating func reserveCapacity(_ n: Int) { _base.reserveCapacity(n) }
 
     public mutating func replaceSubrange<C: Collection>(_ subrange: Range<String.Index>, with newElements: C)
