@@ -161,6 +161,10 @@ impl Program for Checker<'_> {
         &self.value_members(nominal).cases
     }
 
+    fn is_copyable(&self, ty: Type, environment: Environment) -> bool {
+        self.can_copy(ty, environment)
+    }
+
     fn deinitializer(&self, nominal: DeclId) -> Option<DeclId> {
         self.value_members(nominal).named(Name::from("deinit")).first().copied()
     }

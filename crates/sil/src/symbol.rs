@@ -1,7 +1,7 @@
 //! Names for the entry points that declarations have, and the source of their bodies.
 
 use apus_types::tree::ClosureId;
-use apus_types::{BodyOwner, DeclId, Type, Types};
+use apus_types::{BodyOwner, DeclId, Type, TypeKind, Types};
 
 use crate::{Function, Signature};
 
@@ -45,6 +45,43 @@ pub enum Symbol {
         args: Type,
         class: Type,
     },
+    /// A function whose instructions depend on its generic arguments, which are its caller's. `shape` is its
+    /// signature as a function type. Only once `args` holds those arguments, as a pack, does it have a body.
+    Derived {
+        derivation: Derivation,
+        shape: Type,
+        args: Option<Type>,
+    },
+}
+
+/// What a derived function does. A parameter that is a pack expansion is passed as a tuple.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Derivation {
+    /// Calls `element` for each position in the generic parameters whose bits are set in `over`.
+    Expand { owner: BodyOwner, element: ClosureId, over: u64 },
+    /// Makes one tuple of its parameters and their elements.
+    Spread,
+    /// Calls its last parameter with the others and their elements.
+    Scatter,
+    /// Takes the elements of packs one by one, and calls a closure that takes them as tuples.
+    Gather { owner: BodyOwner, closure: ClosureId },
+    /// Returns the argument of this integer parameter.
+    Integer(Type),
+    /// Destroys a noncopyable value, running each `deinit` in it.
+    Destroy,
+}
+
+impl Derivation {
+    pub fn name(self) -> &'static str {
+        match self {
+            Derivation::Expand { .. } => "expand pack",
+            Derivation::Spread => "spread packs",
+            Derivation::Scatter => "scatter arguments",
+            Derivation::Gather { .. } => "gather arguments",
+            Derivation::Integer(_) => "generic value",
+            Derivation::Destroy => "destroy value",
+        }
+    }
 }
 
 /// A symbol with arguments for its generic parameters.
@@ -52,6 +89,15 @@ pub enum Symbol {
 pub struct Instance {
     pub symbol: Symbol,
     pub args: Types,
+}
+
+impl Instance {
+    /// Moves the concrete arguments of a derived function into its symbol. Leaves any other as it is.
+    pub fn settled(self) -> Instance {
+        let Symbol::Derived { derivation, shape, args: None } = self.symbol else { return self };
+        let args = Some(Type::new(TypeKind::Pack(self.args)));
+        Instance { symbol: Symbol::Derived { derivation, shape, args }, args: Types::new() }
+    }
 }
 
 /// Makes generic SIL on demand.
@@ -67,4 +113,7 @@ pub trait FunctionSource {
 
     /// What implements a class member for objects of exactly `class`, with the signature of `member`.
     fn resolve_override(&self, member: &Instance, class: Type) -> Instance;
+
+    /// What consumes a value of a concrete noncopyable type in place of `Destroy`; `None` if it is copyable.
+    fn value_destructor(&self, ty: Type) -> Option<Instance>;
 }

@@ -8,6 +8,7 @@
 //! - `signatures`, `names` and `dispatch` answer for a symbol without looking at its instructions.
 
 mod checks;
+mod derived;
 mod dispatch;
 mod emit;
 mod facts;
@@ -19,7 +20,7 @@ use std::cell::{OnceCell, RefCell};
 
 use apus_sil::{Entry, Function, FunctionSource, Instance, Signature, Symbol, TypeFacts};
 use apus_types::tree::Body;
-use apus_types::{BodyOwner, DeclId, Program, Type};
+use apus_types::{BodyOwner, DeclId, Environment, Program, Type};
 use elsa::FrozenMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -34,6 +35,7 @@ pub struct Generator<'p> {
     signatures: Memo<Symbol, Signature>,
     body_facts: Memo<BodyOwner, BodyFacts>,
     field_positions: RefCell<FxHashMap<DeclId, u32>>,
+    copyable: RefCell<FxHashMap<(Type, Environment), bool>>,
     /// How many functions have each name so far.
     name_counts: RefCell<FxHashMap<String, u32>>,
     overridden_storage: OnceCell<FxHashSet<DeclId>>,
@@ -51,6 +53,7 @@ impl<'p> Generator<'p> {
             signatures: Memo::default(),
             body_facts: Memo::default(),
             field_positions: RefCell::default(),
+            copyable: RefCell::default(),
             name_counts: RefCell::default(),
             overridden_storage: OnceCell::new(),
             early_variables: OnceCell::new(),
@@ -91,6 +94,11 @@ impl<'p> Generator<'p> {
         Some((body, facts))
     }
 
+    fn is_copyable(&self, ty: Type, environment: Environment) -> bool {
+        let key = (ty, environment.filter(|_| ty.has_param()));
+        *self.copyable.borrow_mut().entry(key).or_insert_with(|| self.program.is_copyable(ty, environment))
+    }
+
     /// The position of a stored property among those of its type.
     fn field_position(&self, field: DeclId) -> u32 {
         if let Some(&position) = self.field_positions.borrow().get(&field) {
@@ -119,6 +127,10 @@ impl FunctionSource for Generator<'_> {
 
     fn resolve_override(&self, member: &Instance, class: Type) -> Instance {
         self.vtable_entry(member, class)
+    }
+
+    fn value_destructor(&self, ty: Type) -> Option<Instance> {
+        self.destructor_of_value(ty)
     }
 }
 

@@ -28,6 +28,9 @@ impl Generator<'_> {
                 self.body_name(BodyOwner::DefaultArgument(decl, position))
             }
             Symbol::GlobalInitializer(variable) => format!("{}.once", self.decl_name(variable)),
+            Symbol::Derived { derivation, shape, .. } => {
+                format!("{} {}", derivation.name(), program.describe(shape))
+            }
             Symbol::Destructor(class) => format!("{}.destroy", self.decl_name(class)),
             Symbol::WitnessThunk { requirement, entry, args } => {
                 let args: Vec<String> = unpack(args).into_iter().map(|ty| program.describe(ty)).collect();

@@ -5,6 +5,7 @@ use apus_types::tree::{Body, ClosureId, Local, LocalKind};
 use apus_types::{AccessorKind, BodyOwner, Convention, DeclId, DeclKind, Storage, Type, TypeKind};
 
 use crate::Generator;
+use crate::derived::value_type;
 use crate::dispatch::unpack;
 use crate::facts::{Capture, stored_type};
 
@@ -26,6 +27,7 @@ impl<'p> Generator<'p> {
             Symbol::DefaultArgument(decl, position) => {
                 Signature::new(Vec::new(), program.callable(decl).params[position as usize].passing.ty)
             }
+            Symbol::Derived { derivation, shape, args } => self.derived_signature(derivation, shape, args),
             Symbol::Destructor(class) => {
                 let object = Param::new(program.declared_type(class), Convention::Borrowed);
                 Signature::new(vec![object], Type::void())
@@ -74,7 +76,7 @@ impl<'p> Generator<'p> {
 
     fn declared_params(&self, decl: DeclId) -> Vec<Param> {
         let params = self.program.callable(decl).params.iter();
-        params.map(|param| Param::new(param.passing.ty, param.passing.convention)).collect()
+        params.map(|param| Param::new(value_type(param.passing.ty), param.passing.convention)).collect()
     }
 
     fn call_signature(&self, decl: DeclId) -> Signature {
@@ -150,7 +152,9 @@ impl<'p> Generator<'p> {
         let (body, facts) = self.body(owner).expect("a closure is found through its body");
         let closure = &body.closures[id];
         let mut params: Vec<Param> = match facts.closures[id].ty {
-            Some(ty) => ty.params.iter().map(|param| Param::new(param.ty, param.convention)).collect(),
+            Some(ty) => {
+                ty.params.iter().map(|param| Param::new(value_type(param.ty), param.convention)).collect()
+            }
             None => local_function_params(body, id),
         };
         params.extend(facts.closures[id].captures.iter().map(|&local| {

@@ -91,7 +91,9 @@ impl<'a> Search<'a> {
             let Node::Expr(expr) = node else { return };
             self.mention(body.exprs[expr].ty);
             match &body.exprs[expr].kind {
-                &(ExprKind::Closure(inner) | ExprKind::CallLocal { function: inner, .. }) => {
+                &(ExprKind::Closure(inner)
+                | ExprKind::Expansion { element: inner, .. }
+                | ExprKind::CallLocal { function: inner, .. }) => {
                     self.pending.push((owner, inner));
                 }
                 ExprKind::Storage(used) | ExprKind::Call(used) | ExprKind::Delegate { call: used, .. } => {

@@ -62,6 +62,9 @@ pub trait Program {
     /// Whether values of the type are single references: a class, `AnyObject`, or an abstract type bound to one.
     fn requires_class(&self, ty: Type, environment: Environment) -> bool;
 
+    /// False for a `~Copyable` type or parameter, and for a tuple or an optional of one.
+    fn is_copyable(&self, ty: Type, environment: Environment) -> bool;
+
     /// What satisfies `requirement` for `nominal`, which conforms itself or through a superclass.
     fn witness(&self, nominal: DeclId, requirement: DeclId) -> Option<&Witness>;
 

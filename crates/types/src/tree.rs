@@ -123,7 +123,20 @@ pub enum ExprKind {
     Metatype,
     /// The dynamic type of a value. An existential gives an existential metatype.
     TypeOf(ExprId),
+    /// Of a `@convention(c)` type, it must capture nothing.
     Closure(ClosureId),
+    /// The value of an integer generic parameter, an `Int`.
+    GenericValue(Type),
+    /// `repeat pattern`, of type `(repeat R)`. Calls the local function `element` once for each position in
+    /// order, with that element of each of `packs`, and with each pack parameter in `over` standing for its own
+    /// type at that position.
+    Expansion {
+        element: ClosureId,
+        packs: Vec<ExprId>,
+        over: Vec<u32>,
+    },
+    /// A tuple in which the marked operands, of type `(repeat T)`, give all their elements.
+    Spread(Vec<(ExprId, bool)>),
 
     Local(LocalId),
     /// A global, static or instance variable, or a subscript with its arguments.
@@ -138,6 +151,8 @@ pub enum ExprKind {
     BindOptional(ExprId, Label),
     /// The operand has the chain's optional type.
     OptionalChain(ExprId, Label),
+    /// `consume`: the value of a variable, which is left without one.
+    Consume(ExprId),
     /// `_` as the target of an assignment.
     Discard,
     /// The target is a place, `Discard`, or a tuple of targets. Its operands are evaluated before the value,
@@ -303,6 +318,8 @@ pub enum StmtKind {
     Return(Option<ExprId>),
     /// `return nil` in an initializer.
     FailInitializer,
+    /// `discard self`: ends the life of `self` without its `deinit`.
+    DiscardSelf,
     /// A thrown value, here or from a call, is erased to `any Error` if that is what the handler takes.
     Throw(ExprId),
     Break(Label),

@@ -22,16 +22,16 @@ public enum MemoryLayout<T> {
 }
 
 @_transparent public func swap<T>(_ a: inout T, _ b: inout T) {
-    let saved = a
-    a = b
-    b = saved
+    let saved = consume a
+    a = consume b
+    b = consume saved
 }
 
 /// Stores `newValue` and returns what it replaces.
 @_transparent public func exchange<T>(_ item: inout T, with newValue: consuming T) -> T {
-    let old = item
+    let old = consume item
     item = newValue
-    return old
+    return consume old
 }
 
 @_transparent public func isKnownUniquelyReferenced<T: AnyObject>(_ object: inout T) -> Bool { Builtin.isUnique(&object) }

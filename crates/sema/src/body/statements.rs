@@ -160,7 +160,7 @@ impl BodyChecker<'_, '_> {
             syntax::StmtKind::Fallthrough => {
                 return self.error(span, "'fallthrough' is only for use in a 'switch'");
             }
-            syntax::StmtKind::Discard(_) => return self.error(span, "'discard self' is not supported yet"),
+            syntax::StmtKind::Discard(_) => StmtKind::DiscardSelf,
             syntax::StmtKind::Yield(value) => return self.check_yield(*value, span, block),
             syntax::StmtKind::Defer(deferred) => StmtKind::Defer(self.check_defer(deferred)),
             syntax::StmtKind::If { conditions, then, otherwise } => {

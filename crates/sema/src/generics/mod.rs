@@ -1,6 +1,7 @@
 //! Generic signatures, and what they say about abstract types.
 
 mod bounds;
+mod copyable;
 mod matching;
 mod params;
 mod reduce;

@@ -115,9 +115,10 @@ impl Checker<'_> {
             (DeclKind::Accessor(_), Some(storage)) => storage.setter_mutates,
             _ => self.modifier(id, ModifierKind::Mutating).is_some(),
         };
+        let is_dying_value = matches!(decl.kind, DeclKind::Deinitializer) && !self.program().is_class(ty);
         let convention = if mutates {
             Convention::Inout
-        } else if self.modifier(id, ModifierKind::Consuming).is_some() {
+        } else if is_dying_value || self.modifier(id, ModifierKind::Consuming).is_some() {
             Convention::Owned
         } else {
             Convention::Borrowed

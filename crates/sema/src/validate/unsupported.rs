@@ -1,8 +1,6 @@
 //! Names the features of declarations that parse but cannot be compiled.
 
-use apus_syntax::{
-    AccessorKind, Attribute, AttributeArguments, GenericParameterKind, ItemKind, NominalKind, TypeExprKind,
-};
+use apus_syntax::{AccessorKind, Attribute, AttributeArguments, GenericParameterKind, ItemKind, NominalKind};
 use apus_types::{DeclId, Program};
 
 use crate::{Checker, Scope};
@@ -10,12 +8,16 @@ use crate::{Checker, Scope};
 impl Checker<'_> {
     pub(crate) fn check_features(&self, decl: DeclId) {
         let (Some(item), scope) = (self.item(decl), self.entry(decl).outer) else { return };
-        let (span, tree) = (self.decl(decl).span, self.tree(scope.file));
+        let span = self.decl(decl).span;
         if matches!(&item.kind, ItemKind::Nominal(nominal) if nominal.kind == NominalKind::Actor) {
             self.unsupported(span, "actors");
         }
         let accessors = self.written_accessors(decl);
-        let mut effects = self.signature_syntax(decl).map(|it| it.effects).into_iter().chain(accessors.iter().map(|it| it.effects));
+        let mut effects = self
+            .signature_syntax(decl)
+            .map(|it| it.effects)
+            .into_iter()
+            .chain(accessors.iter().map(|it| it.effects));
         if effects.any(|effects| effects.is_async) {
             self.unsupported(span, "'async' functions");
         }
@@ -26,24 +28,27 @@ impl Checker<'_> {
             match parameter.kind {
                 GenericParameterKind::Type => {}
                 GenericParameterKind::Pack => self.unsupported(parameter.name.span, "parameter packs"),
-                GenericParameterKind::Value => self.unsupported(parameter.name.span, "integer generic parameters"),
+                GenericParameterKind::Value => {
+                    self.unsupported(parameter.name.span, "integer generic parameters")
+                }
             }
         }
-        let mut inherited = self.inherited_syntax(decl).iter().map(|&ty| &tree[ty]);
-        if let Some(suppressed) = inherited.find(|ty| matches!(ty.kind, TypeExprKind::Suppressed(_))) {
-            self.unsupported(suppressed.span, "noncopyable and nonescapable types");
-        }
         let of_parameters = self.parameter_syntax(decl).iter().flat_map(|parameter| &parameter.attributes);
-        item.attributes.iter().chain(of_parameters).for_each(|attribute| self.check_custom_attribute(scope, attribute));
+        item.attributes
+            .iter()
+            .chain(of_parameters)
+            .for_each(|attribute| self.check_custom_attribute(scope, attribute));
     }
 
     /// The wrappers that can be applied are gone by now.
     pub(crate) fn check_custom_attribute(&self, scope: Scope, attribute: &Attribute) {
         // Without concurrency, all code runs on the main actor.
-        if matches!(attribute.arguments, AttributeArguments::Builtin(_)) || attribute.name.name == "MainActor" {
+        if matches!(attribute.arguments, AttributeArguments::Builtin(_)) || attribute.name.name == "MainActor"
+        {
             return;
         }
-        let is_marked = |name| self.attribute_type(scope, attribute).is_some_and(|ty| self.has_attribute(ty, name));
+        let is_marked =
+            |name| self.attribute_type(scope, attribute).is_some_and(|ty| self.has_attribute(ty, name));
         if is_marked("resultBuilder") {
             self.unsupported(attribute.span, "result builders");
         } else if is_marked("globalActor") {

@@ -239,6 +239,7 @@ impl Printer<'_> {
             Symbol::InitialValue(decl) => format!("initial value of {}", path(decl)),
             Symbol::DefaultArgument(decl, index) => format!("default argument {index} of {}", path(decl)),
             Symbol::GlobalInitializer(decl) => format!("initializer of {}", path(decl)),
+            Symbol::Derived { derivation, .. } => derivation.name().to_owned(),
             Symbol::Destructor(decl) => format!("destructor of {}", path(decl)),
             Symbol::WitnessThunk { requirement, entry, args } => {
                 format!("witness of {} for {}", member(requirement, entry), self.program.describe(args))

@@ -16,6 +16,9 @@ pub(super) fn check(checked: Checked<'_>, owner: BodyOwner) {
         let params = body.closures[closure].params.iter().zip(flags);
         non_escaping.extend(params.filter(|&(_, flag)| flag).map(|(&local, _)| local));
     }
+    for &closure in &facts.reached {
+        check_c_function(checked, closure);
+    }
     for &closure in facts.reached.iter().filter(|&&id| body.closures[id].kind == ClosureKind::Escaping) {
         for &local in &facts.closures[closure].captures {
             check_capture(checked, body.closures[closure].span, local, &non_escaping);
@@ -41,6 +44,15 @@ fn declared_non_escaping(checked: Checked<'_>, decl: DeclId) -> Vec<bool> {
     checked.program.callable(decl).params.iter().map(|param| param.passing.is_non_escaping).collect()
 }
 
+/// A C function pointer has no context to keep anything in.
+fn check_c_function(checked: Checked<'_>, closure: ClosureId) {
+    let facts = &checked.facts.closures[closure];
+    if let Some(&local) = facts.captures.first().filter(|_| facts.ty.is_some_and(|ty| ty.is_c)) {
+        let message = format!("a C function pointer cannot capture '{}'", checked.body.locals[local].name);
+        checked.program.diagnostics().error(checked.body.closures[closure].span, message);
+    }
+}
+
 fn check_capture(checked: Checked<'_>, closure: Span, id: LocalId, non_escaping: &FxHashSet<LocalId>) {
     let local = &checked.body.locals[id];
     let name = local.name;
@@ -51,6 +63,10 @@ fn check_capture(checked: Checked<'_>, closure: Span, id: LocalId, non_escaping:
         (format!("the 'inout' parameter '{name}'"), format!("capture a copy with '[{name}]'"))
     } else if non_escaping.contains(&id) {
         (format!("the non-escaping parameter '{name}'"), format!("mark the type of '{name}' '@escaping'"))
+    } else if !checked.program.is_copyable(local.ty, checked.facts.closures[local.owner].environment) {
+        let message =
+            format!("an escaping closure that captures the noncopyable '{name}' is not supported yet");
+        return checked.program.diagnostics().error(closure, message);
     } else {
         return;
     };

@@ -21,6 +21,7 @@ pub struct Element {
     pub subject: Subject,
     /// Where it is stored; a step that must be taken has no memory.
     pub address: Option<Value>,
+    pub is_ever_moved: bool,
 }
 
 pub enum Subject {
@@ -50,6 +51,10 @@ pub enum EventKind {
         store: Option<(Value, Value)>,
         only_once: bool,
     },
+    /// The elements have been given values by other means.
+    Fill,
+    /// Their values have been moved out.
+    Move,
     /// Destroys the elements that have values.
     Destroy,
     /// Defines a Bool: whether all the elements have values.
@@ -64,6 +69,8 @@ pub enum Requirement {
     Capture,
     SuperInit,
     Return,
+    /// An `inout` parameter goes back to the caller.
+    GiveBack,
 }
 
 #[derive(Default)]
@@ -97,8 +104,8 @@ impl States {
 
     fn apply(&mut self, event: &Event) {
         let is_full = match event.kind {
-            EventKind::Declare => false,
-            EventKind::Assign { .. } => true,
+            EventKind::Declare | EventKind::Move => false,
+            EventKind::Assign { .. } | EventKind::Fill => true,
             _ => return,
         };
         self.may_be_empty.set_range(event.elements.clone(), !is_full);
@@ -117,6 +124,9 @@ impl States {
 
 impl Tracking {
     pub fn record(&mut self, block: Block, event: Event) {
+        if let EventKind::Move = event.kind {
+            self.elements[event.elements.clone()].iter_mut().for_each(|element| element.is_ever_moved = true);
+        }
         self.events[block].push(self.log.len());
         self.log.push(event);
     }
@@ -174,11 +184,11 @@ impl Tracking {
     fn mistake(&self, event: &Event, states: &[State]) -> Option<Diagnostic> {
         let first_not = |wanted| {
             let position = states.iter().position(|&state| state != wanted)?;
-            Some(&self.elements[event.elements.start + position].subject)
+            Some(&self.elements[event.elements.start + position])
         };
         let message = match event.kind {
             EventKind::Require(requirement) => too_early(first_not(State::Full)?, requirement),
-            EventKind::Assign { only_once: true, .. } => match first_not(State::Empty)? {
+            EventKind::Assign { only_once: true, .. } => match &first_not(State::Empty)?.subject {
                 Subject::Named(name) => format!("'{name}' is a constant, and may already have a value here"),
                 Subject::WholeSelf => "'self.init' may already have been called here".to_owned(),
                 Subject::SuperInit => "'super.init' may already have been called here".to_owned(),
@@ -190,8 +200,15 @@ impl Tracking {
     }
 }
 
-fn too_early(subject: &Subject, requirement: Requirement) -> String {
+fn too_early(element: &Element, requirement: Requirement) -> String {
+    let subject = &element.subject;
     let missing = match subject {
+        Subject::Named(name) if matches!(requirement, Requirement::GiveBack) => {
+            return format!("'{name}' has been consumed, and needs a new value before the function ends");
+        }
+        Subject::Named(name) if element.is_ever_moved => {
+            return format!("'{name}' may be used here after it has been consumed");
+        }
         Subject::Named(name) => format!("'{name}' is initialized"),
         Subject::WholeSelf => "'self.init' is called or 'self' is assigned".to_owned(),
         Subject::SuperInit => "'super.init' is called".to_owned(),
@@ -204,7 +221,9 @@ fn too_early(subject: &Subject, requirement: Requirement) -> String {
         (Requirement::Use | Requirement::UseOfSelf, _) => format!("'self' may be used here before {missing}"),
         (Requirement::Capture, _) => format!("this may capture a variable before {missing}"),
         (Requirement::SuperInit, _) => format!("'super.init' may be called here before {missing}"),
-        (Requirement::Return, _) => format!("this initializer may return before {missing}"),
+        (Requirement::Return | Requirement::GiveBack, _) => {
+            format!("this initializer may return before {missing}")
+        }
     }
 }
 
@@ -232,7 +251,7 @@ impl Rewriter<'_> {
             let is_asked = match event.kind {
                 EventKind::Assign { .. } | EventKind::Destroy => self.to_destroy(function, element).is_some(),
                 EventKind::Query(_) => true,
-                EventKind::Declare | EventKind::Require(_) => false,
+                _ => false,
             };
             if is_asked && self.flags[element].is_none() {
                 self.flags[element] = Some(function.add_value(self.bool_type(), Ownership::Address));
@@ -276,6 +295,8 @@ impl Rewriter<'_> {
                 }
                 flags().for_each(|flag| self.set(builder, flag, true));
             }
+            EventKind::Fill => flags().for_each(|flag| self.set(builder, flag, true)),
+            EventKind::Move => flags().for_each(|flag| self.set(builder, flag, false)),
             EventKind::Destroy => self.destroy(builder, event, states),
             EventKind::Query(result) => {
                 let possible = !states.contains(&State::Empty);

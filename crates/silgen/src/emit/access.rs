@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use apus_sil::{CallDispatch, Callee, Entry, LoadKind, Op, Ownership, Symbol, TerminatorKind, Value, Values};
+use apus_sil::{CallDispatch, Callee, Entry, LoadKind, Op, Ownership, TerminatorKind, Value, Values};
 use apus_source::Diagnostic;
 use apus_types::{AccessorKind, Convention, DeclId, Type, TypeKind};
 
@@ -65,15 +65,6 @@ impl Emitter<'_> {
     /// The value itself, valid for as long as its stability says.
     pub(super) fn view(&mut self, source: Source) -> Value {
         if self.is_address(source.value) { self.peek(source.value) } else { source.value }
-    }
-
-    /// The value as an owned one. It is moved if `scope` holds it.
-    pub(super) fn take(&mut self, source: Source, scope: Scope) -> Value {
-        if self.is_address(source.value) {
-            self.build().load(LoadKind::Copy, source.value)
-        } else {
-            self.claim(source.value, scope)
-        }
     }
 
     /// Continues with the content of an optional, after `if_nil` has left the other path.
@@ -209,7 +200,7 @@ impl Emitter<'_> {
         old
     }
 
-    fn place_type(&self, place: &Place) -> Type {
+    pub(super) fn place_type(&self, place: &Place) -> Type {
         match place {
             Place::Known(source) | Place::Exclusive(source, _) => self.type_of(source.value),
             Place::Tracked(part, ..) => part.value.map_or_else(Type::void, |value| self.type_of(value)),
@@ -295,7 +286,7 @@ impl Emitter<'_> {
         let target = Rc::new(Accessed { receiver, ..accessed.clone() });
         let scope = self.scope();
         let current = self.read_accessed(&target);
-        let current = self.take(current, scope);
+        let current = self.claim(current.value, scope);
         self.close(scope);
         let temporary = self.spill(current);
         self.push_cleanup(Cleanup::WriteBack { target, temporary });
@@ -305,10 +296,10 @@ impl Emitter<'_> {
     /// The value of a place, valid during a call that changes no local.
     fn lend_place(&mut self, place: &Place) -> Value {
         let source = self.locate(place);
-        if source.stability != Stability::Shared {
+        if source.stability != Stability::Shared || !self.is_copyable(self.type_of(source.value)) {
             return self.view(source);
         }
-        let copy = self.take(source, self.scope());
+        let copy = self.copy(source.value);
         self.hold(copy)
     }
 
@@ -325,13 +316,17 @@ impl Emitter<'_> {
         let mut operands: Values = new_value.into_iter().chain(accessed.indices.iter().copied()).collect();
         call.opened = opened_positions(&accessed.opened, new_value.iter().len(), operands.len());
         if let Some(receiver) = &accessed.receiver {
-            let is_inout = self.takes_inout_receiver(call.instance.symbol);
-            operands.push(if is_inout { self.modify(receiver) } else { self.lend_place(receiver) });
+            operands.push(
+                match self.signature(call.instance.symbol).params.last().map(|param| param.convention) {
+                    Some(Convention::Inout) => self.modify(receiver),
+                    Some(Convention::Owned) if !self.is_copyable(self.place_type(receiver)) => {
+                        let value = self.move_from(receiver, self.scope());
+                        self.hold(value)
+                    }
+                    _ => self.lend_place(receiver),
+                },
+            );
         }
         (Callee::Symbol(Box::new(call)), operands)
-    }
-
-    fn takes_inout_receiver(&self, symbol: Symbol) -> bool {
-        self.signature(symbol).params.last().is_some_and(|param| param.convention == Convention::Inout)
     }
 }

@@ -162,7 +162,7 @@ impl Emitter<'_> {
             let scope = this.scope();
             let place = this.underlying_place(decl, operands);
             let source = this.locate(&place);
-            this.take(source, scope)
+            this.claim(source.value, scope)
         })
     }
 

@@ -86,6 +86,9 @@ impl Emitter<'_> {
             Ownership::Borrowed => self.bind_lent(local, value),
             Ownership::Address => {
                 self.bindings.insert(local, Binding::Memory { address: value, cell: None });
+                if self.is_movable(local) {
+                    self.track_movable(local, value);
+                }
             }
         }
     }

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::Emitter;
 use super::places::{Intent, Place};
 use super::scopes::{Cleanup, Scope};
+use crate::derived::is_expansion;
 use crate::facts::Effects;
 
 type Conventions = SmallVec<[Convention; 4]>;
@@ -120,6 +121,9 @@ impl<'a> Emitter<'a> {
         let mut values =
             self.operands(Operands { receiver: None, arguments, defaults: None, meanwhile }, &conventions);
         values.push(function);
+        if ty.params.iter().any(|param| is_expansion(param.ty)) {
+            return self.call_with_packs(values, self.expr_type(id), scope);
+        }
         self.apply(Callee::Value, values, self.expr_type(id), ty.throws, scope)
     }
 

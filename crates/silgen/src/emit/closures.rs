@@ -2,7 +2,7 @@
 
 use apus_sil::{Op, Ownership, Symbol, Value, Values};
 use apus_types::tree::{Argument, ClosureId, ClosureKind, ExprId};
-use apus_types::{Type, Types};
+use apus_types::{BodyOwner, Type, Types};
 
 use super::Emitter;
 use super::calls::{Operands, direct};
@@ -14,12 +14,16 @@ use crate::facts::{Capture, stored_type};
 impl Emitter<'_> {
     /// An escaping closure is owned. Another is borrowed from what it captures.
     pub(super) fn make_closure(&mut self, closure: ClosureId, ty: Type) -> Value {
-        let on_stack = self.body.closures[closure].kind == ClosureKind::NonEscaping;
+        let is_c = ty.as_function().is_some_and(|function| function.is_c);
+        let on_stack = self.body.closures[closure].kind == ClosureKind::NonEscaping && !is_c;
         let mut captures = self.captures(closure);
-        if !on_stack {
-            captures.iter_mut().for_each(|capture| *capture = self.copy(*capture));
+        // What cannot be captured by an escaping closure has been reported.
+        for capture in captures.iter_mut().filter(|_| !on_stack) {
+            if self.is_copyable(self.type_of(*capture)) {
+                *capture = self.copy(*capture);
+            }
         }
-        let callee = direct(self.closure_symbol(closure), self.own_generic_args());
+        let callee = direct(self.closure_entry(closure, ty), self.own_generic_args());
         let ownership = if on_stack { Ownership::Borrowed } else { Ownership::Owned };
         self.build().value(Op::MakeClosure { callee, on_stack }, &captures, ty, ownership)
     }
@@ -42,12 +46,16 @@ impl Emitter<'_> {
         self.apply(callee, values, self.expr_type(id), throws, scope)
     }
 
-    fn closure_symbol(&self, closure: ClosureId) -> Symbol {
-        Symbol::Closure(self.owner.expect("closures are written in bodies"), closure)
+    pub(super) fn closure_symbol(&self, closure: ClosureId) -> Symbol {
+        Symbol::Closure(self.body_owner(), closure)
+    }
+
+    pub(super) fn body_owner(&self) -> BodyOwner {
+        self.owner.expect("closures are written in bodies")
     }
 
     /// Borrowed values and boxes, and addresses.
-    fn captures(&mut self, closure: ClosureId) -> Values {
+    pub(super) fn captures(&mut self, closure: ClosureId) -> Values {
         let facts = self.facts;
         let capture = |&local| {
             let is_self = self.receiver() == Some(local);

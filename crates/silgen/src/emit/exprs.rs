@@ -1,6 +1,7 @@
 //! The values of expressions.
 
 use apus_sil::{Builtin, Entry, Op, Ownership, Symbol, TerminatorKind, Value, Values};
+use apus_source::Diagnostic;
 use apus_types::tree::{CastKind, ClosureKind, ExprId, ExprKind, Label};
 use apus_types::{Primitive, Type, TypeKind, Types};
 
@@ -55,10 +56,11 @@ impl Emitter<'_> {
         let scope = self.scope();
         let place = self.place(id, Intent::Read, Effects::NONE);
         let source = self.locate(&place);
-        if source.stability.survives(meanwhile) && !self.is_trivial(source.value) {
+        let can_borrow = source.stability.survives(meanwhile) && !self.is_trivial(source.value);
+        if can_borrow || !self.is_copyable(self.expr_type(id)) {
             return Source { value: self.view(source), ..source };
         }
-        let value = self.take(source, scope);
+        let value = self.claim(source.value, scope);
         self.close(scope);
         self.temporary(value)
     }
@@ -118,16 +120,15 @@ impl Emitter<'_> {
                 let value = self.make_closure(closure, ty);
                 if self.function.ownership(value) == Ownership::Owned { value } else { self.copy(value) }
             }
-            ExprKind::Local(_)
-            | ExprKind::Storage(_)
+            &ExprKind::Local(local) => self.forwarded_parameter(local).unwrap_or_else(|| self.read(id)),
+            ExprKind::Storage(_)
             | ExprKind::TupleElement(..)
             | ExprKind::ForceUnwrap { .. }
-            | ExprKind::BindOptional(..) => {
-                let scope = self.scope();
-                let place = self.place(id, Intent::Read, Effects::NONE);
-                let source = self.locate(&place);
-                self.take(source, scope)
-            }
+            | ExprKind::BindOptional(..) => self.read(id),
+            &ExprKind::Consume(operand) => self.consume_expression(operand),
+            &ExprKind::GenericValue(parameter) => self.generic_value(parameter, ty),
+            ExprKind::Expansion { element, packs, over } => self.expansion(id, *element, packs, over),
+            ExprKind::Spread(parts) => self.spread(parts, ty),
             &ExprKind::OptionalChain(operand, label) => self.optional_chain(operand, label, ty),
             ExprKind::Assign { .. } | ExprKind::Delegate { .. } => {
                 self.discard(id);
@@ -146,6 +147,14 @@ impl Emitter<'_> {
                 self.reinterpret(value, ty, Ownership::Owned)
             }
             &ExprKind::Erase(operand) => {
+                if !self.is_copyable(self.expr_type(operand)) {
+                    let (from, to) =
+                        (self.program.describe(self.expr_type(operand)), self.program.describe(ty));
+                    self.report(Diagnostic::error(
+                        self.span,
+                        format!("'{from}' is noncopyable, so it cannot become '{to}'"),
+                    ));
+                }
                 let value = self.owned(operand);
                 self.erase(value, ty)
             }
@@ -168,6 +177,17 @@ impl Emitter<'_> {
                 unreachable!("the checker gives no value to {:?}", expr.kind)
             }
         }
+    }
+
+    /// A copy of the value of a place, or if it is noncopyable, the value itself.
+    fn read(&mut self, id: ExprId) -> Value {
+        let scope = self.scope();
+        let place = self.place(id, Intent::Read, Effects::NONE);
+        if !self.is_copyable(self.expr_type(id)) {
+            return self.move_from(&place, scope);
+        }
+        let source = self.locate(&place);
+        self.claim(source.value, scope)
     }
 
     /// The owned value of an expression that is a constant.
@@ -376,7 +396,7 @@ impl Emitter<'_> {
     }
 }
 
-fn is_place(kind: &ExprKind) -> bool {
+pub(super) fn is_place(kind: &ExprKind) -> bool {
     use ExprKind::{BindOptional, ForceUnwrap, Local, Storage, TupleElement};
     matches!(kind, Local(_) | Storage(_) | TupleElement(..) | ForceUnwrap { .. } | BindOptional(..))
 }

@@ -12,6 +12,7 @@ use apus_types::{DeclId, DeclKind, Type};
 use rustc_hash::FxHashMap;
 
 use super::Emitter;
+use super::exprs::is_place;
 use super::places::{Source, Stability};
 use super::scopes::{Destination, Scope};
 use super::variables::Binding;
@@ -48,14 +49,13 @@ type Extracted = FxHashMap<(Value, u32), Value>;
 
 impl<'a> Emitter<'a> {
     pub(super) fn switch(&mut self, subject: ExprId, cases: &'a [Case]) {
-        let mut arms = self.arms(cases);
-        self.scoped(|this| {
-            let rows = this.subject_rows(subject, &alternatives(cases));
-            let (unmatched, otherwise) = this.destination();
-            this.match_rows(rows, &mut arms, otherwise);
-            this.begin(unmatched);
-            this.unreachable();
-        });
+        let alternatives = alternatives(cases);
+        let (unmatched, otherwise) = self.destination();
+        let is_consumed = !is_place(&self.body.exprs[subject].kind);
+        let arms =
+            self.match_subject(subject, is_consumed, &alternatives, |this| this.arms(cases), otherwise);
+        self.begin(unmatched);
+        self.unreachable();
         self.arm_bodies(cases, &arms);
     }
 
@@ -74,9 +74,19 @@ impl<'a> Emitter<'a> {
 
     /// Continues where the pattern matches, with its variables bound in the current scope.
     pub(super) fn test_pattern(&mut self, pattern: PatternId, subject: ExprId, otherwise: Destination) {
+        let alternatives = [(0, pattern, None)];
+        if !self.is_copyable(self.expr_type(subject)) {
+            let binds_noncopyable =
+                self.bound_by(pattern).iter().any(|&local| !self.is_copyable(self.body.locals[local].ty));
+            let is_consumed = !is_place(&self.body.exprs[subject].kind)
+                || binds_noncopyable && self.tracked_part(subject).is_some_and(|part| part.can_move);
+            let arms =
+                self.match_subject(subject, is_consumed, &alternatives, |this| vec![this.arm()], otherwise);
+            return self.enter_arm(&arms[0]);
+        }
         let scope = self.scope();
         let mut arms = [self.arm()];
-        let rows = self.subject_rows(subject, &[(0, pattern, None)]);
+        let rows = self.subject_rows(subject, &alternatives);
         if let [Row { tests, bindings, .. }] = &rows[..]
             && let [(source, test)] = tests[..]
             && bindings.is_empty()
@@ -87,6 +97,56 @@ impl<'a> Emitter<'a> {
         self.match_rows(rows, &mut arms, otherwise);
         self.close(scope);
         self.enter_arm(&arms[0]);
+    }
+
+    /// Evaluates and matches the subject. A copyable one is gone before the arms run. A noncopyable one is
+    /// consumed into their variables, or else is borrowed until the current scope ends.
+    fn match_subject(
+        &mut self,
+        subject: ExprId,
+        is_consumed: bool,
+        alternatives: &[Alternative],
+        arms: impl FnOnce(&mut Self) -> Vec<Arm>,
+        otherwise: Destination,
+    ) -> Vec<Arm> {
+        let is_copyable = self.is_copyable(self.expr_type(subject));
+        let borrowed = (!is_copyable && !is_consumed).then(|| self.subject_rows(subject, alternatives));
+        let mut arms = arms(self);
+        self.scoped(|this| {
+            if !is_copyable && is_consumed {
+                return this.match_and_move(subject, alternatives, &mut arms, otherwise);
+            }
+            let rows = borrowed.unwrap_or_else(|| this.subject_rows(subject, alternatives));
+            this.match_rows(rows, &mut arms, otherwise);
+        });
+        arms
+    }
+
+    /// Chooses an alternative while it borrows the subject, and only then takes that apart.
+    fn match_and_move(
+        &mut self,
+        subject: ExprId,
+        alternatives: &[Alternative],
+        arms: &mut [Arm],
+        otherwise: Destination,
+    ) {
+        let scope = self.scope();
+        let value = self.owned(subject);
+        let source = Source { value: self.hold(value), stability: Stability::Lasting };
+        let mut landings: Vec<Arm> = alternatives.iter().map(|_| self.arm()).collect();
+        let mut rows = self.rows(alternatives, |pattern| vec![(source, pattern)]);
+        rows.iter_mut().enumerate().for_each(|(landing, row)| row.arm = landing);
+        self.match_rows(rows, &mut landings, otherwise);
+        self.claim(value, scope);
+        for (landing, &(arm, pattern, _)) in landings.iter().zip(alternatives) {
+            self.begin(landing.block);
+            let mut moved = Vec::new();
+            self.move_bindings(pattern, value, &mut moved);
+            self.go_to_arm(
+                &mut arms[arm],
+                moved.into_iter().map(|(local, value)| (local, value, true)).collect(),
+            );
+        }
     }
 
     /// Binds the payload of a temporary without copying it, as most `for` loops can. Returns whether it could.
@@ -304,8 +364,7 @@ impl<'a> Emitter<'a> {
         self.match_rows(vec![row], arms, otherwise);
     }
 
-    fn succeed(&mut self, mut row: Row, arms: &mut [Arm], otherwise: Destination) {
-        row.bindings.sort_by_key(|&(local, _)| local);
+    fn succeed(&mut self, row: Row, arms: &mut [Arm], otherwise: Destination) {
         if let Some(guard) = row.guard {
             self.scoped(|this| {
                 row.bindings.iter().for_each(|&(local, source)| this.bind_lent(local, source.value));
@@ -313,11 +372,23 @@ impl<'a> Emitter<'a> {
             });
         }
         let arm = &mut arms[row.arm];
+        let bind = |(local, source): (LocalId, Source)| {
+            let may_change =
+                source.stability != Stability::Lasting && self.is_copyable(self.type_of(source.value));
+            let is_copied = arm.is_joined || may_change;
+            (local, if is_copied { self.copy(source.value) } else { source.value }, is_copied)
+        };
+        let bindings = row.bindings.into_iter().map(bind).collect();
+        self.go_to_arm(arm, bindings);
+    }
+
+    fn go_to_arm(&mut self, arm: &mut Arm, mut bindings: Vec<(LocalId, Value, bool)>) {
+        bindings.sort_by_key(|&(local, ..)| local);
         let mut passed = Values::new();
-        for (local, source) in row.bindings {
-            let is_copied = arm.is_joined || source.stability != Stability::Lasting;
-            let value = if is_copied { self.copy(source.value) } else { source.value };
-            if arm.is_joined { passed.push(value) } else { arm.bindings.push((local, value, is_copied)) }
+        if arm.is_joined {
+            passed.extend(bindings.iter().map(|&(_, value, _)| value));
+        } else {
+            arm.bindings = bindings;
         }
         self.exit(arm.destination, &passed);
     }
@@ -394,7 +465,7 @@ impl<'a> Emitter<'a> {
         };
         let copy = |local| {
             let (Binding::Value(value) | Binding::Memory { address: value, .. }) = self.binding(local);
-            self.take(Source { value, stability: Stability::Lasting }, self.scope())
+            self.copy(value)
         };
         let values: Values = passed.into_iter().map(copy).collect();
         self.exit(destination, &values);

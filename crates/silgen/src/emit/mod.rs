@@ -13,6 +13,8 @@ mod exprs;
 mod globals;
 mod initializers;
 mod matching;
+mod moves;
+mod packs;
 mod places;
 mod scopes;
 mod stmts;
@@ -56,6 +58,7 @@ pub fn function(generator: &Generator<'_>, symbol: Symbol) -> Option<Function> {
         }
         Symbol::GlobalInitializer(variable) => emitter.global_initializer(variable),
         Symbol::Destructor(class) => emitter.destructor(class),
+        Symbol::Derived { derivation, shape, args } => emitter.derived(derivation, shape, &unpack(args?)),
         Symbol::WitnessThunk { requirement, entry, args } => {
             emitter.thunk(generator.witness_call(requirement, entry, &unpack(args))?);
         }
@@ -101,7 +104,7 @@ impl<'a> Emitter<'a> {
     fn new(generator: &'a Generator<'a>, symbol: Symbol) -> Emitter<'a> {
         let program = generator.program;
         let (environment, origin) = match symbol {
-            Symbol::Main => (None, None),
+            Symbol::Main | Symbol::Derived { .. } => (None, None),
             Symbol::Closure(owner, _) => (owner.environment(), owner.environment()),
             Symbol::WitnessThunk { requirement: decl, .. } | Symbol::OverrideThunk { base: decl, .. } => {
                 (None, Some(decl))
@@ -117,7 +120,8 @@ impl<'a> Emitter<'a> {
             Function::new(generator.unique_name(symbol), generator.signature(symbol).clone(), span);
         function.origin = Some(Instance { symbol, args: Types::new() });
         function.environment = environment;
-        function.is_library = origin.is_some_and(|decl| program.is_library(decl));
+        function.is_library =
+            origin.map_or(matches!(symbol, Symbol::Derived { .. }), |decl| program.is_library(decl));
         if let Symbol::Decl(decl, _) = symbol {
             function.inline = declared_inlining(program, decl);
         }
@@ -187,8 +191,10 @@ impl<'a> Emitter<'a> {
         self.function.ownership(value) == Ownership::Address
     }
 
+    /// A noncopyable value is never treated as trivial, so that its moves are checked.
     fn is_trivial(&self, value: Value) -> bool {
-        self.generator.types.is_trivial(self.type_of(value))
+        let ty = self.type_of(value);
+        self.generator.types.is_trivial(ty) && self.is_copyable(ty)
     }
 
     /// Gives `span` to the instructions that `emit` adds.
@@ -275,8 +281,18 @@ impl<'a> Emitter<'a> {
         self.build().owned(Op::Metatype, &[], ty)
     }
 
+    /// An owned copy of a value, or of what is at an address.
     fn copy(&mut self, value: Value) -> Value {
-        if self.is_trivial(value) { value } else { self.build().copy(value) }
+        if !self.is_copyable(self.type_of(value)) && self.is_reachable() {
+            self.report_copy(self.type_of(value));
+        }
+        if self.is_address(value) {
+            self.build().load(LoadKind::Copy, value)
+        } else if self.is_trivial(value) {
+            value
+        } else {
+            self.build().copy(value)
+        }
     }
 
     fn destroy(&mut self, value: Value) {

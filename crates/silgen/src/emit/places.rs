@@ -115,8 +115,8 @@ impl Emitter<'_> {
         let is_object = part.value.is_some_and(|value| !self.is_address(value));
         let stability = match expr.kind {
             _ if is_object => Stability::Lasting,
-            ExprKind::Local(local) => self.stability_of(local),
-            _ if part.is_constant && self.construction.is_none() => Stability::Lasting,
+            ExprKind::Local(local) if !self.is_movable(local) => self.stability_of(local),
+            ExprKind::Storage(ref used) if part.is_constant && used.receiver.is_none() => Stability::Lasting,
             _ => Stability::Shared,
         };
         let requirement = if self.is_self(id) { Requirement::UseOfSelf } else { Requirement::Use };

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Emitter;
 use super::places::Accessed;
-use crate::checks::initialization::{Elements, EventKind};
+use crate::checks::initialization::{Elements, EventKind, Requirement};
 
 /// Jumps that leave more cleanups than this share their code, which keeps a function's size linear.
 const MOST_REPEATED_CLEANUPS: usize = 4;
@@ -20,6 +20,8 @@ pub(super) enum Cleanup<'a> {
     DestroyAt(Value),
     /// Of a variable that may not have its value yet, with its box if it has one.
     DestroyTracked(Elements, Option<Value>),
+    /// An `inout` parameter that can be moved from must have a value again.
+    GiveBack(Elements),
     EndAccess(Value),
     EndCall(Value),
     /// Passes what is in `temporary` to the setter.
@@ -265,6 +267,7 @@ impl<'a> Emitter<'a> {
             Cleanup::DestroyAt(address) => self.destroy_at(address),
             Cleanup::DestroyTracked(elements, None) => self.record(elements, EventKind::Destroy),
             Cleanup::DestroyTracked(elements, Some(cell)) => self.destroy_tracked_box(elements, cell),
+            Cleanup::GiveBack(elements) => self.record(elements, EventKind::Require(Requirement::GiveBack)),
             Cleanup::EndAccess(token) => self.build().effect(Op::EndAccess, &[token]),
             Cleanup::EndCall(token) => self.build().effect(Op::EndCall, &[token]),
             Cleanup::WriteBack { target, temporary } => {

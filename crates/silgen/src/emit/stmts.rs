@@ -45,6 +45,7 @@ impl<'a> Emitter<'a> {
             }
             StmtKind::Defer(block) => self.push_cleanup(Cleanup::Defer(block)),
             StmtKind::Return(value) => self.return_statement(*value),
+            StmtKind::DiscardSelf => self.discard_self(),
             StmtKind::FailInitializer => self.fail_initializer(),
             StmtKind::Throw(error) => {
                 let error = self.owned(*error);

@@ -1,11 +1,13 @@
 //! Variables that get their values after they are declared, `self` in an initializer among them.
 
 use apus_sil::{Op, Ownership, Value};
-use apus_types::DeclId;
 use apus_types::tree::{Dispatch, ExprId, ExprKind, LocalId};
+use apus_types::{DeclId, TupleElement};
 
 use super::Emitter;
 use crate::checks::initialization::{Element, Elements, Event, EventKind, Requirement, Subject};
+use crate::derived::is_expansion;
+use crate::facts::is_struct_field;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Root {
@@ -23,7 +25,8 @@ pub(super) struct Part {
     pub value: Option<Value>,
     pub elements: Elements,
     pub is_constant: bool,
-    /// Those of a tuple.
+    pub can_move: bool,
+    /// Those of a tuple, or of a noncopyable struct.
     pub children: Vec<Part>,
     /// The address of a Bool that assignments set, for other functions to check.
     pub flag: Option<Value>,
@@ -31,22 +34,48 @@ pub(super) struct Part {
 
 impl Part {
     pub fn new(value: Option<Value>, elements: Elements, is_constant: bool) -> Part {
-        Part { value, elements, is_constant, children: Vec::new(), flag: None }
+        Part { value, elements, is_constant, can_move: false, children: Vec::new(), flag: None }
+    }
+
+    pub fn movable(self) -> Part {
+        Part { can_move: true, children: self.children.into_iter().map(Part::movable).collect(), ..self }
     }
 }
 
 impl Emitter<'_> {
-    /// Makes elements for the memory at `address`: one, or one for each leaf of a tuple.
+    /// Makes elements for the memory at `address`: one for each part that can have a value by itself.
     pub(super) fn divide(&mut self, name: &str, address: Value, is_constant: bool) -> Part {
-        let tuple = self.type_of(address).as_tuple().filter(|elements| !elements.is_empty());
-        let Some(tuple) = tuple else {
-            return self.indivisible(Subject::Named(name.to_owned()), Some(address), is_constant);
-        };
+        let ty = self.type_of(address);
+        match (ty.as_tuple(), ty.as_nominal()) {
+            (Some(tuple @ [_, _, ..]), _) if !tuple.iter().any(|element| is_expansion(element.ty)) => {
+                let label = |(index, element): (usize, &TupleElement)| {
+                    element.label.map_or_else(|| index.to_string(), |label| label.to_string())
+                };
+                self.divide_by(name, tuple.iter().enumerate().map(label).collect(), address, is_constant)
+            }
+            (_, Some((decl, _)))
+                if self.can_take_apart(ty) && !self.program.stored_properties(decl).is_empty() =>
+            {
+                self.divide_struct(name, address, is_constant)
+            }
+            _ => self.indivisible(Subject::Named(name.to_owned()), Some(address), is_constant),
+        }
+    }
+
+    pub(super) fn divide_struct(&mut self, name: &str, address: Value, is_constant: bool) -> Part {
+        let program = self.program;
+        let fields =
+            self.type_of(address).as_nominal().map_or(&[][..], |(decl, _)| program.stored_properties(decl));
+        let labels = fields.iter().map(|&field| program.decl(field).name.to_string()).collect();
+        self.divide_by(name, labels, address, is_constant)
+    }
+
+    fn divide_by(&mut self, name: &str, labels: Vec<String>, address: Value, is_constant: bool) -> Part {
         let first = self.tracking.elements.len();
+        let types = self.program.field_types(self.type_of(address), self.environment());
         let mut children = Vec::new();
-        for (index, element) in (0..).zip(tuple) {
-            let label = element.label.map_or_else(|| index.to_string(), |label| label.to_string());
-            let inner = self.build().address(Op::ElementAddress(index), &[address], element.ty);
+        for ((index, label), ty) in (0..).zip(labels).zip(types) {
+            let inner = self.build().address(Op::ElementAddress(index), &[address], ty);
             children.push(self.divide(&format!("{name}.{label}"), inner, is_constant));
         }
         Part { children, ..Part::new(Some(address), first..self.tracking.elements.len(), is_constant) }
@@ -59,7 +88,7 @@ impl Emitter<'_> {
         is_constant: bool,
     ) -> Part {
         let element = self.tracking.elements.len();
-        self.tracking.elements.push(Element { subject, address });
+        self.tracking.elements.push(Element { subject, address, is_ever_moved: false });
         Part::new(address, element..element + 1, is_constant)
     }
 
@@ -85,7 +114,13 @@ impl Emitter<'_> {
                 }
                 match used.receiver {
                     None => self.tracked.get(&Root::Global(used.decl)),
-                    Some(receiver) if self.is_self(receiver) => self.tracked.get(&Root::Field(used.decl)),
+                    Some(receiver) if self.is_self(receiver) && self.construction.is_some() => {
+                        self.tracked.get(&Root::Field(used.decl))
+                    }
+                    Some(receiver) if is_struct_field(self.program, used) => self
+                        .tracked_part(receiver)?
+                        .children
+                        .get(self.generator.field_position(used.decl) as usize),
                     Some(_) => None,
                 }
             }

@@ -25,7 +25,7 @@ impl Emitter<'_> {
         let Some(value) = value else { return self.declare_without_value(pattern) };
         match (&self.body.patterns[pattern].kind, &self.body.exprs[value].kind) {
             // A constant that names part of another needs no copy of its own.
-            (&PatternKind::Bind(local), _) if self.is_plain_constant(local) => {
+            (&PatternKind::Bind(local), _) if self.is_plain_constant(local) && !self.is_movable(local) => {
                 let value = self.lend(value, Effects::ANYTHING);
                 self.bindings.insert(local, Binding::Value(value));
             }
@@ -88,7 +88,8 @@ impl Emitter<'_> {
 
     /// Binds a value that outlives the local.
     pub(super) fn bind_lent(&mut self, local: LocalId, value: Value) {
-        if self.is_plain_constant(local) {
+        let is_view = self.is_plain_constant(local) && !self.facts.locals[local].is_consumed;
+        if is_view {
             self.bindings.insert(local, Binding::Value(value));
         } else {
             let copy = self.copy(value);
@@ -98,7 +99,8 @@ impl Emitter<'_> {
 
     pub(super) fn bind_owned(&mut self, local: LocalId, value: Value) {
         let value = self.stored_form(value, stored_type(&self.body.locals[local]));
-        if !self.facts.locals[local].is_mutable {
+        let is_movable = self.is_movable(local);
+        if !self.facts.locals[local].is_mutable && !is_movable {
             self.hold(value);
             self.bindings.insert(local, Binding::Value(value));
             return;
@@ -107,6 +109,7 @@ impl Emitter<'_> {
         self.build().store(value, address);
         match cell {
             Some(cell) => self.push_cleanup(Cleanup::Destroy(cell)),
+            None if is_movable => self.track_movable(local, address),
             None if self.is_trivial(address) => {}
             None => self.push_cleanup(Cleanup::DestroyAt(address)),
         }
@@ -132,7 +135,8 @@ impl Emitter<'_> {
                 let (address, cell) = self.allocate(local);
                 let declared = &self.body.locals[local];
                 let part = self.divide(declared.name.as_str(), address, declared.kind == LocalKind::Let);
-                let elements = self.track(Root::Local(local), part);
+                let elements =
+                    self.track(Root::Local(local), if cell.is_none() { part.movable() } else { part });
                 self.push_cleanup(Cleanup::DestroyTracked(elements, cell));
             }
             &PatternKind::BindGlobal(variable) => self.declare_global(variable, pattern.ty),

@@ -12,7 +12,7 @@ use apus_types::tree::{
 use apus_types::{
     BodyOwner, Convention, Environment, FunctionType, Inline, Program, Reference, Storage, Type, TypeKind,
 };
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 
 pub use effects::Effects;
 pub use walk::{Node, for_each_child, for_each_node, written_argument};
@@ -49,6 +49,11 @@ pub struct LocalFacts {
     pub is_shared: bool,
     /// Whether an escaping closure captures it.
     pub escapes: bool,
+    /// Whether it is the operand of `consume`.
+    pub is_consumed: bool,
+    /// Whether it is mentioned just once, by code that every path still in its function runs once.
+    pub is_forwarded: bool,
+    pub is_mentioned: bool,
 }
 
 /// How closures get at a local.
@@ -61,7 +66,14 @@ pub enum Capture {
 
 impl BodyFacts {
     pub fn new(program: &dyn Program, owner: BodyOwner, body: &Body) -> BodyFacts {
-        let mut walker = Walker { program, body, facts: BodyFacts::default(), closure: Body::ROOT };
+        let mut walker = Walker {
+            program,
+            body,
+            facts: BodyFacts::default(),
+            closure: Body::ROOT,
+            is_conditional: false,
+            entered: EntitySet::new(),
+        };
         walker.enter(Body::ROOT, owner.environment());
         let mut facts = walker.facts;
         for (id, local) in &body.locals {
@@ -130,11 +142,30 @@ pub fn inout_operands(program: &dyn Program, kind: &ExprKind) -> Vec<ExprId> {
     receiver.into_iter().chain(passed).collect()
 }
 
+fn runs_children_once(body: &Body, node: Node<'_>) -> bool {
+    match node {
+        Node::Stmt(stmt) => {
+            matches!(stmt.kind, StmtKind::Expr(_) | StmtKind::Let { .. } | StmtKind::Return(_))
+        }
+        Node::Expr(expr) => !matches!(
+            body.exprs[expr].kind,
+            ExprKind::Ternary { .. }
+                | ExprKind::OptionalChain(..)
+                | ExprKind::TryOptional(_)
+                | ExprKind::TryForced(_)
+        ),
+        Node::Pattern(_) => false,
+    }
+}
+
 struct Walker<'a> {
     program: &'a dyn Program,
     body: &'a Body,
     facts: BodyFacts,
     closure: ClosureId,
+    /// Whether it is in a branch, a loop or a closure.
+    is_conditional: bool,
+    entered: EntitySet<ClosureId>,
 }
 
 impl<'a> Walker<'a> {
@@ -153,12 +184,17 @@ impl<'a> Walker<'a> {
     }
 
     fn enter_nested(&mut self, id: ClosureId) {
-        self.enter(id, self.facts.closures[self.closure].environment);
+        if self.entered.insert(id) {
+            self.enter(id, self.facts.closures[self.closure].environment);
+        }
     }
 
     fn visit(&mut self, node: Node<'a>) -> Effects {
         let mut effects = Effects::NONE;
+        let was_conditional = self.is_conditional;
+        self.is_conditional |= !runs_children_once(self.body, node);
         for_each_child(self.body, node, &mut |child| effects |= self.visit(child));
+        self.is_conditional = was_conditional;
         match node {
             Node::Expr(expr) => {
                 effects |= self.expr(expr);
@@ -190,6 +226,10 @@ impl<'a> Walker<'a> {
         effects
             | match &expr.kind {
                 &ExprKind::Local(local) => {
+                    let facts = &mut self.facts.locals[local];
+                    facts.is_forwarded =
+                        !facts.is_mentioned && !self.is_conditional && self.closure == Body::ROOT;
+                    facts.is_mentioned = true;
                     if self.body.locals[local].owner != self.closure {
                         self.facts.closures[self.closure].captures.insert(local);
                     }
@@ -200,6 +240,18 @@ impl<'a> Walker<'a> {
                     self.facts.closures[self.closure].needs.push(closure);
                     self.enter_nested(closure);
                     Effects::NONE
+                }
+                &ExprKind::Consume(operand) => match self.body.exprs[operand].kind {
+                    ExprKind::Local(local) => {
+                        self.facts.locals[local].is_consumed = true;
+                        Effects::writing(local)
+                    }
+                    _ => Effects::NONE,
+                },
+                &ExprKind::Expansion { element, .. } => {
+                    self.facts.closures[self.closure].needs.push(element);
+                    self.enter_nested(element);
+                    Effects::CALLS | Effects::EXITS
                 }
                 &ExprKind::CallLocal { function, .. } => {
                     self.facts.closures[self.closure].needs.push(function);

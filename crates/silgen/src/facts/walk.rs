@@ -47,11 +47,16 @@ impl<'a> Children<'a, '_> {
             | ExprKind::Metatype
             | ExprKind::Closure(_)
             | ExprKind::Local(_)
+            | ExprKind::GenericValue(_)
             | ExprKind::Discard
             | ExprKind::Error => {}
-            ExprKind::Array(elements) | ExprKind::Tuple(elements) => self.exprs(elements.iter().copied()),
+            ExprKind::Array(elements)
+            | ExprKind::Tuple(elements)
+            | ExprKind::Expansion { packs: elements, .. } => self.exprs(elements.iter().copied()),
+            ExprKind::Spread(parts) => self.exprs(parts.iter().map(|&(part, _)| part)),
             ExprKind::Some(value)
             | ExprKind::TypeOf(value)
+            | ExprKind::Consume(value)
             | ExprKind::TupleElement(value, _)
             | ExprKind::ForceUnwrap { value, .. }
             | ExprKind::BindOptional(value, _)
@@ -82,6 +87,7 @@ impl<'a> Children<'a, '_> {
         match kind {
             StmtKind::LocalFunction(_)
             | StmtKind::FailInitializer
+            | StmtKind::DiscardSelf
             | StmtKind::Break(_)
             | StmtKind::Continue(_)
             | StmtKind::Fallthrough => {}

@@ -59,7 +59,7 @@ impl Specializer<'_> {
         substitution: &mut Substitution<'_>,
     ) {
         let Callee::Symbol(call) = callee else { return };
-        call.instance.args = substitution.types(&call.instance.args);
+        call.instance.args = substitution.arguments(&call.instance);
         call.opened.iter_mut().for_each(|(_, opened)| *opened = substitution.ty(*opened));
         *callee = match call.dispatch {
             _ if call.dispatch == CallDispatch::Class || !call.opened.is_empty() => {

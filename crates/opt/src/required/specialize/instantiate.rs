@@ -1,10 +1,10 @@
 //! Puts concrete types into one function, and rewrites the instructions whose meaning that settles.
 
 use apus_sil::{
-    Builder, Builtin, Callee, Function, Inst, LoadKind, Op, Param, Replacements, Signature, Terminator,
-    TerminatorKind, Value,
+    Builder, Builtin, Callee, Function, Inst, Instance, LoadKind, Op, Param, Replacements, Signature, Symbol,
+    Terminator, TerminatorKind, Value,
 };
-use apus_types::{Primitive, Program, Type, Types};
+use apus_types::{Primitive, Program, Type, TypeKind, Types};
 use rustc_hash::FxHashMap;
 
 use super::Specializer;
@@ -33,6 +33,18 @@ impl<'a> Substitution<'a> {
 
     pub fn types(&mut self, types: &[Type]) -> Types {
         types.iter().map(|&ty| self.ty(ty)).collect()
+    }
+
+    /// A closure inherits each cursor in a pack as it is, since it may need both the element and the pack.
+    pub fn arguments(&mut self, callee: &Instance) -> Types {
+        let mut args = self.types(&callee.args);
+        if let Symbol::Closure(..) | Symbol::Derived { .. } = callee.symbol {
+            let inherited = args.iter_mut().zip(self.args);
+            inherited
+                .filter(|(_, own)| matches!(own.kind(), TypeKind::PackExpansion { .. }))
+                .for_each(|(arg, &own)| *arg = own);
+        }
+        args
     }
 
     /// What throws `Never` does not throw.
@@ -86,6 +98,7 @@ impl Specializer<'_> {
             builder.function.blocks[builder.block].terminator = terminator;
         }
         function.replace_uses(&replacements);
+        self.call_value_destructors(&mut function);
         function
     }
 

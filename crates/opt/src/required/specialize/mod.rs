@@ -8,6 +8,7 @@ mod budget;
 mod dispatch;
 mod instantiate;
 mod names;
+mod noncopyable;
 
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -98,7 +99,7 @@ impl<'a> Specializer<'a> {
     }
 
     fn instance(&mut self, symbol: Symbol, args: &[Type]) -> FunctionId {
-        let instance = Instance { symbol, args: Types::from_slice(args) };
+        let instance = Instance { symbol, args: Types::from_slice(args) }.settled();
         if let Some(&id) = self.instances.get(&instance) {
             return id;
         }

@@ -92,6 +92,7 @@ impl Solver<'_, '_, '_> {
                 }
             }
             NodeKind::Force(value) => ExprKind::ForceUnwrap { value: self.build(value), is_implicit: false },
+            NodeKind::Consume(value) => ExprKind::Consume(self.build(value)),
             NodeKind::Bind(value, label) => ExprKind::BindOptional(self.build(value), *label),
             NodeKind::Chain(inner, label) => ExprKind::OptionalChain(self.build_as(inner, ty), *label),
             NodeKind::Closure(closure) => return self.build_closure(closure, ty, span),

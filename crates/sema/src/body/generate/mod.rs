@@ -175,8 +175,10 @@ impl<'c> Solver<'_, 'c, '_> {
                     if *kind == TryKind::Optional { self.flattened_optional(&operand) } else { operand.ty };
                 Node { kind: NodeKind::Try(*kind, Box::new(operand)), ty, span }
             }
-            ExprKind::Unsafe(operand) | ExprKind::Consume(operand) | ExprKind::Copy(operand) => {
-                self.generate(*operand)
+            ExprKind::Unsafe(operand) | ExprKind::Copy(operand) => self.generate(*operand),
+            ExprKind::Consume(operand) => {
+                let operand = self.generate(*operand);
+                Node { ty: operand.ty, kind: NodeKind::Consume(Box::new(operand)), span }
             }
             ExprKind::Closure(closure) => self.generate_closure(expr, closure, span),
             ExprKind::Statement(statement) => self.generate_statement(expr, *statement, span),

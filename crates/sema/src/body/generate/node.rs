@@ -67,6 +67,7 @@ pub(crate) enum NodeKind {
     },
     Try(TryKind, Box<Node>),
     Force(Box<Node>),
+    Consume(Box<Node>),
     Bind(Box<Node>, Label),
     Chain(Box<Node>, Label),
     Closure(Box<ClosureNode>),
