@@ -29,6 +29,18 @@ extension Collection {
         return position
     }
 
+    func _split(around separators: [Range<Index>], _ maxSplits: Int, _ omitsEmpty: Bool) -> [SubSequence] {
+        var pieces = Array<SubSequence>()
+        var pieceStart = startIndex
+        for range in separators {
+            if pieces.count >= maxSplits { break }
+            if !omitsEmpty || pieceStart != range.lowerBound { pieces.append(_slice(pieceStart, range.lowerBound)) }
+            pieceStart = range.upperBound
+        }
+        if !omitsEmpty || pieceStart != endIndex { pieces.append(suffix(from: pieceStart)) }
+        return pieces
+    }
+
     public func trimmingPrefix(while predicate: (Element) throws -> Bool) rethrows -> SubSequence {
         suffix(from: try _endOfPrefix(while: predicate))
     }
@@ -65,15 +77,7 @@ extension Collection where Element: Equatable {
     public func split<C: Collection>(
         separator: C, maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true
     ) -> [SubSequence] where C.Element == Element {
-        var pieces = Array<SubSequence>()
-        var pieceStart = startIndex
-        for range in ranges(of: separator) {
-            if pieces.count >= maxSplits { break }
-            if !omittingEmptySubsequences || pieceStart != range.lowerBound { pieces.append(_slice(pieceStart, range.lowerBound)) }
-            pieceStart = range.upperBound
-        }
-        if !omittingEmptySubsequences || pieceStart != endIndex { pieces.append(suffix(from: pieceStart)) }
-        return pieces
+        _split(around: ranges(of: separator), maxSplits, omittingEmptySubsequences)
     }
 
     public func trimmingPrefix<Prefix: Sequence>(_ prefix: Prefix) -> SubSequence where Prefix.Element == Element {
