@@ -82,10 +82,14 @@ pub enum Access {
 pub struct Attributes {
     pub inline: Inline,
     pub is_inlinable: bool,
+    pub is_usable_from_inline: bool,
+    /// Marked `@available(*, unavailable)`, or unavailable on this platform.
+    pub is_unavailable: bool,
     pub is_discardable_result: bool,
     pub is_disfavored: bool,
     pub is_marker: bool,
     pub is_dynamic_member_lookup: bool,
+    pub is_dynamic_callable: bool,
     /// The variable's type, or the function's result, is written `T!`.
     pub is_implicitly_unwrapped: bool,
     /// Has no body: the compiler implements it, by name.
@@ -175,7 +179,7 @@ pub struct Storage {
     pub getter_mutates: bool,
     pub setter_mutates: bool,
     pub reference: Reference,
-    /// Those that are written with a body.
+    /// Those that are written with a body, and the getter of a requirement if it throws.
     pub accessors: Vec<(AccessorKind, DeclId)>,
 }
 
@@ -252,6 +256,8 @@ pub struct Parameter {
     pub span: Span,
     pub passing: FunctionParam,
     pub has_default: bool,
+    /// Passed as its property wrapper, which the caller makes: `passing.ty` is the wrapper's type.
+    pub is_wrapped: bool,
     /// Written `T!`.
     pub is_implicitly_unwrapped: bool,
 }

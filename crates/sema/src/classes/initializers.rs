@@ -15,7 +15,9 @@ impl Checker<'_> {
                 DeclKind::Struct if written.is_empty() && decl.attributes.primitive.is_none() => {
                     self.struct_initializers(nominal)
                 }
-                DeclKind::Class if !written.iter().any(|&it| self.is_designated(it)) => self.class_initializers(nominal),
+                DeclKind::Class if !written.iter().any(|&it| self.is_designated(it)) => {
+                    self.class_initializers(nominal)
+                }
                 _ => Vec::new(),
             }
         })
@@ -27,7 +29,8 @@ impl Checker<'_> {
 
     /// The stored properties that every designated initializer must set.
     pub(crate) fn properties_without_value(&self, nominal: DeclId) -> impl Iterator<Item = DeclId> {
-        let lacks_value = |&property: &DeclId| self.decl(property).storage().is_some_and(|it| !it.has_initial_value);
+        let lacks_value =
+            |&property: &DeclId| self.decl(property).storage().is_some_and(|it| !it.has_initial_value);
         self.stored_properties(nominal).iter().copied().filter(lacks_value)
     }
 
@@ -43,14 +46,19 @@ impl Checker<'_> {
     }
 
     fn declare_memberwise(&self, nominal: DeclId, properties: Vec<DeclId>) -> DeclId {
-        let narrowest = properties.iter().map(|&property| self.decl(self.wrapped_property(property)).access).min();
+        let narrowest =
+            properties.iter().map(|&property| self.decl(self.wrapped_property(property)).access).min();
         let access = narrowest.unwrap_or(Access::Internal).min(Access::Internal);
-        let initializer = self.synthesize_wrapping_initializer(nominal, &properties, access).unwrap_or_else(|| {
-            let kind = DeclKind::Initializer(Initializer { source: InitializerSource::Memberwise, ..Initializer::default() });
-            let labels = properties.iter().map(|&property| Some(self.decl(property).name)).collect();
-            let decl = Decl { labels, access, ..self.new_implicit(nominal, Name::from("init"), kind) };
-            self.add_decl(decl, Origin::Implicit, self.scope_of(nominal))
-        });
+        let initializer =
+            self.synthesize_wrapping_initializer(nominal, &properties, access).unwrap_or_else(|| {
+                let kind = DeclKind::Initializer(Initializer {
+                    source: InitializerSource::Memberwise,
+                    ..Initializer::default()
+                });
+                let labels = properties.iter().map(|&property| Some(self.decl(property).name)).collect();
+                let decl = Decl { labels, access, ..self.new_implicit(nominal, Name::from("init"), kind) };
+                self.add_decl(decl, Origin::Implicit, self.scope_of(nominal))
+            });
         self.classes.memberwise_properties.set(initializer, properties);
         initializer
     }
@@ -93,15 +101,22 @@ impl Checker<'_> {
 
     /// A class that has every designated initializer of its superclass gets the convenience ones too.
     /// `above` are the superclass's initializers, and `own` the class's.
-    pub(crate) fn inherited_convenience_initializers(&self, class: DeclId, mut above: Vec<DeclId>, own: &[DeclId]) -> Vec<DeclId> {
+    pub(crate) fn inherited_convenience_initializers(
+        &self,
+        class: DeclId,
+        mut above: Vec<DeclId>,
+        own: &[DeclId],
+    ) -> Vec<DeclId> {
         let replaced: Vec<DeclId> = own.iter().filter_map(|&it| self.overridden(it)).collect();
-        let mut designated = self.superclass_decl(class).into_iter().flat_map(|it| self.designated_initializers(it, class));
+        let mut designated =
+            self.superclass_decl(class).into_iter().flat_map(|it| self.designated_initializers(it, class));
         if !designated.all(|it| replaced.contains(&it)) {
             return Vec::new();
         }
         let is_hidden = |original: DeclId| {
             own.iter().any(|&it| {
-                self.decl(it).labels == self.decl(original).labels && self.override_types_match(it, original, true)
+                self.decl(it).labels == self.decl(original).labels
+                    && self.override_types_match(it, original, true)
             })
         };
         above.retain(|&original| !self.is_designated(original) && !is_hidden(original));

@@ -14,13 +14,17 @@ impl Checker<'_> {
         let decl = self.decl(member);
         let superclass = self.superclass_decl(self.program().owner(member)?)?;
         let compute = || {
-            if let Some(apus_types::InitializerSource::Inherited(original)) = decl.initializer().map(|it| it.source) {
+            if let Some(apus_types::InitializerSource::Inherited(original)) =
+                decl.initializer().map(|it| it.source)
+            {
                 return Some(original);
             }
             let mut candidates = self.inheritable_members(superclass, decl.name);
             candidates.retain(|&above| self.could_override(member, above));
             let is_marked = self.modifier(member, ModifierKind::Override).is_some();
-            let find = |is_exact| candidates.iter().copied().find(|&above| self.override_types_match(member, above, is_exact));
+            let find = |is_exact| {
+                candidates.iter().copied().find(|&above| self.override_types_match(member, above, is_exact))
+            };
             find(true).or_else(|| is_marked.then(|| find(false))?)
         };
         *self.classes.overridden.get_or_compute(member, compute)?
@@ -28,7 +32,8 @@ impl Checker<'_> {
 
     fn could_override(&self, member: DeclId, above: DeclId) -> bool {
         let (decl, original) = (self.decl(member), self.decl(above));
-        let own_count = |it: DeclId| self.params(it).all.len() - self.identity_args(self.decl(it).parent).len();
+        let own_count =
+            |it: DeclId| self.params(it).all.len() - self.identity_args(self.decl(it).parent).len();
         discriminant(&decl.kind) == discriminant(&original.kind)
             && !matches!(decl.kind, DeclKind::Deinitializer)
             && decl.labels == original.labels
@@ -51,10 +56,13 @@ impl Checker<'_> {
     pub(crate) fn override_types_match(&self, member: DeclId, above: DeclId, is_exact: bool) -> bool {
         let (args, environment) = (self.args_seen_from_subclass(member, above), Some(member));
         let inherited = |ty| without_dynamic_self(self.substitute(ty, &args, environment));
-        let fits = |narrow: Type, wide: Type| narrow == wide || !is_exact && self.is_narrower(narrow, wide, environment);
+        let fits = |narrow: Type, wide: Type| {
+            narrow == wide || !is_exact && self.is_narrower(narrow, wide, environment)
+        };
         let (own, original) = (self.callable(member), self.callable(above));
         let params_match = own.params.iter().zip(&original.params).all(|(own, original)| {
-            own.passing.is_inout() == original.passing.is_inout() && fits(inherited(original.passing.ty), own.passing.ty)
+            own.passing.is_inout() == original.passing.is_inout()
+                && fits(inherited(original.passing.ty), own.passing.ty)
         });
         let (result, original_result) = (without_dynamic_self(own.result), inherited(original.result));
         let results_match = match self.decl(above).storage() {

@@ -29,7 +29,8 @@ impl Checker<'_> {
 
     /// For a protocol, `where Self: Other` counts as inheriting.
     pub(crate) fn inheritance(&self, context: DeclId) -> &Inheritance {
-        static NONE: Inheritance = Inheritance { protocols: Vec::new(), concrete: None, has_any_object: false };
+        static NONE: Inheritance =
+            Inheritance { protocols: Vec::new(), concrete: None, has_any_object: false };
         let compute = || {
             let mut inheritance = Inheritance::default();
             let bounds = self.bound_syntax(context, "Self").filter(|_| self.decl(context).is_protocol());
@@ -112,7 +113,9 @@ impl Checker<'_> {
 
     /// None for a class that inherits from itself, so every chain of superclasses ends.
     pub(crate) fn superclass_decl(&self, class: DeclId) -> Option<DeclId> {
-        let written = |class: &DeclId| Some(self.inheritance(*class).concrete?.0).filter(|&it| self.decl(it).is_class());
+        let written = |class: &DeclId| {
+            Some(self.inheritance(*class).concrete?.0).filter(|&it| self.decl(it).is_class())
+        };
         if !self.decl(class).is_class() {
             return None;
         }

@@ -113,6 +113,9 @@ impl Checker<'_> {
                 Some(class) => return self.conformance(class, protocol, environment),
                 None => existential.protocols == [protocol] && self.is_standard(protocol, "Error"),
             },
+            TypeKind::Pack(_) => {
+                return crate::generics::for_each_element(Requirement::Conforms(ty, protocol));
+            }
             TypeKind::Error | TypeKind::Variable(_) => true,
             TypeKind::Member { .. } if crate::generics::root_of(ty).has_variable() && !ty.has_opaque() => {
                 true
@@ -154,7 +157,11 @@ impl Checker<'_> {
     }
 
     pub(crate) fn satisfies(&self, requirement: Requirement, environment: Environment) -> bool {
-        match requirement.map_types(|ty| self.reduce(ty, environment)) {
+        let requirement = requirement.map_types(|ty| self.reduce(ty, environment));
+        if let Some(each) = crate::generics::for_each_element(requirement) {
+            return each.into_iter().all(|requirement| self.satisfies(requirement, environment));
+        }
+        match requirement {
             Requirement::Conforms(ty, protocol) => self.conforms(ty, protocol, environment),
             Requirement::SameType(left, right) => left == right,
             Requirement::Superclass(ty, class) => {

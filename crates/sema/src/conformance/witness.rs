@@ -27,20 +27,28 @@ impl Checker<'_> {
             if conformance.conformer != nominal {
                 return self.find_witness(conformance.conformer, requirement).cloned();
             }
-            let derived = self.derived_member(nominal, self.decl(requirement).name);
+            let derived = self.derived_members(nominal, self.decl(requirement).name);
             self.best_witness(conformance, requirement, derived)
         };
         self.conformances.witnesses.get_or_compute((nominal, requirement), compute)?.as_ref()
     }
 
     /// Among the written members and `derived`.
-    pub(crate) fn best_witness(&self, conformance: Conformance, requirement: DeclId, derived: Option<DeclId>) -> Option<Witness> {
+    pub(crate) fn best_witness(
+        &self,
+        conformance: Conformance,
+        requirement: DeclId,
+        derived: &[DeclId],
+    ) -> Option<Witness> {
         let expected = self.expected(conformance, requirement);
-        let candidates = derived.into_iter().chain(self.witness_candidates(conformance, requirement));
+        let candidates = derived.iter().copied().chain(self.witness_candidates(conformance, requirement));
         let mut best: Option<Witness> = None;
         for decl in candidates.filter(|&candidate| self.could_witness(requirement, candidate)) {
             // The type's own members come first, and no protocol's extension beats them.
-            if best.as_ref().is_some_and(|best| !self.is_protocol_member(best.decl) && self.is_protocol_member(decl)) {
+            if best
+                .as_ref()
+                .is_some_and(|best| !self.is_protocol_member(best.decl) && self.is_protocol_member(decl))
+            {
                 break;
             }
             if let Ok(generic_args) = self.match_witness(&expected, decl)
@@ -53,7 +61,11 @@ impl Checker<'_> {
     }
 
     /// The type's own members that have the requirement's name and yet do not satisfy it.
-    pub(crate) fn near_witnesses(&self, conformance: Conformance, requirement: DeclId) -> Vec<(DeclId, Mismatch)> {
+    pub(crate) fn near_witnesses(
+        &self,
+        conformance: Conformance,
+        requirement: DeclId,
+    ) -> Vec<(DeclId, Mismatch)> {
         let expected = self.expected(conformance, requirement);
         let explain = |candidate: DeclId| {
             let reason = if self.decl(candidate).is_static != self.decl(requirement).is_static {
@@ -69,7 +81,7 @@ impl Checker<'_> {
         own.into_iter().filter_map(explain).collect()
     }
 
-    fn is_protocol_member(&self, member: DeclId) -> bool {
+    pub(crate) fn is_protocol_member(&self, member: DeclId) -> bool {
         self.program().owner(member).is_some_and(|owner| self.decl(owner).is_protocol())
     }
 
@@ -80,7 +92,8 @@ impl Checker<'_> {
             candidates.extend(self.global_operators(scope, name));
         }
         candidates.extend(self.extension_members(self.all_protocols(conformance.conformer), name));
-        let is_in_conformers_file = |it: DeclId| self.decl(it).span.file == self.decl(conformance.context).span.file;
+        let is_in_conformers_file =
+            |it: DeclId| self.decl(it).span.file == self.decl(conformance.context).span.file;
         candidates.retain(|&it| self.decl(it).access > Access::FilePrivate || is_in_conformers_file(it));
         candidates
     }
@@ -90,7 +103,7 @@ impl Checker<'_> {
     }
 
     /// Whether kind, labels and staticness agree.
-    pub(super) fn could_witness(&self, requirement: DeclId, candidate: DeclId) -> bool {
+    pub(crate) fn could_witness(&self, requirement: DeclId, candidate: DeclId) -> bool {
         let (required, offered) = (self.decl(requirement), self.decl(candidate));
         let is_same_kind = match (&required.kind, &offered.kind) {
             (DeclKind::Function, DeclKind::EnumCase { has_payload, .. }) => *has_payload,
@@ -105,14 +118,17 @@ impl Checker<'_> {
 
     fn expected(&self, conformance: Conformance, requirement: DeclId) -> Expected {
         let conformer = self.self_type(conformance.context);
-        let (environment, args) = if self.generics_id(Some(requirement)) == self.generics_id(self.decl(requirement).parent) {
+        let (environment, args) = if self.generics_id(Some(requirement))
+            == self.generics_id(self.decl(requirement).parent)
+        {
             (conformance.context, Types::from_slice(&[conformer]))
         } else {
             let (signature, args) = self.transplant_signature(conformance.context, requirement, &[conformer]);
             (self.declare_environment(conformance.context, signature), args)
         };
         let environment = Some(environment);
-        let callable = self.map_callable(self.callable(requirement).clone(), |ty| self.substitute(ty, &args, environment));
+        let callable = self
+            .map_callable(self.callable(requirement).clone(), |ty| self.substitute(ty, &args, environment));
         Expected { requirement, conformer, environment, callable }
     }
 
@@ -124,9 +140,15 @@ impl Checker<'_> {
         let offered = self.map_callable(self.callable(candidate).clone(), substitute);
         let agree = |left: Type, right: Type| left == right || left.has_error() || right.has_error();
         let text = |ty| self.program().describe(ty);
-        for (required, offered) in required.params.iter().zip(&offered.params).map(|(a, b)| (a.passing, b.passing)) {
+        for (required, offered) in
+            required.params.iter().zip(&offered.params).map(|(a, b)| (a.passing, b.passing))
+        {
             if !agree(required.ty, offered.ty) {
-                return Err(format!("it takes '{}' where the requirement takes '{}'", text(offered.ty), text(required.ty)));
+                return Err(format!(
+                    "it takes '{}' where the requirement takes '{}'",
+                    text(offered.ty),
+                    text(required.ty)
+                ));
             }
             let is_passed_alike = required.is_inout() == offered.is_inout()
                 && required.is_variadic == offered.is_variadic
@@ -141,7 +163,11 @@ impl Checker<'_> {
                 return Err("it can fail".to_owned());
             }
             (None, None) if !agree(required.result, offered.result) => {
-                return Err(format!("it gives '{}' where the requirement gives '{}'", text(offered.result), text(required.result)));
+                return Err(format!(
+                    "it gives '{}' where the requirement gives '{}'",
+                    text(offered.result),
+                    text(required.result)
+                ));
             }
             _ => {}
         }
@@ -189,10 +215,19 @@ impl Checker<'_> {
         args.resize(count, None);
         let (offered, required) = (self.callable(candidate), &expected.callable);
         let params = offered.params.iter().zip(&required.params).map(|(a, b)| (a.passing.ty, b.passing.ty));
-        for (offered, required) in params.chain([(offered.result, required.result)]).chain(offered.throws.zip(required.throws)) {
+        for (offered, required) in
+            params.chain([(offered.result, required.result)]).chain(offered.throws.zip(required.throws))
+        {
             match_types(offered, required, &mut |offered, required| match offered.kind() {
                 TypeKind::Param { index, .. } => {
                     args[*index as usize].get_or_insert(required);
+                    Some(true)
+                }
+                TypeKind::PackExpansion { pattern, .. }
+                    if let TypeKind::Param { index, .. } = pattern.kind() =>
+                {
+                    args[*index as usize]
+                        .get_or_insert(Type::new(TypeKind::Pack(Types::from_slice(&[required]))));
                     Some(true)
                 }
                 _ => (offered.is_abstract() || !offered.has_param()).then_some(true),
@@ -208,7 +243,9 @@ impl Checker<'_> {
             return is_favored(candidate);
         }
         // A generic global operator, such as the `==` of raw values, is as general as a default gets.
-        if self.decl(best).parent.is_none() && !is_specific(best) || self.is_context_more_specific(candidate, best) {
+        if self.decl(best).parent.is_none() && !is_specific(best)
+            || self.is_context_more_specific(candidate, best)
+        {
             return true;
         }
         !self.is_context_more_specific(best, candidate) && is_specific(candidate) && !is_specific(best)

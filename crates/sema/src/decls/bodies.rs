@@ -135,7 +135,12 @@ impl Checker<'_> {
             bodies.extend(
                 (storage.has_initial_value && !storage.is_top_level).then_some(BodyOwner::InitialValue(id)),
             );
-            bodies.extend(storage.accessors.iter().map(|&(_, accessor)| BodyOwner::Decl(accessor)));
+            bodies.extend(
+                storage
+                    .accessors
+                    .iter()
+                    .flat_map(|&(_, accessor)| self.block_of(accessor).map(|_| BodyOwner::Decl(accessor))),
+            );
         }
         let defaulted =
             (0..).zip(self.parameter_syntax(id)).filter(|(_, parameter)| parameter.default.is_some());

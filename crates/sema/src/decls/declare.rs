@@ -2,8 +2,8 @@
 
 use apus_source::{Name, Span};
 use apus_syntax::{
-    self as syntax, AccessLevel, Attribute, Failability, Ident, Item, ItemId, ItemKind, ModifierKind, NominalKind,
-    TypeExprId, TypeExprKind,
+    self as syntax, AccessLevel, Attribute, Failability, Ident, Item, ItemId, ItemKind, ModifierKind,
+    NominalKind, TypeExprId, TypeExprKind,
 };
 use apus_types::{
     Access, Attributes, Decl, DeclId, DeclKind, Initializer, InitializerSource, Inline, Primitive, Program,
@@ -52,7 +52,9 @@ impl Checker<'_> {
                 decl.attributes.is_implicitly_unwrapped = *failability == Failability::ImplicitlyUnwrapped;
                 decl
             }
-            ItemKind::Deinitializer(_) => self.new_decl(site, item, keyword("deinit"), DeclKind::Deinitializer),
+            ItemKind::Deinitializer(_) => {
+                self.new_decl(site, item, keyword("deinit"), DeclKind::Deinitializer)
+            }
             ItemKind::Nominal(nominal) => {
                 let kind = match nominal.kind {
                     NominalKind::Struct => DeclKind::Struct,
@@ -70,7 +72,9 @@ impl Checker<'_> {
                 self.new_decl(site, item, name, DeclKind::Extension)
             }
             ItemKind::TypeAlias { name, .. } => self.new_decl(site, item, *name, DeclKind::TypeAlias),
-            ItemKind::AssociatedType { name, .. } => self.new_decl(site, item, *name, DeclKind::AssociatedType),
+            ItemKind::AssociatedType { name, .. } => {
+                self.new_decl(site, item, *name, DeclKind::AssociatedType)
+            }
             ItemKind::Import(_)
             | ItemKind::EnumCases(_)
             | ItemKind::Operator { .. }
@@ -84,9 +88,11 @@ impl Checker<'_> {
     /// `first_index` is the number of cases before this item.
     pub(super) fn declare_cases(&self, site: Site, id: ItemId, first_index: usize) -> Vec<DeclId> {
         let item = &self.tree(site.scope.file)[id];
-        let (ItemKind::EnumCases(cases), Some(parent)) = (&item.kind, site.scope.decl) else { return Vec::new() };
-        let is_indirect =
-            item.has_modifier(ModifierKind::Indirect) || self.modifier(parent, ModifierKind::Indirect).is_some();
+        let (ItemKind::EnumCases(cases), Some(parent)) = (&item.kind, site.scope.decl) else {
+            return Vec::new();
+        };
+        let is_indirect = item.has_modifier(ModifierKind::Indirect)
+            || self.modifier(parent, ModifierKind::Indirect).is_some();
         let declare = |(index, case): (usize, &syntax::EnumCase)| {
             let has_payload = case.payload.is_some();
             let kind = DeclKind::EnumCase {
@@ -216,7 +222,13 @@ pub(super) fn attributes(written: &[Attribute]) -> Attributes {
             ("inline", Some("never")) => attributes.inline = Inline::Never,
             ("inline", _) => attributes.inline = Inline::Always,
             ("_transparent", _) => attributes.inline = Inline::Transparent,
-            ("inlinable", _) => attributes.is_inlinable = true,
+            ("inlinable" | "_alwaysEmitIntoClient", _) => attributes.is_inlinable = true,
+            ("usableFromInline", _) => attributes.is_usable_from_inline = true,
+            ("dynamicCallable", _) => attributes.is_dynamic_callable = true,
+            ("available", Some("*" | "Linux" | "swift")) if is_withdrawn(attribute) => {
+                // Any overload that is available wins over it.
+                (attributes.is_unavailable, attributes.is_disfavored) = (true, true);
+            }
             ("discardableResult", _) => attributes.is_discardable_result = true,
             ("_disfavoredOverload", _) => attributes.is_disfavored = true,
             ("_marker", _) => attributes.is_marker = true,
@@ -228,6 +240,22 @@ pub(super) fn attributes(written: &[Attribute]) -> Attributes {
         }
     }
     attributes
+}
+
+/// The tokens between the parentheses of an attribute of the language.
+pub(crate) fn attribute_words(attribute: &Attribute) -> Vec<&'static str> {
+    match &attribute.arguments {
+        syntax::AttributeArguments::Builtin(words) => words.iter().map(|word| word.name.as_str()).collect(),
+        syntax::AttributeArguments::Custom { .. } => Vec::new(),
+    }
+}
+
+/// Whether an `@available` says `unavailable`, or `obsoleted` in Swift 5 or before.
+fn is_withdrawn(attribute: &Attribute) -> bool {
+    let words = attribute_words(attribute);
+    let is_past = |version: &str| version.parse::<f32>().is_ok_and(|version| version <= 5.0);
+    words.windows(2).any(|it| it == [",", "unavailable"])
+        || words[0] == "swift" && words.windows(3).any(|it| it[0] == "obsoleted" && is_past(it[2]))
 }
 
 fn primitive(kind: &str) -> Option<Primitive> {

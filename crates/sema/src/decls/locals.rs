@@ -1,7 +1,7 @@
 //! Declarations that the checking of bodies meets among statements.
 
 use apus_source::{FileId, Name, Span};
-use apus_syntax::{ItemId, ItemKind, PatternId};
+use apus_syntax::{ItemId, ItemKind, PatternId, TypeExprId};
 use apus_types::{Access, Attributes, Decl, DeclId, DeclKind, Program, Reference, Storage, Type};
 
 use super::members::declares_type;
@@ -13,14 +13,17 @@ impl Checker<'_> {
     /// Lookup in the new scope finds the types and aliases, not the functions.
     pub(crate) fn declare_locals(&self, scope: Scope, items: &[ItemId]) -> (Scope, Vec<DeclId>) {
         let tree = self.tree(scope.file);
-        let is_declared = |&item: &ItemId| declares_type(&tree[item].kind) || matches!(tree[item].kind, ItemKind::Function(_));
+        let is_declared = |&item: &ItemId| {
+            declares_type(&tree[item].kind) || matches!(tree[item].kind, ItemKind::Function(_))
+        };
         let Some(first) = items.iter().copied().find(is_declared) else { return (scope, Vec::new()) };
         let compute = || {
             let inner = self.open_block(scope);
             let site = Site { is_local: true, ..Site::at(inner) };
             let declared = items.iter().copied().filter(is_declared);
             let decls: Vec<DeclId> = declared.flat_map(|item| self.declare_item(site, item)).collect();
-            let types: Vec<DeclId> = decls.iter().copied().filter(|&decl| self.decl(decl).is_type()).collect();
+            let types: Vec<DeclId> =
+                decls.iter().copied().filter(|&decl| self.decl(decl).is_type()).collect();
             self.declarations.local_decls.borrow_mut().extend(&decls);
             self.fill_block(inner, types);
             (inner, decls)
@@ -41,6 +44,26 @@ impl Checker<'_> {
     /// A variable of top-level code that lookup does not find.
     pub(crate) fn declare_top_level_binding(&self, name: Name, span: Span, ty: Type, is_let: bool) -> DeclId {
         let scope = Scope::of_file(span.file);
+        let variable =
+            self.add_decl(self.hidden_variable(scope, name, span, is_let), Origin::Implicit, scope);
+        self.set_value_type(variable, ty);
+        variable
+    }
+
+    /// A variable that owns the opaque types in the annotation of a local; the same one if asked again.
+    pub(crate) fn declare_local_opaque(&self, scope: Scope, annotation: TypeExprId) -> DeclId {
+        let (key, known) = ((scope.file, annotation), &self.declarations.local_opaques);
+        *known.get(key).unwrap_or_else(|| {
+            let span = self.tree(scope.file)[annotation].span;
+            let hidden = self.hidden_variable(scope, Name::from(self.sources().text(span)), span, true);
+            let decl = Decl { parent: scope.decl, is_local: true, ..hidden };
+            let variable = self.add_decl(decl, Origin::Annotation(annotation), scope);
+            self.set_value_type(variable, self.resolve_complete_type(self.scope_of(variable), annotation));
+            known.set(key, variable)
+        })
+    }
+
+    fn hidden_variable(&self, scope: Scope, name: Name, span: Span, is_let: bool) -> Decl {
         let storage = Storage {
             is_let,
             is_stored: true,
@@ -54,7 +77,7 @@ impl Checker<'_> {
             reference: Reference::Strong,
             accessors: Vec::new(),
         };
-        let decl = Decl {
+        Decl {
             name,
             labels: Vec::new(),
             kind: DeclKind::Variable(storage),
@@ -66,10 +89,7 @@ impl Checker<'_> {
             is_final: false,
             is_local: false,
             attributes: Attributes::default(),
-        };
-        let variable = self.add_decl(decl, Origin::Implicit, scope);
-        self.set_value_type(variable, ty);
-        variable
+        }
     }
 
     /// Has no effect if the type is known already.

@@ -10,14 +10,14 @@ mod storage;
 use std::cell::RefCell;
 
 use apus_source::{FileId, Name};
-use apus_syntax::{self as syntax, Item, ItemId, ItemKind, PatternId};
+use apus_syntax::{self as syntax, Item, ItemId, ItemKind, PatternId, TypeExprId};
 use apus_types::{Callable, Decl, DeclId, DeclKind, ModuleId, Program, Type};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use elsa::FrozenVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::bodies::{BodySyntax, VariableSyntax};
-pub(crate) use self::declare::Site;
+pub(crate) use self::declare::{Site, attribute_words};
 pub(crate) use self::members::Members;
 use self::modules::{FileEntry, ModuleEntry};
 use crate::generics::GenericsId;
@@ -41,6 +41,7 @@ pub(crate) struct Declarations {
     type_members: MemoTable<DeclId, Members>,
     value_members: MemoTable<DeclId, Members>,
     locals: MemoTable<(FileId, ItemId), (Scope, Vec<DeclId>)>,
+    local_opaques: MemoTable<(FileId, TypeExprId), DeclId>,
     /// In the order in which the checking of bodies met them.
     local_decls: RefCell<Vec<DeclId>>,
 }
@@ -60,12 +61,25 @@ pub(crate) struct Entry {
 pub(crate) enum Origin {
     Item(ItemId),
     /// The node `name` in the pattern of the `binding`th binding.
-    Variable { item: ItemId, binding: usize, name: PatternId },
-    Case { item: ItemId, index: usize },
+    Variable {
+        item: ItemId,
+        binding: usize,
+        name: PatternId,
+    },
+    Case {
+        item: ItemId,
+        index: usize,
+    },
     /// The `index`th accessor of a subscript, or of the `binding`th binding of a variable.
-    Accessor { item: ItemId, binding: usize, index: usize },
+    Accessor {
+        item: ItemId,
+        binding: usize,
+        index: usize,
+    },
     /// With its position in the whole signature.
     GenericParam(u32),
+    /// The type of a local variable that has `some` in it.
+    Annotation(TypeExprId),
     Implicit,
 }
 
@@ -81,7 +95,14 @@ impl Checker<'_> {
     pub(crate) fn add_decl(&self, decl: Decl, origin: Origin, outer: Scope) -> DeclId {
         let id = self.next_decl();
         let (generics, callable, value_type) = Default::default();
-        self.declarations.entries.push(Box::new(Entry { decl, origin, outer, generics, callable, value_type }));
+        self.declarations.entries.push(Box::new(Entry {
+            decl,
+            origin,
+            outer,
+            generics,
+            callable,
+            value_type,
+        }));
         id
     }
 
@@ -92,7 +113,9 @@ impl Checker<'_> {
             Origin::Item(item) | Origin::Variable { item, .. } | Origin::Case { item, .. } => {
                 Some(&self.tree(entry.outer.file)[item])
             }
-            Origin::Accessor { .. } | Origin::GenericParam(_) | Origin::Implicit => None,
+            Origin::Accessor { .. } | Origin::GenericParam(_) | Origin::Annotation(_) | Origin::Implicit => {
+                None
+            }
         }
     }
 
@@ -118,7 +141,9 @@ impl Checker<'_> {
     /// Of a function, initializer or subscript.
     pub(crate) fn signature_syntax(&self, decl: DeclId) -> Option<&syntax::Signature> {
         match self.item_kind(decl)? {
-            ItemKind::Function(function) | ItemKind::Initializer { function, .. } => Some(&function.signature),
+            ItemKind::Function(function) | ItemKind::Initializer { function, .. } => {
+                Some(&function.signature)
+            }
             ItemKind::Subscript(subscript) => Some(&subscript.signature),
             _ => None,
         }
@@ -130,6 +155,10 @@ impl Checker<'_> {
             Some(case) => case.payload.as_deref().unwrap_or_default(),
             None => self.signature_syntax(decl).map_or(&[], |signature| &signature.parameters),
         }
+    }
+
+    pub(crate) fn parameter_attributes(&self, decl: DeclId, index: usize) -> &[syntax::Attribute] {
+        self.parameter_syntax(decl).get(index).map_or(&[], |parameter| &parameter.attributes)
     }
 
     pub(crate) fn case_syntax(&self, decl: DeclId) -> Option<&syntax::EnumCase> {
@@ -156,7 +185,10 @@ impl Checker<'_> {
 
     /// Whether it is a struct, enum, class or protocol.
     pub(crate) fn is_nominal(&self, decl: DeclId) -> bool {
-        matches!(self.decl(decl).kind, DeclKind::Struct | DeclKind::Enum | DeclKind::Class | DeclKind::Protocol)
+        matches!(
+            self.decl(decl).kind,
+            DeclKind::Struct | DeclKind::Enum | DeclKind::Class | DeclKind::Protocol
+        )
     }
 
     pub(crate) fn is_extension(&self, decl: DeclId) -> bool {

@@ -25,6 +25,7 @@ pub(crate) struct FileEntry {
     /// The file whose imports and private names this one sees: itself, unless it is synthesized.
     pub home: FileId,
     imports: Memo<Vec<ModuleId>>,
+    testable_imports: Memo<Vec<ModuleId>>,
 }
 
 impl Checker<'_> {
@@ -98,7 +99,10 @@ impl Checker<'_> {
     }
 
     pub(crate) fn add_file(&self, tree: SyntaxTree, module: ModuleId, home: FileId) {
-        self.declarations.files.set(tree.file, FileEntry { tree, module, home, imports: Memo::default() });
+        self.declarations.files.set(
+            tree.file,
+            FileEntry { tree, module, home, imports: Memo::default(), testable_imports: Memo::default() },
+        );
     }
 
     pub(crate) fn file(&self, file: FileId) -> &FileEntry {
@@ -167,15 +171,26 @@ impl Checker<'_> {
         if Some(module) == self.declarations.standard_module {
             return Vec::new();
         }
-        let trees = self.module_entry(module).files.iter().map(|&file| self.tree(file));
-        trees
-            .flat_map(|tree| tree.top_level_items().map(move |item| &tree[item]))
-            .filter_map(|item| match &item.kind {
-                ItemKind::Import(path) if item.attribute("_exported").is_some() => {
-                    self.module_named(path.first()?.name)
-                }
-                _ => None,
-            })
+        self.module_entry(module)
+            .files
+            .iter()
+            .flat_map(|&file| self.imports_marked(file, "_exported"))
             .collect()
+    }
+
+    pub(crate) fn testable_modules(&self, file: FileId) -> &[ModuleId] {
+        let home = self.file(file).home;
+        let compute = || self.imports_marked(home, "testable").collect();
+        self.file(home).testable_imports.get_or_compute(compute).map_or(&[], Vec::as_slice)
+    }
+
+    fn imports_marked(&self, file: FileId, attribute: &str) -> impl Iterator<Item = ModuleId> {
+        let tree = self.tree(file);
+        tree.top_level_items().filter_map(move |item| match &tree[item].kind {
+            ItemKind::Import(path) if tree[item].attribute(attribute).is_some() => {
+                self.module_named(path.first()?.name)
+            }
+            _ => None,
+        })
     }
 }

@@ -18,7 +18,8 @@ impl Checker<'_> {
         let is_optional = binding.ty.is_some_and(|ty| {
             matches!(tree[ty].kind, TypeExprKind::Optional(_) | TypeExprKind::ImplicitlyUnwrapped(_))
         });
-        let is_in_main_file = site.scope.decl.is_none() && !site.is_local && self.is_main_file(site.scope.file);
+        let is_in_main_file =
+            site.scope.decl.is_none() && !site.is_local && self.is_main_file(site.scope.file);
         let declare = |(node, name)| {
             let mut decl = self.new_decl(site, item, name, DeclKind::Function);
             let mut storage = self.new_storage(site, item, &decl, &binding.accessors);
@@ -29,7 +30,8 @@ impl Checker<'_> {
                 storage.is_stored && (binding.initializer.is_some() || *is_mutable && is_optional);
             decl.kind = DeclKind::Variable(storage);
             decl.attributes.is_implicitly_unwrapped = self.is_implicitly_unwrapped(site.scope, binding.ty);
-            let variable = self.add_storage(site, decl, Origin::Variable { item: id, binding: index, name: node });
+            let variable =
+                self.add_storage(site, decl, Origin::Variable { item: id, binding: index, name: node });
             if is_in_main_file {
                 self.declarations.top_level_variables.borrow_mut().insert((site.scope.file, node), variable);
             }
@@ -40,7 +42,8 @@ impl Checker<'_> {
 
     pub(super) fn declare_subscript(&self, site: Site, id: ItemId, subscript: &syntax::Subscript) -> DeclId {
         let item = &self.tree(site.scope.file)[id];
-        let mut decl = self.new_function(site, item, subscript.name, &subscript.signature, DeclKind::Function);
+        let mut decl =
+            self.new_function(site, item, subscript.name, &subscript.signature, DeclKind::Function);
         let storage = self.new_storage(site, item, &decl, &subscript.accessors);
         decl.kind = DeclKind::Subscript(Storage { is_stored: false, ..storage });
         self.add_storage(site, decl, Origin::Item(id))
@@ -49,7 +52,8 @@ impl Checker<'_> {
     /// The accessors get the ids that follow that of the storage, which must be the next one added.
     fn new_storage(&self, site: Site, item: &Item, decl: &Decl, accessors: &[syntax::Accessor]) -> Storage {
         use AccessorKind::{Address, DidSet, Get, Modify, MutableAddress, Read, Set, WillSet};
-        let find = |kinds: &[AccessorKind]| accessors.iter().find(|it| kinds.contains(&accessor_kind(it.kind)));
+        let find =
+            |kinds: &[AccessorKind]| accessors.iter().find(|it| kinds.contains(&accessor_kind(it.kind)));
         let (getter, setter) = (find(&[Get, Read, Address]), find(&[Set, Modify, MutableAddress]));
         let is_marked = |accessor: Option<&syntax::Accessor>, kind| {
             accessor.is_some_and(|it| it.modifiers.iter().any(|modifier| modifier.kind == kind))
@@ -77,7 +81,12 @@ impl Checker<'_> {
             setter_mutates: is_in_value
                 && !is_marked(setter.or(find(&[WillSet, DidSet])), ModifierKind::Nonmutating),
             reference: reference(item),
-            accessors: accessors.iter().filter(|it| it.body.is_some()).map(|it| accessor_kind(it.kind)).zip(ids).collect(),
+            accessors: accessors
+                .iter()
+                .filter(|it| is_declared(it))
+                .map(|it| accessor_kind(it.kind))
+                .zip(ids)
+                .collect(),
         }
     }
 
@@ -90,7 +99,7 @@ impl Checker<'_> {
         };
         let storage = self.decl(id);
         for (index, accessor) in self.written_accessors(id).iter().enumerate() {
-            if accessor.body.is_none() {
+            if !is_declared(accessor) {
                 continue;
             }
             let mut attributes = attributes(&accessor.attributes);
@@ -110,6 +119,11 @@ impl Checker<'_> {
         }
         id
     }
+}
+
+/// A requirement's getter has no body, and needs a declaration only to say that it throws.
+fn is_declared(accessor: &syntax::Accessor) -> bool {
+    accessor.body.is_some() || accessor.effects.throws != syntax::Throws::No
 }
 
 pub(super) fn accessors_of(item: &Item, binding: usize) -> &[syntax::Accessor] {

@@ -4,7 +4,11 @@ use apus_types::{Type, TypeKind, Types};
 
 /// Whether the types have the same form throughout. `decide` is asked first about each pair of parts, and
 /// the structure of a pair is compared only where it has no answer.
-pub(crate) fn match_types(left: Type, right: Type, decide: &mut dyn FnMut(Type, Type) -> Option<bool>) -> bool {
+pub(crate) fn match_types(
+    left: Type,
+    right: Type,
+    decide: &mut dyn FnMut(Type, Type) -> Option<bool>,
+) -> bool {
     decide(left, right).unwrap_or_else(|| {
         let pairs = children(left).into_iter().zip(children(right));
         has_same_form(left, right) && { pairs }.all(|(left, right)| match_types(left, right, decide))

@@ -3,6 +3,7 @@
 mod bounds;
 mod copyable;
 mod matching;
+mod packs;
 mod params;
 mod reduce;
 mod rewrite;
@@ -10,11 +11,12 @@ mod signature;
 
 use std::cell::{Cell, RefCell};
 
-use apus_types::{DeclId, GenericSignature, Requirement, Type, TypeKind, Types};
+use apus_types::{DeclId, GenericSignature, Requirement, Type, TypeKind};
 use elsa::FrozenVec;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::matching::{contains, match_types};
+pub(crate) use self::packs::{element_of, for_each_element};
 use self::params::Params;
 use self::rewrite::RewriteSystem;
 use crate::memo::{Active, MemoTable};
@@ -32,7 +34,7 @@ pub(crate) struct Generics {
 #[derive(Default)]
 pub(crate) struct GenericTables {
     all: FrozenVec<Box<Generics>>,
-    ids: RefCell<FxHashMap<(Types, Vec<Requirement>), GenericsId>>,
+    ids: RefCell<FxHashMap<GenericSignature, GenericsId>>,
     empty: Cell<Option<GenericsId>>,
     params: MemoTable<DeclId, Params>,
     protocol_rules: MemoTable<DeclId, Vec<Requirement>>,

@@ -3,7 +3,7 @@
 use apus_source::Name;
 use apus_syntax::{self as syntax, GenericParameterKind, ItemKind, TypeExprId, TypeExprKind};
 use apus_types::{
-    Access, Decl, DeclId, DeclKind, Environment, GenericParam, GenericParamKind, Program, Type, TypeKind, Types,
+    Access, Decl, DeclId, DeclKind, Environment, GenericParam, GenericParamKind, Program, Type, Types,
 };
 
 use crate::Checker;
@@ -17,6 +17,13 @@ pub(crate) struct Params {
     pub written: Vec<DeclId>,
     pub opaque: Vec<TypeExprId>,
     pub identity: Types,
+}
+
+impl Params {
+    /// The parameters from that position on, with `each T` for a pack.
+    pub fn types_from(&self, start: usize) -> impl Iterator<Item = Type> {
+        (0..).zip(&self.all).skip(start).map(|(index, param)| param.as_type(index))
+    }
 }
 
 impl Checker<'_> {
@@ -49,7 +56,8 @@ impl Checker<'_> {
         if let Some(known) = self.generics.params.get(decl) {
             return known;
         }
-        let mut all = self.generic_parent(decl).map_or_else(Vec::new, |parent| self.params(parent).all.clone());
+        let mut all =
+            self.generic_parent(decl).map_or_else(Vec::new, |parent| self.params(parent).all.clone());
         if self.decl(decl).is_protocol() {
             all.push(GenericParam { name: Name::from("Self"), kind: GenericParamKind::Type });
         }
@@ -73,8 +81,10 @@ impl Checker<'_> {
         let parameters = self.signature_syntax(decl).map_or(&[][..], |signature| &signature.parameters);
         let opaque = opaque_nodes(tree, parameters.iter().filter_map(|parameter| parameter.ty));
         let name_of = |&node: &TypeExprId| Name::from(self.sources().text(tree[node].span));
-        all.extend(opaque.iter().map(|node| GenericParam { name: name_of(node), kind: GenericParamKind::Type }));
-        let identity = (0..).zip(&all).map(|(index, it)| Type::new(TypeKind::Param { index, name: it.name })).collect();
+        all.extend(
+            opaque.iter().map(|node| GenericParam { name: name_of(node), kind: GenericParamKind::Type }),
+        );
+        let identity = (0..).zip(&all).map(|(index, param)| param.as_argument(index)).collect();
         self.generics.params.set(decl, Params { all, written, opaque, identity })
     }
 
@@ -98,9 +108,10 @@ impl Checker<'_> {
 
     /// Each `some` in the result or variable type of `decl`, by ordinal.
     pub(crate) fn opaque_results(&self, decl: DeclId) -> Vec<TypeExprId> {
-        let written = match self.signature_syntax(decl) {
-            Some(signature) => signature.result,
-            None => self.variable_syntax(decl).and_then(|variable| variable.annotation),
+        let written = match (self.signature_syntax(decl), self.entry(decl).origin) {
+            (Some(signature), _) => signature.result,
+            (None, Origin::Annotation(annotation)) => Some(annotation),
+            (None, _) => self.variable_syntax(decl).and_then(|variable| variable.annotation),
         };
         opaque_nodes(self.tree(self.entry(decl).outer.file), written)
     }
@@ -117,7 +128,9 @@ fn opaque_nodes(tree: &syntax::SyntaxTree, roots: impl IntoIterator<Item = TypeE
                 found.push(node);
                 pending.push(*bound);
             }
-            Kind::Named { arguments: parts, .. } | Kind::Member { arguments: parts, .. } | Kind::Composition(parts) => {
+            Kind::Named { arguments: parts, .. }
+            | Kind::Member { arguments: parts, .. }
+            | Kind::Composition(parts) => {
                 pending.extend(parts);
             }
             Kind::Tuple(elements) => pending.extend(elements.iter().map(|element| element.ty)),

@@ -3,6 +3,7 @@
 use apus_source::Name;
 use apus_types::{DeclId, Environment, FunctionType, Program, Requirement, Type, TypeKind};
 
+use super::packs::{element_of, map_pack, splice_packs};
 use super::{GenericsId, root_of};
 use crate::Checker;
 
@@ -14,8 +15,11 @@ impl Checker<'_> {
     pub(crate) fn apply_args(&self, ty: Type, args: &[Type]) -> Type {
         match ty.kind() {
             _ if !ty.has_param() => ty,
-            TypeKind::Param { index, .. } => args.get(*index as usize).copied().unwrap_or(ty),
-            _ => self.without_thrown_never(ty.map_children(&mut |child| self.apply_args(child, args))),
+            TypeKind::Param { index, .. } => args.get(*index as usize).copied().map_or(ty, element_of),
+            TypeKind::PackExpansion { pattern, count } => self.expand_pack(*pattern, *count, args),
+            _ => splice_packs(
+                self.without_thrown_never(ty.map_children(&mut |child| self.apply_args(child, args))),
+            ),
         }
     }
 
@@ -85,6 +89,9 @@ impl Checker<'_> {
                 self.unfold(member, id, || Some(self.apply_args(self.type_witness(*decl, name)?, args)))
             }
             (TypeKind::DynamicSelf(class), _) => self.reduce_member(*class, name, id),
+            (TypeKind::Pack(elements), _) => {
+                map_pack(elements, |element| self.reduce_member(element, name, id))
+            }
             (_, TypeKind::Param { .. }) => self.reduce_term(member, id),
             (_, TypeKind::Opaque { .. } | TypeKind::Opened { .. }) => {
                 let hidden = self.hidden_type(member, id);
@@ -103,7 +110,10 @@ impl Checker<'_> {
         let Some(meaning) = meaning().filter(|_| self.generics.reducing.depth() < MAX_UNFOLDING) else {
             return Type::error();
         };
-        self.generics.reducing.enter((abstract_type, id), || self.reduce_in(meaning, id)).unwrap_or_else(Type::error)
+        self.generics
+            .reducing
+            .enter((abstract_type, id), || self.reduce_in(meaning, id))
+            .unwrap_or_else(Type::error)
     }
 
     /// The associated or nested type of `base`, whose arguments may be solver variables.
@@ -116,10 +126,16 @@ impl Checker<'_> {
         (!ty.has_error() || base.has_error()).then_some(ty)
     }
 
-    pub(crate) fn lookup_member_type(&self, base: Type, name: Name, environment: Environment) -> Option<DeclId> {
+    pub(crate) fn lookup_member_type(
+        &self,
+        base: Type,
+        name: Name,
+        environment: Environment,
+    ) -> Option<DeclId> {
         let concrete = self.superclass_bound(base, environment).unwrap_or(base).as_nominal();
         concrete.and_then(|(nominal, _)| self.member_type_decl(nominal, name)).or_else(|| {
-            let protocols = if base.as_nominal().is_some() { Vec::new() } else { self.protocols_of(base, environment) };
+            let protocols =
+                if base.as_nominal().is_some() { Vec::new() } else { self.protocols_of(base, environment) };
             self.protocol_type_decl(&protocols, name)
         })
     }
@@ -136,14 +152,18 @@ impl Checker<'_> {
     }
 
     fn reveal_one(&self, opaque: Type, decl: DeclId, ordinal: u32, args: &[Type]) -> Type {
-        let Some(&underlying) = self.underlying_types(decl).and_then(|types| types.get(ordinal as usize)) else {
+        let Some(&underlying) = self.underlying_types(decl).and_then(|types| types.get(ordinal as usize))
+        else {
             return Type::error();
         };
         let reveal = || self.reveal_opaque(self.apply_args(underlying, args));
         let is_bounded = self.generics.revealing.depth() < MAX_UNFOLDING;
         is_bounded.then(|| self.generics.revealing.enter(opaque, reveal)).flatten().unwrap_or_else(|| {
             let name = self.program().full_name(decl);
-            self.error(self.decl(decl).span, format!("the opaque type of '{name}' is defined in terms of itself"));
+            self.error(
+                self.decl(decl).span,
+                format!("the opaque type of '{name}' is defined in terms of itself"),
+            );
             Type::error()
         })
     }
@@ -158,12 +178,13 @@ impl Checker<'_> {
         let is_false = |requirement: &&Requirement| !self.satisfies(**requirement, Some(decl));
         let unmet = self.signature(decl).requirements.iter().find(is_false);
         let is_endless = |requirement: &Requirement| match *requirement {
-            Requirement::SameType(left, right) => {
-                [left, right].iter().any(|side| side.has_param() && self.reduce(*side, Some(decl)).has_error())
-            }
+            Requirement::SameType(left, right) => [left, right]
+                .iter()
+                .any(|side| side.has_param() && self.reduce(*side, Some(decl)).has_error()),
             _ => false,
         };
         (generics.system.is_exhausted() || self.signature(decl).requirements.iter().any(is_endless))
-            .then(|| "the requirements define a type in terms of itself".to_owned()).or_else(|| Some(format!("the requirements cannot be met: {}", self.describe_failure(*unmet?))))
+            .then(|| "the requirements define a type in terms of itself".to_owned())
+            .or_else(|| Some(format!("the requirements cannot be met: {}", self.describe_failure(*unmet?))))
     }
 }

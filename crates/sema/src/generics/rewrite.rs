@@ -15,7 +15,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use apus_source::Name;
-use apus_types::{DeclId, Requirement, Type, TypeKind};
+use apus_types::{DeclId, GenericSignature, Requirement, Type, TypeKind};
 
 use super::{match_types, root_of};
 use crate::Checker;
@@ -57,14 +57,23 @@ struct Class {
 
 impl Class {
     fn new(term: Type) -> Class {
-        Class { merged_into: None, term, members: Vec::new(), bounds: Bounds::default(), concrete: None, lookahead: 0 }
+        Class {
+            merged_into: None,
+            term,
+            members: Vec::new(),
+            bounds: Bounds::default(),
+            concrete: None,
+            lookahead: 0,
+        }
     }
 }
 
 impl RewriteSystem {
-    pub fn new(params: &[Type], requirements: &[Requirement]) -> Self {
+    pub fn new(GenericSignature { params, requirements }: &GenericSignature) -> Self {
         Self {
-            classes: RefCell::new(params.iter().map(|&param| Class::new(param)).collect()),
+            classes: RefCell::new(
+                (0..).zip(params).map(|(index, param)| Class::new(param.as_type(index))).collect(),
+            ),
             param_count: params.len(),
             pending: RefCell::new(requirements.iter().map(|&requirement| (requirement, LOOKAHEAD)).collect()),
             are_terms_stale: Cell::new(false),
@@ -82,7 +91,8 @@ impl RewriteSystem {
     }
 
     pub fn bounds(&self, checker: &Checker, term: Type) -> Bounds {
-        self.ask(checker, term).map_or_else(Bounds::default, |class| self.classes.borrow()[class].bounds.clone())
+        self.ask(checker, term)
+            .map_or_else(Bounds::default, |class| self.classes.borrow()[class].bounds.clone())
     }
 
     pub fn conflict(&self, checker: &Checker) -> Option<(Type, Type)> {
@@ -117,6 +127,12 @@ impl RewriteSystem {
             let Some((requirement, lookahead)) = self.pending.borrow_mut().pop_front() else { return };
             self.steps.set(self.steps.get() + 1);
             let requirement = requirement.map_types(|ty| checker.resolve_concrete_members(ty));
+            if let Some(each) = super::for_each_element(requirement) {
+                self.pending
+                    .borrow_mut()
+                    .extend(each.into_iter().map(|requirement| (requirement, lookahead)));
+                continue;
+            }
             let class_of = |term| self.class_of(checker, term, lookahead);
             match requirement {
                 Requirement::SameType(left, right) => self.equate(checker, left, right, lookahead),
@@ -150,7 +166,9 @@ impl RewriteSystem {
     /// None if `term` is not a term of this signature.
     fn class_of(&self, checker: &Checker, term: Type, lookahead: u8) -> Option<usize> {
         match term.kind() {
-            TypeKind::Param { index, .. } => Some(*index as usize).filter(|&it| it < self.param_count).map(|it| self.find(it)),
+            TypeKind::Param { index, .. } => {
+                Some(*index as usize).filter(|&it| it < self.param_count).map(|it| self.find(it))
+            }
             TypeKind::Member { base, name } => {
                 let base = self.class_of(checker, *base, lookahead)?;
                 self.expand(checker, base, lookahead);
@@ -161,7 +179,8 @@ impl RewriteSystem {
     }
 
     fn member(&self, checker: &Checker, base: usize, name: Name) -> usize {
-        let known = self.classes.borrow()[base].members.iter().find(|(it, _)| *it == name).map(|&(_, class)| class);
+        let known =
+            self.classes.borrow()[base].members.iter().find(|(it, _)| *it == name).map(|&(_, class)| class);
         if let Some(class) = known {
             return self.find(class);
         }
@@ -216,7 +235,11 @@ impl RewriteSystem {
         let Some((new, _)) = superclass.as_nominal() else { return };
         let known = self.classes.borrow()[class].bounds.superclass.and_then(Type::as_nominal);
         if known.is_none_or(|(known, _)| checker.class_chain(new).skip(1).any(|above| above == known)) {
-            let bounds = Bounds { superclass: Some(superclass), is_class: true, ..self.classes.borrow()[class].bounds.clone() };
+            let bounds = Bounds {
+                superclass: Some(superclass),
+                is_class: true,
+                ..self.classes.borrow()[class].bounds.clone()
+            };
             self.classes.borrow_mut()[class].bounds = bounds;
             self.tie_members_to_type(checker, class);
         }
@@ -299,7 +322,9 @@ impl RewriteSystem {
             checker.associated_types(protocols, name).next().is_some()
         };
         if let Some(ty) = concrete.or(superclass.filter(has_member)) {
-            self.pending.borrow_mut().push_back((Requirement::SameType(term.member(name), ty.member(name)), 1));
+            self.pending
+                .borrow_mut()
+                .push_back((Requirement::SameType(term.member(name), ty.member(name)), 1));
         }
     }
 
@@ -310,7 +335,8 @@ impl RewriteSystem {
         }
         let mut is_named = vec![false; self.classes.borrow().len()];
         let roots = (0..self.param_count).map(|param| self.find(param));
-        let mut queue: VecDeque<usize> = roots.filter(|&root| !std::mem::replace(&mut is_named[root], true)).collect();
+        let mut queue: VecDeque<usize> =
+            roots.filter(|&root| !std::mem::replace(&mut is_named[root], true)).collect();
         while let Some(class) = queue.pop_front() {
             let (term, members) = match &self.classes.borrow()[class] {
                 Class { concrete: Some(_), .. } => continue,

@@ -35,10 +35,8 @@ impl Checker<'_> {
     }
 
     pub(crate) fn intern_generics(&self, signature: GenericSignature) -> GenericsId {
-        let identity = signature.identity();
-        let key = (identity.clone(), signature.requirements.clone());
-        *self.generics.ids.borrow_mut().entry(key).or_insert_with(|| {
-            let system = RewriteSystem::new(&identity, &signature.requirements);
+        *self.generics.ids.borrow_mut().entry(signature.clone()).or_insert_with(|| {
+            let system = RewriteSystem::new(&signature);
             self.generics.all.push(Box::new(Generics { signature, system, reduced: Default::default() }));
             GenericsId(self.generics.all.len() as u32 - 1)
         })
@@ -166,7 +164,7 @@ impl Gatherer<'_, '_> {
         let checker = self.checker;
         let (params, tree) = (checker.params(decl), checker.tree(self.scope.file));
         let written = checker.generics_syntax(decl).map_or(&[][..], |generics| &generics.parameters);
-        let own = &params.identity[params.all.len() - params.opaque.len() - written.len()..];
+        let own = params.types_from(params.all.len() - params.opaque.len() - written.len());
         let opaque_bounds = params.opaque.iter().map(|&node| match tree[node].kind {
             TypeExprKind::Opaque(bound) => Some(bound),
             _ => None,
@@ -177,7 +175,7 @@ impl Gatherer<'_, '_> {
             .iter()
             .map(|parameter| parameter.bound.filter(|_| is_type(parameter)))
             .chain(opaque_bounds);
-        for (&param, bound) in own.iter().zip(bounds) {
+        for (param, bound) in own.zip(bounds) {
             if let Some(bound) = bound {
                 self.add_bound(param, bound);
             }
@@ -239,11 +237,11 @@ impl Gatherer<'_, '_> {
 
     fn add_where_clause(&mut self, decl: DeclId) {
         for requirement in self.checker.where_clause(decl) {
-            let left = self.resolve(requirement.left);
+            let left = super::element_of(self.resolve(requirement.left));
             match requirement.kind {
                 RequirementKind::Conformance => self.add_bound(left, requirement.right),
                 RequirementKind::SameType => {
-                    let right = self.resolve(requirement.right);
+                    let right = super::element_of(self.resolve(requirement.right));
                     if !left.has_error() && !right.has_error() {
                         self.add(Requirement::SameType(left, right));
                     }

@@ -1,6 +1,6 @@
 //! Access control.
 
-use apus_types::{Access, DeclId, Program};
+use apus_types::{Access, DeclId, ModuleId, Program};
 
 use crate::{Checker, Scope};
 
@@ -13,17 +13,26 @@ impl Checker<'_> {
         self.decl(decl).storage().is_none_or(|storage| self.permits(scope, decl, storage.setter_access))
     }
 
+    /// Whether the scope is in the module, or in a file that imports it with `@testable`.
+    pub(crate) fn sees_internals(&self, scope: Scope, module: ModuleId) -> bool {
+        self.scope_module(scope) == module
+            || !self.module(module).is_library && self.testable_modules(scope.file).contains(&module)
+    }
+
     fn permits(&self, scope: Scope, id: DeclId, access: Access) -> bool {
         let decl = self.decl(id);
         let is_same_file = || self.file(scope.file).home == self.file(self.entry(id).outer.file).home;
         match access {
             Access::Open | Access::Public => true,
             _ if decl.is_local => true,
-            Access::Package => self.module(self.scope_module(scope)).is_library == self.module(decl.module).is_library,
-            Access::Internal => self.scope_module(scope) == decl.module,
+            Access::Package => {
+                self.module(self.scope_module(scope)).is_library == self.module(decl.module).is_library
+            }
+            Access::Internal => self.sees_internals(scope, decl.module),
             Access::FilePrivate => is_same_file(),
             Access::Private => {
-                let is_inside = |owner| self.type_contexts(scope).any(|it| self.context_nominal(it) == Some(owner));
+                let is_inside =
+                    |owner| self.type_contexts(scope).any(|it| self.context_nominal(it) == Some(owner));
                 is_same_file() && self.program().owner(id).is_none_or(is_inside)
             }
         }

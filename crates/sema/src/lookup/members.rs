@@ -28,7 +28,9 @@ impl Checker<'_> {
     fn nominal_members(&self, nominal: DeclId, name: Name) -> &[DeclId] {
         self.lookups.nominal_members.list((nominal, name), || {
             let mut found = self.inheritable_members(nominal, name);
-            found.extend(self.derived_member(nominal, name));
+            if !self.decl(nominal).is_class() {
+                found.extend(self.derived_members(nominal, name));
+            }
             found.extend(self.extension_members(self.all_protocols(nominal), name));
             found.extend(self.member_type_decl(nominal, name));
             found
@@ -40,6 +42,10 @@ impl Checker<'_> {
         let mut found = self.written_values(nominal, name);
         if name == "init" {
             found.extend(self.implicit_initializers(nominal));
+        }
+        // Subclasses inherit and override these. Other types have theirs added later, since inference reads this list.
+        if self.decl(nominal).is_class() {
+            found.extend(self.derived_members(nominal, name));
         }
         found
     }

@@ -1,6 +1,7 @@
 //! Finds declarations by name.
 
 mod access;
+mod builders;
 mod members;
 mod scope;
 mod types;
@@ -14,7 +15,7 @@ pub(crate) use self::access::access_keyword;
 use self::scope::Block;
 pub(crate) use self::scope::{Level, Scope};
 pub(crate) use self::types::Referenced;
-use crate::memo::MemoTable;
+use crate::memo::{Memo, MemoTable};
 
 #[derive(Default)]
 pub(crate) struct LookupTables {
@@ -23,6 +24,7 @@ pub(crate) struct LookupTables {
     nominal_members: MemoTable<(DeclId, Name), Vec<DeclId>>,
     /// The members written in one protocol and its extensions.
     protocol_members: MemoTable<(DeclId, Name), Vec<DeclId>>,
+    builder_takers: Memo<rustc_hash::FxHashSet<Name>>,
     user_operators: MemoTable<Name, Vec<DeclId>>,
     /// The member type of a struct, enum, class or protocol.
     member_types: MemoTable<(DeclId, Name), Option<DeclId>>,

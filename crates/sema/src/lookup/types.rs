@@ -49,10 +49,14 @@ impl Checker<'_> {
     }
 
     pub(super) fn type_in_context(&self, context: DeclId, name: Name) -> Option<DeclId> {
-        let Some(nominal) = self.context_nominal(context) else { return self.generic_param_named(context, name) };
+        let Some(nominal) = self.context_nominal(context) else {
+            return self.generic_param_named(context, name);
+        };
         let mut bounds = std::iter::once(nominal).chain(self.self_bounds(context).decls);
         let member = bounds.find_map(|bound| self.member_type_decl(bound, name));
-        if member.is_some_and(|member| !self.is_through_protocol(context, member)) || !self.is_extension(context) {
+        if member.is_some_and(|member| !self.is_through_protocol(context, member))
+            || !self.is_extension(context)
+        {
             return member;
         }
         // An extension of a nested type also sees the parameters of the types around that one.
@@ -72,8 +76,11 @@ impl Checker<'_> {
                 return self.protocol_type_decl(self.protocol_closure(nominal), name);
             }
             let own = self.generic_param_named(nominal, name);
-            own.or_else(|| self.class_chain(nominal).find_map(|class| self.written_types(class, name).first().copied()))
-                .or_else(|| self.protocol_type_decl(self.all_protocols(nominal), name))
+            own.or_else(|| {
+                self.class_chain(nominal).find_map(|class| self.written_types(class, name).first().copied())
+            })
+            .or_else(|| self.derived_type(nominal, name))
+            .or_else(|| self.protocol_type_decl(self.all_protocols(nominal), name))
         };
         *self.lookups.member_types.get_or_compute((nominal, name), compute)?
     }
@@ -123,9 +130,13 @@ impl Checker<'_> {
             TypeExprKind::Member { base, name, .. } => match self.qualifying_module(scope, *base) {
                 Some(module) => self.type_in_module(scope, module, name.name),
                 None => {
-                    let mut outer = Referenced { aliases: referenced.aliases.clone(), ..Referenced::default() };
+                    let mut outer =
+                        Referenced { aliases: referenced.aliases.clone(), ..Referenced::default() };
                     self.add_referenced(scope, *base, &mut outer);
-                    outer.decls.first().and_then(|&outer| self.written_types(outer, name.name).first().copied())
+                    outer
+                        .decls
+                        .first()
+                        .and_then(|&outer| self.written_types(outer, name.name).first().copied())
                 }
             },
             TypeExprKind::Array(_) => self.standard_decl("Array"),

@@ -23,7 +23,9 @@ impl Checker<'_> {
         for level in self.levels(scope) {
             let context = match level {
                 Level::LocalTypes(types) => {
-                    groups.push(plain(types.iter().copied().filter(|&it| self.decl(it).name == name).collect()));
+                    groups.push(plain(
+                        types.iter().copied().filter(|&it| self.decl(it).name == name).collect(),
+                    ));
                     continue;
                 }
                 Level::Decl(context) => context,
@@ -38,7 +40,8 @@ impl Checker<'_> {
                 if is_fallback { through_protocols.push(group) } else { groups.push(group) }
             }
         }
-        groups.extend(self.global_groups(scope, self.visible_modules(scope.file), name).into_iter().map(plain));
+        groups
+            .extend(self.global_groups(scope, self.visible_modules(scope.file), name).into_iter().map(plain));
         groups.append(&mut through_protocols);
         groups.retain(|group| !group.decls.is_empty());
         groups

@@ -74,13 +74,19 @@ impl Checker<'_> {
         }
         let stores_arguments = matches!(decl.kind, DeclKind::Initializer(_) | DeclKind::EnumCase { .. });
         for written in self.parameter_syntax(id) {
-            let mut passing = resolver.parameter(written.ty, written.ownership, written.is_variadic);
+            let mut passing = resolver.declared_parameter(written);
             if stores_arguments && written.ownership == Ownership::Default {
                 passing.convention = Convention::Owned;
             }
             passing.is_non_escaping &= decl.case_index().is_none();
             let is_implicitly_unwrapped = self.is_implicitly_unwrapped(self.scope_of(id), written.ty);
-            callable.params.push(Parameter { is_implicitly_unwrapped, ..parameter(written, passing) });
+            let wrapper = self.parameter_wrapper(self.scope_of(id), written, passing.ty);
+            passing.ty = wrapper.unwrap_or(passing.ty);
+            callable.params.push(Parameter {
+                is_implicitly_unwrapped,
+                is_wrapped: wrapper.is_some(),
+                ..parameter(written, passing)
+            });
         }
         let signature = self.signature_syntax(id);
         if let Some(result) = signature.and_then(|signature| signature.result) {
@@ -170,9 +176,12 @@ impl Checker<'_> {
 
     fn memberwise_parameter(&self, property: DeclId) -> Parameter {
         let decl = self.decl(property);
+        let (value, is_built) = (self.value_type(property), self.is_built(property));
+        let ty = if is_built { Type::function(Vec::new(), value, None) } else { value };
         let passing = FunctionParam {
             convention: Convention::Owned,
-            ..FunctionParam::plain(self.value_type(property))
+            is_non_escaping: is_built,
+            ..FunctionParam::plain(ty)
         };
         Parameter {
             label: Some(self.memberwise_label(property)),
@@ -243,7 +252,15 @@ fn set_effects(callable: &mut Callable, effects: Effects, resolver: &mut Resolve
 }
 
 fn unlabelled(name: Name, span: Span, passing: FunctionParam) -> Parameter {
-    Parameter { label: None, name, span, passing, has_default: false, is_implicitly_unwrapped: false }
+    Parameter {
+        label: None,
+        name,
+        span,
+        passing,
+        has_default: false,
+        is_wrapped: false,
+        is_implicitly_unwrapped: false,
+    }
 }
 
 fn parameter(written: &syntax::Parameter, passing: FunctionParam) -> Parameter {

@@ -14,21 +14,31 @@ impl Checker<'_> {
     /// `any P<Arguments>`.
     pub(super) fn protocol_existential(&self, protocol: DeclId, arguments: &[Type]) -> Type {
         let constraints = self.primary_associated_types(protocol).zip(arguments.iter().copied()).collect();
-        self.canonical_existential(Existential { protocols: vec![protocol], constraints, ..Existential::default() })
+        self.canonical_existential(Existential {
+            protocols: vec![protocol],
+            constraints,
+            ..Existential::default()
+        })
     }
 
     pub(crate) fn primary_associated_types(&self, protocol: DeclId) -> impl Iterator<Item = Name> {
-        self.nominal_syntax(protocol).into_iter().flat_map(|it| &it.primary_associated_types).map(|it| it.name)
+        self.nominal_syntax(protocol)
+            .into_iter()
+            .flat_map(|it| &it.primary_associated_types)
+            .map(|it| it.name)
     }
 
     /// A class with no protocol left is just that class.
     pub(crate) fn canonical_existential(&self, mut existential: Existential) -> Type {
         let written = std::mem::take(&mut existential.protocols);
-        let of_class = existential.superclass.and_then(Type::as_nominal).map(|(class, _)| self.all_protocols(class));
+        let of_class =
+            existential.superclass.and_then(Type::as_nominal).map(|(class, _)| self.all_protocols(class));
         let is_implied = |protocol: DeclId| {
             self.always_holds(protocol)
                 || of_class.is_some_and(|protocols| protocols.contains(&protocol))
-                || written.iter().any(|&other| self.inherits(other, protocol) && !self.inherits(protocol, other))
+                || written
+                    .iter()
+                    .any(|&other| self.inherits(other, protocol) && !self.inherits(protocol, other))
         };
         existential.protocols = written.iter().copied().filter(|&protocol| !is_implied(protocol)).collect();
         existential.protocols.sort_by_key(|&protocol| (self.decl(protocol).name, protocol));

@@ -47,7 +47,7 @@ impl Checker<'_> {
         hole: &mut dyn FnMut() -> Type,
     ) -> FunctionParam {
         let mut resolver = Resolver::new(self, scope, Stage::Checked, Some(hole));
-        let param = resolver.parameter(parameter.ty, parameter.ownership, parameter.is_variadic);
+        let param = resolver.declared_parameter(parameter);
         FunctionParam { ty: self.reduce(param.ty, scope.decl), ..param }
     }
 

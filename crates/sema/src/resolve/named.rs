@@ -4,7 +4,7 @@ use apus_syntax::{ItemKind, TypeExprKind};
 use apus_types::{DeclId, DeclKind, Environment, Program, Type, TypeKind, Types};
 
 use crate::decls::Origin;
-use crate::generics::protocol_self;
+use crate::generics::{element_of, protocol_self};
 use crate::{Checker, Scope};
 
 impl Checker<'_> {
@@ -17,6 +17,8 @@ impl Checker<'_> {
         args: Option<&[Type]>,
         hole: &mut dyn FnMut() -> Type,
     ) -> Type {
+        let grouped = args.map(|args| self.group_pack_arguments(decl, args.into()));
+        let args = grouped.as_deref();
         if args.is_some_and(|args| args.len() != self.argument_count(decl)) {
             return Type::error();
         }
@@ -87,22 +89,42 @@ impl Checker<'_> {
         let reaches = |nominal: DeclId| match self.decl(nominal).kind {
             _ if nominal == owner => true,
             DeclKind::Protocol => self.inherits(nominal, owner),
-            _ => self.class_chain(nominal).any(|class| class == owner) || self.all_protocols(nominal).contains(&owner),
+            _ => {
+                self.class_chain(nominal).any(|class| class == owner)
+                    || self.all_protocols(nominal).contains(&owner)
+            }
         };
         let mut contexts = self.type_contexts(scope);
-        let context = contexts.find(|&it| self.context_nominal(it).into_iter().chain(self.self_bounds(it).decls).any(reaches))?;
+        let context = contexts.find(|&it| {
+            self.context_nominal(it).into_iter().chain(self.self_bounds(it).decls).any(reaches)
+        })?;
         Some(self.unreduced_self(context))
     }
 
     /// Not reduced. Without `base`, the parameters of the declaration's context stand for themselves.
-    pub(crate) fn member_decl_type(&self, decl: DeclId, base: Option<Type>, own: &[Type], environment: Environment) -> Type {
+    pub(crate) fn member_decl_type(
+        &self,
+        decl: DeclId,
+        base: Option<Type>,
+        own: &[Type],
+        environment: Environment,
+    ) -> Type {
         let outer_args = || match (base, self.program().owner(decl)) {
-            (Some(base), Some(owner)) if !self.params(owner).all.is_empty() => self.context_args(base, decl, environment),
+            (Some(base), Some(owner)) if !self.params(owner).all.is_empty() => {
+                self.context_args(base, decl, environment)
+            }
             _ => self.identity_args(self.decl(decl).parent),
         };
         let args = || outer_args().into_iter().chain(own.iter().copied()).collect::<Types>();
         match (&self.decl(decl).kind, self.entry(decl).origin) {
-            (_, Origin::GenericParam(index)) => outer_args().get(index as usize).copied().unwrap_or_else(Type::error),
+            (_, Origin::GenericParam(index)) => {
+                match outer_args().get(index as usize).map(|arg| (*arg, arg.kind())) {
+                    Some((_, TypeKind::Pack(elements))) if base.is_none() => {
+                        elements.first().map_or_else(Type::error, |&it| element_of(it))
+                    }
+                    found => found.map_or_else(Type::error, |(arg, _)| arg),
+                }
+            }
             (DeclKind::AssociatedType, _) => base.unwrap_or_else(protocol_self).member(self.decl(decl).name),
             (DeclKind::TypeAlias, _) => self.apply_args(self.alias_type(decl), &args()),
             (DeclKind::Protocol, _) => self.existential_of(&[decl]),
@@ -123,6 +145,15 @@ impl Checker<'_> {
             self.error(alias.span, format!("the type alias '{}' is defined in terms of itself", alias.name));
             Type::error()
         })
+    }
+
+    /// A local alias for a type in the signature of `context`.
+    pub(crate) fn declare_alias(&self, context: DeclId, name: apus_source::Name, ty: Type) -> DeclId {
+        let decl =
+            apus_types::Decl { is_local: true, ..self.new_implicit(context, name, DeclKind::TypeAlias) };
+        let alias = self.add_decl(decl, Origin::Implicit, self.scope_of(context));
+        self.resolved.aliases.set(alias, ty);
+        alias
     }
 
     /// Reports what is wrong with the right side of an alias.

@@ -3,8 +3,8 @@
 use apus_source::{Diagnostic, Span};
 use apus_syntax::{FunctionTypeExpr, Ident, Ownership, SyntaxTree, Throws, TypeExprId, TypeExprKind};
 use apus_types::{
-    Convention, DeclId, Existential, FunctionParam, FunctionType, Isolation, Program, TupleElement, Type,
-    TypeKind, Types,
+    Convention, DeclId, Existential, FunctionParam, FunctionType, GenericParamKind, Isolation, Program,
+    TupleElement, Type, TypeKind, Types,
 };
 
 use crate::lookup::access_keyword;
@@ -75,19 +75,39 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
             TypeExprKind::Existential(bound) => self.existential(*bound),
             TypeExprKind::Opaque(_) => self.opaque(node),
             TypeExprKind::Suppressed(_) => Type::any(),
-            TypeExprKind::Attributed { base, .. } => self.resolve(*base),
-            TypeExprKind::InlineArray { .. } | TypeExprKind::Integer(_) => {
-                self.checker.unsupported(span, "integer generic arguments");
-                Type::error()
+            TypeExprKind::Attributed { attributes, base } => {
+                let ty = self.resolve(*base);
+                let is_c =
+                    attributes.iter().any(|it| it.name.name == "convention" && it.first_word() == Some("c"));
+                match ty.as_function().filter(|_| is_c) {
+                    Some(function) => {
+                        Type::new(TypeKind::Function(FunctionType { is_c, ..function.clone() }))
+                    }
+                    None => ty,
+                }
             }
-            TypeExprKind::PackExpansion(_) | TypeExprKind::PackElement(_) => {
-                self.checker.unsupported(span, "parameter packs");
-                Type::error()
+            TypeExprKind::InlineArray { count, element } => {
+                let array =
+                    program.library_type("InlineArray", &[self.resolve(*count), self.resolve(*element)]);
+                self.check_arguments(array, span)
+            }
+            TypeExprKind::Integer(value) => match i64::try_from(*value) {
+                Ok(value) => Type::new(TypeKind::Integer(value)),
+                Err(_) => self.fail(span, "this generic argument does not fit in 'Int'"),
+            },
+            TypeExprKind::PackElement(pack) => self.resolve(*pack),
+            TypeExprKind::PackExpansion(pattern) => {
+                let pattern = self.resolve(*pattern);
+                match self.checker.pack_in(pattern, self.scope.decl) {
+                    Some(count) => Type::new(TypeKind::PackExpansion { pattern, count }),
+                    None if pattern.has_error() => pattern,
+                    None => self.fail(span, "'repeat' needs a type with 'each' in it"),
+                }
             }
         }
     }
 
-    pub fn parameter(
+    fn parameter(
         &mut self,
         written: Option<TypeExprId>,
         ownership: Ownership,
@@ -123,6 +143,17 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
                 && convention != Convention::Inout
                 && !has("escaping")
                 && !has("convention"),
+        }
+    }
+
+    /// Of a declaration or a closure, where a pack arrives as one tuple.
+    pub fn declared_parameter(&mut self, written: &apus_syntax::Parameter) -> FunctionParam {
+        let param = self.parameter(written.ty, written.ownership, written.is_variadic);
+        match param.ty.kind() {
+            TypeKind::PackExpansion { .. } => {
+                FunctionParam { ty: Type::unlabelled_tuple([param.ty]), is_variadic: true, ..param }
+            }
+            _ => param,
         }
     }
 
@@ -243,6 +274,7 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
             self.fail(name.span, &format!("'{}' is {access}, so it cannot be used here", name.name));
         }
         let args: Types = arguments.iter().map(|&argument| self.resolve(argument)).collect();
+        let args = if args.is_empty() { args } else { checker.group_pack_arguments(decl, args) };
         let expected = checker.argument_count(decl);
         if !args.is_empty() && args.len() != expected {
             let plural = if expected == 1 { "" } else { "s" };
@@ -273,6 +305,21 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         let is_library = checker.module(checker.scope_module(self.scope)).is_library;
         if self.stage == Stage::Structural || is_library || ty.has_variable() || ty.has_error() {
             return ty;
+        }
+        let is_integer = |ty: Type| match ty.kind() {
+            TypeKind::Param { index, .. } => self
+                .scope
+                .decl
+                .is_some_and(|it| checker.params(it).all[*index as usize].kind == GenericParamKind::Integer),
+            kind => matches!(kind, TypeKind::Integer(_)),
+        };
+        let mut pairs =
+            ty.as_nominal().into_iter().flat_map(|(decl, args)| checker.params(decl).all.iter().zip(args));
+        if let Some((param, _)) =
+            pairs.find(|&(param, &arg)| (param.kind == GenericParamKind::Integer) != is_integer(arg))
+        {
+            let wanted = if param.kind == GenericParamKind::Integer { "an integer" } else { "a type" };
+            return self.fail(span, &format!("the argument for '{}' must be {wanted}", param.name));
         }
         let unmet =
             ty.as_nominal().and_then(|(decl, args)| checker.unmet_requirement(decl, args, self.scope.decl));

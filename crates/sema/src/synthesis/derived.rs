@@ -1,20 +1,30 @@
-//! Writes the missing witnesses of Equatable, Hashable, Comparable, CaseIterable and RawRepresentable.
+//! Decides which missing witnesses the compiler writes, and writes those that compare, hash and list cases.
 
 use apus_source::Name;
-use apus_types::{DeclId, DeclKind, Program, Type};
+use apus_types::{DeclId, DeclKind, Program, Requirement, Type};
 
-use super::quoted;
+use super::{Draft, quoted};
 use crate::Checker;
 use crate::conformance::Conformance;
 
-/// Each requirement that can be derived, with its protocol.
-const DERIVABLE: [(&str, &str); 6] = [
-    ("==", "Equatable"),
-    ("hash", "Hashable"),
-    ("<", "Comparable"),
-    ("allCases", "CaseIterable"),
-    ("rawValue", "RawRepresentable"),
-    ("init", "RawRepresentable"),
+/// A requirement that can be derived: its protocol, its base name, its first label, and what writes it.
+type Derivation = (&'static str, &'static str, Option<&'static str>, fn(&Checker, DeclId) -> Draft);
+
+const DERIVATIONS: [Derivation; 12] = [
+    ("Equatable", "==", None, |checker, nominal| checker.equality(nominal).into()),
+    ("Hashable", "hash", Some("into"), |checker, nominal| checker.hashing(nominal).into()),
+    ("Comparable", "<", None, |checker, nominal| checker.enum_ordering(nominal).into()),
+    ("CaseIterable", "allCases", None, |checker, nominal| checker.all_cases(nominal).into()),
+    ("RawRepresentable", "rawValue", None, |checker, nominal| checker.raw_value_getter(nominal).into()),
+    ("RawRepresentable", "init", Some("rawValue"), |checker, nominal| {
+        checker.raw_value_initializer(nominal).into()
+    }),
+    ("Encodable", "encode", Some("to"), |checker, nominal| checker.encoding(nominal)),
+    ("Decodable", "init", Some("from"), |checker, nominal| checker.decoding(nominal)),
+    ("CodingKey", "stringValue", None, |checker, nominal| checker.key_string_value(nominal)),
+    ("CodingKey", "intValue", None, |checker, nominal| checker.key_int_value(nominal)),
+    ("CodingKey", "init", Some("stringValue"), |checker, nominal| checker.key_from_string(nominal)),
+    ("CodingKey", "init", Some("intValue"), |checker, nominal| checker.key_from_int(nominal)),
 ];
 
 /// Why a witness is not derived.
@@ -23,42 +33,44 @@ pub(crate) enum Obstacle {
     NotDerivable,
     /// The conformance is stated in another file than the type.
     OtherFile,
-    /// A property or a case holds a type that does not conform.
-    Part(DeclId, Type),
+    /// What is wrong with one property, case or key.
+    Part(DeclId, String),
 }
 
 impl Checker<'_> {
-    /// The member of that name that the compiler writes for a struct or enum, if it needs one.
-    pub(crate) fn derived_member(&self, nominal: DeclId, name: Name) -> Option<DeclId> {
-        let &(_, protocol) = DERIVABLE.iter().find(|(requirement, _)| name == *requirement)?;
-        let compute = || {
-            let conformance = self.find_conformance(nominal, self.standard_decl(protocol)?)?;
-            let requirement = *self.value_members(conformance.protocol).named(name).first()?;
-            if self.decl(nominal).is_class() || self.has_written_witness(conformance, requirement) {
-                return None;
-            }
-            if self.derivation_obstacle(conformance).is_some() {
-                return None;
-            }
-            let text = match (name.as_str(), &self.decl(nominal).kind) {
-                ("==", DeclKind::Struct) => self.struct_equality(nominal),
-                ("==", _) => self.enum_equality(nominal),
-                ("hash", _) => self.hashing(nominal),
-                ("<", _) => self.enum_ordering(nominal),
-                ("allCases", _) => self.all_cases(nominal),
-                ("rawValue", _) => self.raw_value_getter(nominal),
-                _ => self.raw_value_initializer(nominal),
-            };
-            self.synthesize_members(conformance.context, self.decl(nominal).span, &text).pop()
-        };
-        *self.synthesis.derived.get_or_compute((nominal, name), compute)?
+    /// The members of that name that the compiler writes for a type.
+    pub(crate) fn derived_members(&self, nominal: DeclId, name: Name) -> &[DeclId] {
+        let derivations = DERIVATIONS.iter().filter(|(_, base, ..)| name == *base);
+        if derivations.clone().next().is_none() {
+            return &[];
+        }
+        self.synthesis
+            .derived
+            .list((nominal, name), || derivations.filter_map(|it| self.derive(nominal, it)).collect())
+    }
+
+    fn derive(&self, nominal: DeclId, &(protocol, name, label, write): &Derivation) -> Option<DeclId> {
+        let conformance = self
+            .find_conformance(nominal, self.standard_decl(protocol)?)
+            .filter(|it| it.conformer == nominal)?;
+        let has_label =
+            |&&it: &&DeclId| self.decl(it).labels.first().copied().flatten().map(|it| it.as_str()) == label;
+        let requirement =
+            *self.value_members(conformance.protocol).named(Name::from(name)).iter().find(has_label)?;
+        if self.has_written_witness(conformance, requirement)
+            || self.derivation_obstacle(conformance).is_some()
+        {
+            return None;
+        }
+        self.synthesize_members(conformance.context, self.decl(nominal).span, write(self, nominal)).pop()
     }
 
     /// The library compares and hashes raw values; comparing the cases gives the same answers sooner.
     fn has_written_witness(&self, conformance: Conformance, requirement: DeclId) -> bool {
         let nominal = conformance.conformer;
-        self.best_witness(conformance, requirement, None).is_some_and(|witness| {
+        self.best_witness(conformance, requirement, &[]).is_some_and(|witness| {
             let is_by_raw_value = self.has_raw_type(nominal)
+                && ["Equatable", "Hashable"].iter().any(|name| self.is_standard(conformance.protocol, name))
                 && self.program().is_library(witness.decl)
                 && self.program().owner(witness.decl) != Some(nominal)
                 && self.written_values(nominal, Name::from("rawValue")).is_empty();
@@ -69,10 +81,20 @@ impl Checker<'_> {
     pub(crate) fn derivation_obstacle(&self, conformance: Conformance) -> Option<Obstacle> {
         let (nominal, protocol) = (conformance.conformer, conformance.protocol);
         let is = |name| self.is_standard(protocol, name);
+        let is_coding = is("Encodable") || is("Decodable");
         let is_derivable = match self.decl(nominal).kind {
+            DeclKind::Class => is("Encodable") || is_coding && conformance.context == nominal,
+            _ if is_coding => true,
+            DeclKind::Enum if is("CodingKey") => {
+                self.is_simple_enum(nominal) || self.enum_cases(nominal).is_empty()
+            }
             DeclKind::Struct => is("Equatable") || is("Hashable"),
-            DeclKind::Enum if is("RawRepresentable") => self.has_raw_type(nominal) && self.is_simple_enum(nominal),
-            DeclKind::Enum if is("CaseIterable") => self.is_simple_enum(nominal) || self.enum_cases(nominal).is_empty(),
+            DeclKind::Enum if is("RawRepresentable") => {
+                self.has_raw_type(nominal) && self.is_simple_enum(nominal)
+            }
+            DeclKind::Enum if is("CaseIterable") => {
+                self.is_simple_enum(nominal) || self.enum_cases(nominal).is_empty()
+            }
             DeclKind::Enum if is("Comparable") => !self.has_raw_type(nominal),
             DeclKind::Enum => is("Equatable") || is("Hashable"),
             _ => false,
@@ -84,28 +106,45 @@ impl Checker<'_> {
         if is_elsewhere && !(self.is_simple_enum(nominal) && (is("Equatable") || is("Hashable"))) {
             return Some(Obstacle::OtherFile);
         }
-        let properties = self.compared_properties(nominal).map(|property| (property, self.value_type(property)));
+        if is_coding {
+            return self.coding_obstacle(conformance);
+        }
+        let properties = self.eager_properties(nominal).map(|property| (property, self.value_type(property)));
         let payloads = (self.enum_cases(nominal).iter())
             .flat_map(|&case| self.callable(case).params.iter().map(move |param| (case, param.passing.ty)));
-        let mut parts = properties.chain(payloads);
-        let (part, ty) = parts.find(|&(_, ty)| !self.conforms(ty, protocol, Some(conformance.context)))?;
-        Some(Obstacle::Part(part, ty))
+        self.nonconforming_part(conformance, properties.chain(payloads))
     }
 
-    fn compared_properties(&self, nominal: DeclId) -> impl Iterator<Item = DeclId> {
-        let is_eager = |&property: &DeclId| self.decl(property).storage().is_some_and(|storage| !storage.is_lazy);
+    pub(super) fn nonconforming_part(
+        &self,
+        conformance: Conformance,
+        mut parts: impl Iterator<Item = (DeclId, Type)>,
+    ) -> Option<Obstacle> {
+        let (part, ty) =
+            parts.find(|&(_, ty)| !self.conforms(ty, conformance.protocol, Some(conformance.context)))?;
+        Some(Obstacle::Part(part, self.describe_failure(Requirement::Conforms(ty, conformance.protocol))))
+    }
+
+    pub(super) fn eager_properties(&self, nominal: DeclId) -> impl Iterator<Item = DeclId> {
+        let is_eager =
+            |&property: &DeclId| self.decl(property).storage().is_some_and(|storage| !storage.is_lazy);
         self.stored_properties(nominal).iter().copied().filter(is_eager)
     }
 
-    fn struct_equality(&self, nominal: DeclId) -> String {
-        let names = self.compared_properties(nominal).map(|property| quoted(self.decl(property).name));
-        let checks: String = names.map(|name| unequal_returns_false(&format!("a.{name}"), &format!("b.{name}"))).collect();
+    fn equality(&self, nominal: DeclId) -> String {
+        if matches!(self.decl(nominal).kind, DeclKind::Enum) {
+            return self.enum_equality(nominal);
+        }
+        let names = self.eager_properties(nominal).map(|property| quoted(self.decl(property).name));
+        let checks: String =
+            names.map(|name| unequal_returns_false(&format!("a.{name}"), &format!("b.{name}"))).collect();
         operator("==", &format!("{checks}return true"))
     }
 
     fn enum_equality(&self, nominal: DeclId) -> String {
         let compare = |count: usize| {
-            let checks: String = (0..count).map(|it| unequal_returns_false(&format!("a{it}"), &format!("b{it}"))).collect();
+            let checks: String =
+                (0..count).map(|it| unequal_returns_false(&format!("a{it}"), &format!("b{it}"))).collect();
             format!("{checks}return true")
         };
         operator("==", &self.compare_cases(nominal, "==", &compare))
@@ -113,7 +152,8 @@ impl Checker<'_> {
 
     fn enum_ordering(&self, nominal: DeclId) -> String {
         let compare = |count: usize| {
-            let checks: String = (0..count).map(|it| format!("if !(a{it} == b{it}) {{ return a{it} < b{it} }}\n")).collect();
+            let checks: String =
+                (0..count).map(|it| format!("if !(a{it} == b{it}) {{ return a{it} < b{it} }}\n")).collect();
             format!("{checks}return false")
         };
         operator("<", &self.compare_cases(nominal, "<", &compare))
@@ -131,7 +171,7 @@ impl Checker<'_> {
 
     fn hashing(&self, nominal: DeclId) -> String {
         let mut body = String::new();
-        for property in self.compared_properties(nominal) {
+        for property in self.eager_properties(nominal) {
             body += &format!("hasher.combine(self.{})\n", quoted(self.decl(property).name));
         }
         if matches!(self.decl(nominal).kind, DeclKind::Enum) {
@@ -145,7 +185,11 @@ impl Checker<'_> {
     }
 
     fn all_cases(&self, nominal: DeclId) -> String {
-        let cases: Vec<String> = self.enum_cases(nominal).iter().map(|&it| format!("Self.{}", quoted(self.decl(it).name))).collect();
+        let cases: Vec<String> = self
+            .enum_cases(nominal)
+            .iter()
+            .map(|&it| format!("Self.{}", quoted(self.decl(it).name)))
+            .collect();
         format!("public static var allCases: [Self] {{ [{}] }}", cases.join(", "))
     }
 
@@ -156,7 +200,7 @@ impl Checker<'_> {
     }
 
     /// `let .name(a0, label: a1)`
-    fn case_pattern(&self, case: DeclId, prefix: &str) -> String {
+    pub(super) fn case_pattern(&self, case: DeclId, prefix: &str) -> String {
         let decl = self.decl(case);
         let element = |(index, label): (usize, &Option<Name>)| match label {
             Some(label) if decl.labels.len() > 1 => format!("{}: {prefix}{index}", quoted(*label)),

@@ -1,5 +1,6 @@
 //! Members that the compiler writes. They are generated as Swift text and checked like any other code.
 
+mod codable;
 mod derived;
 mod raw_values;
 mod wrapped_initialization;
@@ -7,7 +8,7 @@ mod wrappers;
 
 use apus_source::{FileId, Name};
 use apus_syntax::{Configuration, ItemId, ItemKind, fold_operators, parse};
-use apus_types::{DeclId, Program};
+use apus_types::{DeclId, Program, Type};
 
 pub(crate) use self::derived::Obstacle;
 use self::wrappers::{Role, Wrapped};
@@ -17,10 +18,36 @@ use crate::{Checker, Scope};
 
 #[derive(Default)]
 pub(crate) struct SynthesisTables {
-    derived: MemoTable<(DeclId, Name), Option<DeclId>>,
+    derived: MemoTable<(DeclId, Name), Vec<DeclId>>,
+    derived_types: MemoTable<(DeclId, Name), Option<DeclId>>,
     /// For each of the properties that a wrapped one turns into.
     wrapped: MemoTable<DeclId, (Role, Wrapped)>,
     wrapper_makers: MemoTable<DeclId, Option<DeclId>>,
+}
+
+/// The text of some members, and the types that it mentions without spelling them out.
+#[derive(Default)]
+struct Draft {
+    text: String,
+    types: Vec<Type>,
+}
+
+impl Draft {
+    /// A name that means `ty` in the text.
+    fn name_type(&mut self, ty: Type) -> Name {
+        self.types.push(ty);
+        type_name(self.types.len() - 1)
+    }
+}
+
+impl From<String> for Draft {
+    fn from(text: String) -> Draft {
+        Draft { text, types: Vec::new() }
+    }
+}
+
+fn type_name(index: usize) -> Name {
+    Name::from(&format!("_Type{index}"))
 }
 
 impl Checker<'_> {
@@ -35,7 +62,13 @@ impl Checker<'_> {
     }
 
     /// Declares the members in `text` inside `context`, at the place in the source of `blamed`.
-    fn synthesize_members(&self, context: DeclId, blamed: apus_source::Span, text: &str) -> Vec<DeclId> {
+    fn synthesize_members(
+        &self,
+        context: DeclId,
+        blamed: apus_source::Span,
+        draft: impl Into<Draft>,
+    ) -> Vec<DeclId> {
+        let Draft { text, types } = draft.into();
         let scope = self.scope_of(context);
         let subject = self.decl(self.context_nominal(context).unwrap_or(context)).name;
         let file = self.add_synthesized_file(scope, subject, format!("struct Synthesized {{\n{text}\n}}\n"));
@@ -44,7 +77,16 @@ impl Checker<'_> {
             Some(ItemKind::Nominal(nominal)) => &nominal.members,
             _ => &[],
         };
-        let site = Site { span: Some(blamed), ..Site::at(scope.in_file(file)) };
+        let scope = self.open_block(scope.in_file(file));
+        self.fill_block(
+            scope,
+            types
+                .into_iter()
+                .enumerate()
+                .map(|(index, ty)| self.declare_alias(context, type_name(index), ty))
+                .collect(),
+        );
+        let site = Site { span: Some(blamed), ..Site::at(scope) };
         members.iter().flat_map(|&item| self.declare_item(site, item)).collect()
     }
 
@@ -58,7 +100,10 @@ impl Checker<'_> {
         let is_entry = |&member: &DeclId| self.decl(member).is_static && self.decl(member).labels.is_empty();
         let members = self.lookup_member(scope, self.unreduced_self(entry_type), Name::from("main"));
         let Some(main) = members.into_iter().find(is_entry) else {
-            self.error(decl.span, format!("'{}' is marked '@main' but has no 'static func main()'", decl.name));
+            self.error(
+                decl.span,
+                format!("'{}' is marked '@main' but has no 'static func main()'", decl.name),
+            );
             return None;
         };
         let prefix = if self.callable(main).throws.is_some() { "try " } else { "" };

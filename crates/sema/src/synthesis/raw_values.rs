@@ -11,7 +11,10 @@ use crate::Checker;
 /// A literal, written or implied.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum RawValue {
-    Integer { magnitude: u128, is_negative: bool },
+    Integer {
+        magnitude: u128,
+        is_negative: bool,
+    },
     /// The bits of an `f64`.
     Float(u64),
     String(String),
@@ -38,7 +41,9 @@ impl RawValue {
 
     fn text(&self) -> String {
         match self {
-            RawValue::Integer { magnitude, is_negative } => format!("{}{magnitude}", if *is_negative { "-" } else { "" }),
+            RawValue::Integer { magnitude, is_negative } => {
+                format!("{}{magnitude}", if *is_negative { "-" } else { "" })
+            }
             RawValue::Float(bits) => format!("{:?}", f64::from_bits(*bits)),
             RawValue::String(text) => format!("\"{}\"", text.escape_default()),
             RawValue::Bool(value) => value.to_string(),
@@ -48,15 +53,21 @@ impl RawValue {
 
 impl Checker<'_> {
     pub(super) fn raw_value_getter(&self, nominal: DeclId) -> String {
-        let arm = |(case, value): (DeclId, RawValue)| format!("case .{}: return {}\n", quoted(self.decl(case).name), value.text());
+        let arm = |(case, value): (DeclId, RawValue)| {
+            format!("case .{}: return {}\n", quoted(self.decl(case).name), value.text())
+        };
         let arms: String = self.raw_values(nominal).into_iter().map(arm).collect();
         format!("public var rawValue: Self.RawValue {{\nswitch self {{\n{arms}}}\n}}")
     }
 
     pub(super) fn raw_value_initializer(&self, nominal: DeclId) -> String {
-        let arm = |(case, value): (DeclId, RawValue)| format!("case {}: self = .{}\n", value.text(), quoted(self.decl(case).name));
+        let arm = |(case, value): (DeclId, RawValue)| {
+            format!("case {}: self = .{}\n", value.text(), quoted(self.decl(case).name))
+        };
         let arms: String = self.raw_values(nominal).into_iter().map(arm).collect();
-        format!("public init?(rawValue: Self.RawValue) {{\nswitch rawValue {{\n{arms}default: return nil\n}}\n}}")
+        format!(
+            "public init?(rawValue: Self.RawValue) {{\nswitch rawValue {{\n{arms}default: return nil\n}}\n}}"
+        )
     }
 
     /// Reports the cases whose raw values are missing, of the wrong kind, or not unique.
@@ -64,8 +75,12 @@ impl Checker<'_> {
         let mut seen = FxHashMap::default();
         for (case, value) in self.raw_values(nominal) {
             if let Some(earlier) = seen.insert(value.clone(), case) {
-                let diagnostic = Diagnostic::error(self.decl(case).span, format!("the raw value {} is used twice", value.text()));
-                self.diagnostics().report(diagnostic.with_note(self.decl(earlier).span, "this case has it too"));
+                let diagnostic = Diagnostic::error(
+                    self.decl(case).span,
+                    format!("the raw value {} is used twice", value.text()),
+                );
+                self.diagnostics()
+                    .report(diagnostic.with_note(self.decl(earlier).span, "this case has it too"));
             }
         }
     }
@@ -79,10 +94,13 @@ impl Checker<'_> {
         for &case in self.enum_cases(nominal).iter().filter(|&&case| self.decl(case).labels.is_empty()) {
             let decl = self.decl(case);
             let value = match self.case_syntax(case).and_then(|syntax| syntax.raw_value) {
-                Some(written) => literal(&self.tree(self.entry(case).outer.file)[written].kind).ok_or("a raw value must be a literal".to_owned()),
+                Some(written) => literal(&self.tree(self.entry(case).outer.file)[written].kind)
+                    .ok_or("a raw value must be a literal".to_owned()),
                 None if is_named_by_case => Ok(RawValue::String(decl.name.to_string())),
-                None => (next.take().filter(|it| self.accepts_literal(raw_type, it.literal_protocol(), nominal)))
-                    .ok_or(format!("'{}' needs a raw value", decl.name)),
+                None => {
+                    (next.take().filter(|it| self.accepts_literal(raw_type, it.literal_protocol(), nominal)))
+                        .ok_or(format!("'{}' needs a raw value", decl.name))
+                }
             };
             match value.and_then(|value| self.check_raw_value(value, raw_type, nominal)) {
                 Ok(value) => {
@@ -103,7 +121,11 @@ impl Checker<'_> {
             }
             _ => self.accepts_literal(raw_type, value.literal_protocol(), nominal),
         };
-        if fits { Ok(value) } else { Err(format!("{} is not a value of '{}'", value.text(), self.program().describe(raw_type))) }
+        if fits {
+            Ok(value)
+        } else {
+            Err(format!("{} is not a value of '{}'", value.text(), self.program().describe(raw_type)))
+        }
     }
 
     fn accepts_literal(&self, ty: Type, protocol: &str, nominal: DeclId) -> bool {
@@ -113,7 +135,9 @@ impl Checker<'_> {
 
 fn literal(written: &ExprKind) -> Option<RawValue> {
     Some(match written {
-        &ExprKind::Integer { magnitude, negative } => RawValue::Integer { magnitude, is_negative: negative && magnitude > 0 },
+        &ExprKind::Integer { magnitude, negative } => {
+            RawValue::Integer { magnitude, is_negative: negative && magnitude > 0 }
+        }
         ExprKind::Float(value) => RawValue::Float(value.to_bits()),
         ExprKind::String(text) => RawValue::String(text.clone()),
         ExprKind::Bool(value) => RawValue::Bool(*value),

@@ -13,11 +13,16 @@ type Missing = Vec<DeclId>;
 
 impl Checker<'_> {
     pub(crate) fn initialize_wrapped_properties(&self, initializer: DeclId, body: &mut Body) {
-        let Some(nominal) = self.program().owner(initializer).filter(|_| self.is_designated(initializer)) else { return };
-        if self.stored_properties(nominal).iter().all(|&property| self.wrapped_property(property) == property) {
+        let Some(nominal) = self.program().owner(initializer).filter(|_| self.is_designated(initializer))
+        else {
+            return;
+        };
+        if self.stored_properties(nominal).iter().all(|&property| self.wrapped_property(property) == property)
+        {
             return;
         }
-        let mut missing: Missing = self.properties_without_value(nominal).chain(self.superclass_decl(nominal)).collect();
+        let mut missing: Missing =
+            self.properties_without_value(nominal).chain(self.superclass_decl(nominal)).collect();
         let block = body.closures[Body::ROOT].block.clone();
         Rewriter { checker: self, body, initializer }.block(&block, &mut missing);
     }
@@ -39,7 +44,9 @@ impl Rewriter<'_, '_> {
                 StmtKind::Do { body, catches, .. } => {
                     self.branches(catches.iter().map(|catch| &catch.body).chain([body]), missing);
                 }
-                StmtKind::Guard { otherwise: body, .. } | StmtKind::While { body, .. } => self.block(body, &mut missing.clone()),
+                StmtKind::Guard { otherwise: body, .. } | StmtKind::While { body, .. } => {
+                    self.block(body, &mut missing.clone())
+                }
                 StmtKind::Repeat { body, .. } => self.block(body, missing),
                 // No path goes on from here.
                 StmtKind::Return(_) | StmtKind::Throw(_) | StmtKind::FailInitializer => missing.clear(),

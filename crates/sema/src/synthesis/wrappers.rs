@@ -53,7 +53,7 @@ impl Checker<'_> {
     pub(crate) fn declare_wrapped(&self, site: Site, id: ItemId) -> Option<Vec<DeclId>> {
         let (scope, tree) = (site.scope, self.tree(site.scope.file));
         let (item, binding) = self.wrappable_binding(scope, id)?;
-        let wrappers = self.wrappers(scope, item);
+        let wrappers = self.wrappers(scope, &item.attributes);
         let (context, outermost) = (scope.decl?, wrappers.first()?);
         let PatternKind::Binding { name, .. } = tree[binding.pattern].kind else { return None };
         let is_static = item.has_modifier(ModifierKind::Static);
@@ -87,7 +87,7 @@ impl Checker<'_> {
             );
             text += &format!("{access}{keyword} `${}`: _ {{\n{accessors}}}\n", name.name);
         }
-        let decls = self.synthesize_members(context, name.span, &text);
+        let decls = self.synthesize_members(context, name.span, text);
         let wrapped = Wrapped { scope, item: id, storage: *decls.first()?, value: *decls.get(1)? };
         for (&decl, role) in decls.iter().zip([Role::Storage, Role::Value, Role::Projection]) {
             self.synthesis.wrapped.set(decl, (role, wrapped));
@@ -107,21 +107,15 @@ impl Checker<'_> {
     }
 
     /// Outermost first.
-    fn wrappers<'t>(&self, scope: Scope, item: &'t Item) -> Vec<Wrapper<'t>> {
+    fn wrappers<'t>(&self, scope: Scope, attributes: &'t [Attribute]) -> Vec<Wrapper<'t>> {
         let wrapper = |attribute: &'t Attribute| {
             let AttributeArguments::Custom { ty, arguments } = &attribute.arguments else { return None };
             let nominal = self
-                .attribute_type(scope, attribute)
+                .attribute_nominal(scope, attribute)
                 .filter(|&it| self.has_attribute(it, "propertyWrapper"))?;
             Some(Wrapper { nominal, ty: *ty, arguments: arguments.as_deref() })
         };
-        item.attributes.iter().filter_map(wrapper).collect()
-    }
-
-    /// The type that a custom attribute names.
-    pub(crate) fn attribute_type(&self, scope: Scope, attribute: &Attribute) -> Option<DeclId> {
-        let AttributeArguments::Custom { ty, .. } = attribute.arguments else { return None };
-        self.referenced_nominals(scope, ty).decls.first().copied()
+        attributes.iter().filter_map(wrapper).collect()
     }
 
     pub(crate) fn wrapper_member(&self, wrapper: DeclId, name: &str) -> Option<DeclId> {
@@ -240,7 +234,7 @@ impl Checker<'_> {
     pub(crate) fn wrapper_property_type(&self, property: DeclId) -> Option<Type> {
         let &(role, wrapped) = self.synthesis.wrapped.get(property)?;
         let (item, binding) = self.wrappable_binding(wrapped.scope, wrapped.item)?;
-        let wrappers = self.wrappers(wrapped.scope, item);
+        let wrappers = self.wrappers(wrapped.scope, &item.attributes);
         let annotation = || binding.ty.map(|ty| self.resolve_complete_type(wrapped.scope, ty));
         let member_type = |base: Type, name: &str| {
             let member = base.as_nominal().and_then(|(wrapper, _)| self.wrapper_member(wrapper, name));
@@ -272,6 +266,21 @@ impl Checker<'_> {
         }
     }
 
+    /// The wrapper that callers make for a parameter of type `value`: one without arguments that can also be
+    /// made from a projected value.
+    pub(crate) fn parameter_wrapper(
+        &self,
+        scope: Scope,
+        parameter: &syntax::Parameter,
+        value: Type,
+    ) -> Option<Type> {
+        let wrappers = self.wrappers(scope, &parameter.attributes);
+        let [wrapper @ Wrapper { arguments: None, .. }] = &wrappers[..] else { return None };
+        let takes_projection = |it: DeclId| self.decl(it).labels == [Some(Name::from("projectedValue"))];
+        self.wrapper_initializers(wrapper.nominal).into_iter().find(|&it| takes_projection(it))?;
+        self.wrapper_type(scope, wrapper, Some(value))
+    }
+
     /// The wrapper as written, with omitted arguments taken from the type of the value that it wraps.
     fn wrapper_type(&self, scope: Scope, wrapper: &Wrapper, value: Option<Type>) -> Option<Type> {
         let written = self.resolve_pattern_type(scope, wrapper.ty, Type::new(TypeKind::Variable(0)));
@@ -300,7 +309,8 @@ impl Checker<'_> {
     pub(super) fn wrapper_maker(&self, property: DeclId) -> Option<(DeclId, DeclId)> {
         let &(_, wrapped) = self.synthesis.wrapped.get(property).filter(|(role, _)| *role == Role::Value)?;
         let compute = || {
-            let wrappers = self.wrappers(wrapped.scope, &self.tree(wrapped.scope.file)[wrapped.item]);
+            let wrappers =
+                self.wrappers(wrapped.scope, &self.tree(wrapped.scope.file)[wrapped.item].attributes);
             if !wrappers.iter().all(|wrapper| self.can_wrap_value(wrapper)) {
                 return None;
             }
@@ -309,8 +319,7 @@ impl Checker<'_> {
                 "private static var `_wrap_{}`: _ {{ return {{ {call} }} }}",
                 self.decl(property).name
             );
-            let maker =
-                self.synthesize_members(wrapped.scope.decl?, self.decl(property).span, &text).pop()?;
+            let maker = self.synthesize_members(wrapped.scope.decl?, self.decl(property).span, text).pop()?;
             self.synthesis.wrapped.set(maker, (Role::Maker, wrapped));
             Some(maker)
         };
@@ -332,7 +341,7 @@ impl Checker<'_> {
         let by_value = self.synthesis.wrapped.get(stored).filter(|(_, wrapped)| {
             self.wrappable_binding(wrapped.scope, wrapped.item).is_some_and(|(item, binding)| {
                 let is_preset = self.decl(stored).storage().is_some_and(|storage| storage.has_initial_value);
-                let wrappers = self.wrappers(wrapped.scope, item);
+                let wrappers = self.wrappers(wrapped.scope, &item.attributes);
                 binding.initializer.is_some()
                     || wrappers.iter().all(|it| self.can_wrap_value(it))
                         && !(is_preset && wrappers[0].arguments.is_some())
@@ -360,6 +369,7 @@ impl Checker<'_> {
     pub(crate) fn has_memberwise_default(&self, property: DeclId) -> bool {
         let stored = self.synthesis.wrapped.get(property).map_or(property, |(_, wrapped)| wrapped.storage);
         self.decl(stored).storage().is_some_and(|storage| storage.has_initial_value)
+            && !self.is_built(property)
     }
 
     /// The initial value as the user wrote it.
@@ -370,14 +380,21 @@ impl Checker<'_> {
         Some(BodySyntax::Expr { scope, expr: binding.initializer? })
     }
 
-    /// A memberwise initializer with a body, if any of the properties is wrapped.
+    /// Whether the memberwise initializer takes a builder's closure for the property, and calls it.
+    pub(crate) fn is_built(&self, property: DeclId) -> bool {
+        self.written_builder(property).is_some() && self.value_type(property).as_function().is_none()
+    }
+
+    /// A memberwise initializer with a body, if any of the properties is wrapped or built.
     pub(crate) fn synthesize_wrapping_initializer(
         &self,
         nominal: DeclId,
         properties: &[DeclId],
         access: Access,
     ) -> Option<DeclId> {
-        properties.iter().find(|&&property| self.synthesis.wrapped.get(property).is_some())?;
+        properties
+            .iter()
+            .find(|&&property| self.synthesis.wrapped.get(property).is_some() || self.is_built(property))?;
         let (mut parameters, mut body) = (Vec::new(), String::new());
         for &property in properties {
             let label = quoted(self.memberwise_label(property));
@@ -387,14 +404,16 @@ impl Checker<'_> {
             parameters.push(format!("{label}: _{default}"));
             let (target, value) = match self.synthesis.wrapped.get(property) {
                 Some(&(Role::Value, wrapped)) => {
-                    let wrappers = self.wrappers(wrapped.scope, &self.tree(wrapped.scope.file)[wrapped.item]);
+                    let wrappers =
+                        self.wrappers(wrapped.scope, &self.tree(wrapped.scope.file)[wrapped.item].attributes);
                     (wrapped.storage, self.wrapping_call(wrapped.scope, &wrappers, label))
                 }
+                _ if self.is_built(property) => (property, format!("{label}()")),
                 _ => (property, label),
             };
             body += &format!("self.{} = {value}\n", quoted(self.decl(target).name));
         }
         let text = format!("{} init({}) {{\n{body}}}", access_keyword(access), parameters.join(", "));
-        self.synthesize_members(nominal, self.decl(nominal).span, &text).pop()
+        self.synthesize_members(nominal, self.decl(nominal).span, text).pop()
     }
 }

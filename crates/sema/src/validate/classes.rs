@@ -17,7 +17,8 @@ impl Checker<'_> {
             && let Some(property) = self.properties_without_value(class).next()
         {
             let property = self.decl(self.wrapped_property(property));
-            let diagnostic = Diagnostic::error(decl.span, format!("class '{}' has no initializers", decl.name));
+            let diagnostic =
+                Diagnostic::error(decl.span, format!("class '{}' has no initializers", decl.name));
             let note = format!("'{}' has no initial value, so none can be provided", property.name);
             return self.diagnostics().report(diagnostic.with_note(property.span, note));
         }
@@ -25,17 +26,30 @@ impl Checker<'_> {
         let above = self.decl(superclass);
         if above.is_final {
             self.error(decl.span, format!("'{}' is final, so it cannot be subclassed", above.name));
-        } else if above.access != Access::Open && above.module != decl.module && !program.is_library(class) {
-            self.error(decl.span, format!("'{}' is not open, so it cannot be subclassed outside its module", above.name));
+        } else if !self.is_open_to(class, superclass) {
+            self.error(
+                decl.span,
+                format!("'{}' is not open, so it cannot be subclassed outside its module", above.name),
+            );
         }
         for required in self.inheritable_members(superclass, Name::from("init")) {
             let is_provided = |&own: &DeclId| own == required || self.overridden(own) == Some(required);
             if self.is_required(required) && !initializers.iter().any(is_provided) {
-                let message = format!("'{}' must provide the required '{}'", decl.name, program.full_name(required));
+                let message =
+                    format!("'{}' must provide the required '{}'", decl.name, program.full_name(required));
                 let diagnostic = Diagnostic::error(decl.span, message);
-                self.diagnostics().report(diagnostic.with_note(self.decl(required).span, "it is declared here"));
+                self.diagnostics()
+                    .report(diagnostic.with_note(self.decl(required).span, "it is declared here"));
             }
         }
+    }
+
+    /// Whether access control lets `decl` subclass or override `above`.
+    fn is_open_to(&self, decl: DeclId, above: DeclId) -> bool {
+        let above = self.decl(above);
+        above.access == Access::Open
+            || self.program().is_library(decl)
+            || self.sees_internals(self.scope_of(decl), above.module)
     }
 
     pub(super) fn is_required(&self, initializer: DeclId) -> bool {
@@ -48,9 +62,13 @@ impl Checker<'_> {
             return;
         }
         let is_marked = self.modifier(member, ModifierKind::Override).is_some();
-        let error = |problem: &str| Diagnostic::error(self.decl(member).span, format!("'{}' {problem}", program.full_name(member)));
+        let error = |problem: &str| {
+            Diagnostic::error(self.decl(member).span, format!("'{}' {problem}", program.full_name(member)))
+        };
         let diagnostic = match self.overridden(member) {
-            None if is_marked && !self.has_broken_superclass(member) => error("is marked 'override' but matches no member of a superclass"),
+            None if is_marked && !self.has_broken_superclass(member) => {
+                error("is marked 'override' but matches no member of a superclass")
+            }
             None => return,
             Some(above) => {
                 let Some(problem) = self.override_problem(member, above, is_marked) else { return };
@@ -70,12 +88,14 @@ impl Checker<'_> {
 
     fn override_problem(&self, member: DeclId, above: DeclId, is_marked: bool) -> Option<&'static str> {
         let (decl, original) = (self.decl(member), self.decl(above));
-        let is_in_extension = |decl: &apus_types::Decl| decl.parent.is_some_and(|parent| self.is_extension(parent));
+        let is_in_extension =
+            |decl: &apus_types::Decl| decl.parent.is_some_and(|parent| self.is_extension(parent));
         let is_settable = |decl: &apus_types::Decl| decl.storage().is_some_and(|storage| storage.is_settable);
         let is_initializer = decl.initializer().is_some();
         let is_failable = |decl: &apus_types::Decl| decl.initializer().is_some_and(|it| it.is_failable);
         let args = self.args_seen_from_subclass(member, above);
-        let allowed = self.map_callable(self.callable(above).clone(), |ty| self.substitute(ty, &args, Some(member)));
+        let allowed =
+            self.map_callable(self.callable(above).clone(), |ty| self.substitute(ty, &args, Some(member)));
         Some(if self.is_required(above) && !self.is_required(member) {
             "replaces a required initializer, so it must be marked 'required'"
         } else if original.is_final || original.storage().is_some_and(|storage| storage.is_let) {
@@ -86,13 +106,19 @@ impl Checker<'_> {
             "replaces a member of a superclass, so it must be marked 'override'"
         } else if !is_initializer && (is_in_extension(decl) || is_in_extension(original)) {
             "cannot override: members in extensions neither override nor are overridden"
-        } else if !is_initializer && original.access != Access::Open && original.module != decl.module && !self.program().is_library(member) {
+        } else if !is_initializer && !self.is_open_to(member, above) {
             "cannot override a member of another module that is not open"
         } else if !self.throws_no_more(self.callable(member), &allowed) {
             "throws what the member that it overrides does not"
+        } else if !is_initializer && decl.access < self.required_access(self.program().owner(member)?, above)
+        {
+            "must be as visible as the member that it overrides"
         } else if is_failable(decl) && !is_failable(original) {
             "can fail, and the initializer that it overrides cannot"
-        } else if is_settable(original) && self.is_setter_accessible(self.scope_of(member), above) && !is_settable(decl) {
+        } else if is_settable(original)
+            && self.is_setter_accessible(self.scope_of(member), above)
+            && !is_settable(decl)
+        {
             "overrides something that can be set, so it needs a setter"
         } else if !is_settable(original) && decl.storage().is_some_and(|storage| storage.has_observers()) {
             "cannot observe a property that is never set"

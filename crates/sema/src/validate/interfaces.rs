@@ -19,7 +19,8 @@ impl Checker<'_> {
             self.check_exposure(decl, &types);
         }
         for (ordinal, node) in (0..).zip(self.opaque_results(decl)) {
-            let (bound, span) = (self.opaque_bound(decl, ordinal), self.tree(self.entry(decl).outer.file)[node].span);
+            let (bound, span) =
+                (self.opaque_bound(decl, ordinal), self.tree(self.entry(decl).outer.file)[node].span);
             if self.program().is_requirement(decl) {
                 self.error(span, "a requirement cannot give 'some' type; declare an associated type");
             } else if self.requirements_of_bound(bound, bound).is_none() {
@@ -52,10 +53,15 @@ impl Checker<'_> {
             _ => Vec::new(),
         });
         let types: Vec<Type> = types.iter().copied().chain(equated).collect();
-        for (&param, &ty) in params.written.iter().zip(&params.identity[self.identity_args(self.decl(decl).parent).len()..]) {
+        for (&param, ty) in
+            params.written.iter().zip(params.types_from(self.identity_args(self.decl(decl).parent).len()))
+        {
             if !types.iter().any(|&it| contains(it, &|part| part == ty)) {
                 let param = self.decl(param);
-                self.error(param.span, format!("'{}' appears in no parameter or result, so no call could infer it", param.name));
+                self.error(
+                    param.span,
+                    format!("'{}' appears in no parameter or result, so no call could infer it", param.name),
+                );
             }
         }
     }
@@ -63,30 +69,58 @@ impl Checker<'_> {
     /// Whoever can see a declaration must be able to see the types in it.
     fn check_exposure(&self, id: DeclId, types: &[Type]) {
         let decl = self.decl(id);
-        let is_constrained = decl.parent.is_some_and(|it| self.is_extension(it) && !self.where_clause(it).is_empty());
-        if self.program().is_library(id) || is_constrained || decl.case_index().is_some() && decl.labels.is_empty() {
+        let is_constrained =
+            decl.parent.is_some_and(|it| self.is_extension(it) && !self.where_clause(it).is_empty());
+        if self.program().is_library(id)
+            || is_constrained
+            || decl.case_index().is_some() && decl.labels.is_empty()
+        {
             return;
         }
         let visibility = self.visibility(id);
-        let hidden = std::cell::Cell::new(None);
-        let is_hidden = |part: Type| {
-            let named = match part.kind() {
-                TypeKind::Nominal { decl, .. } => std::slice::from_ref(decl),
-                TypeKind::Existential(existential) => &existential.protocols,
-                _ => &[],
-            };
-            hidden.set(named.iter().copied().find(|&it| self.visibility(it) < visibility));
-            hidden.get().is_some()
-        };
-        if let Some(hidden) = types.iter().any(|&ty| contains(ty, &is_hidden)).then(|| hidden.get()).flatten() {
+        if decl.attributes.is_usable_from_inline
+            || decl.attributes.is_inlinable && visibility == Access::Internal
+        {
+            self.check_usable_from_inline(None, types, decl.span);
+        }
+        if let Some(hidden) = self.find_named_type(types, &|it| self.visibility(it) < visibility) {
             let (name, hidden) = (self.program().full_name(id), self.decl(hidden));
             let access = access_keyword(hidden.access);
-            self.error(decl.span, format!("'{name}' is more visible than the {access} type '{}' that it uses", hidden.name));
+            self.error(
+                decl.span,
+                format!("'{name}' is more visible than the {access} type '{}' that it uses", hidden.name),
+            );
         }
     }
 
+    /// The first struct, enum, class or protocol in these types that is wanted.
+    pub(super) fn find_named_type(
+        &self,
+        types: &[Type],
+        is_wanted: &dyn Fn(DeclId) -> bool,
+    ) -> Option<DeclId> {
+        let mut found = None;
+        for ty in types {
+            ty.transform(&mut |part| {
+                let named = match part.kind() {
+                    TypeKind::Nominal { decl, .. } => std::slice::from_ref(decl),
+                    TypeKind::Existential(existential) => &existential.protocols,
+                    _ => &[],
+                };
+                found = found.or_else(|| named.iter().copied().find(|&it| is_wanted(it)));
+                found.map(|_| part)
+            });
+        }
+        found
+    }
+
+    /// What a member of `nominal` needs, to be seen wherever both the type and `promise` are.
+    pub(super) fn required_access(&self, nominal: DeclId, promise: DeclId) -> Access {
+        self.visibility(nominal).min(self.visibility(promise))
+    }
+
     /// Its access, limited by that of the types around it. Anything narrower than a file counts as the file.
-    fn visibility(&self, decl: DeclId) -> Access {
+    pub(super) fn visibility(&self, decl: DeclId) -> Access {
         let own = |&it: &DeclId| if self.decl(it).is_local { Access::Private } else { self.decl(it).access };
         let chain = std::iter::successors(Some(decl), |&it| self.program().owner(it));
         chain.map(|it| own(&it)).min().unwrap_or(Access::Internal).clamp(Access::FilePrivate, Access::Public)
@@ -95,8 +129,13 @@ impl Checker<'_> {
     /// What the attributes and angle brackets of a type or protocol promise.
     pub(super) fn check_promised_members(&self, nominal: DeclId) {
         let (decl, scope) = (self.decl(nominal), self.scope_of(nominal));
-        if self.has_attribute(nominal, "propertyWrapper") && self.wrapper_member(nominal, "wrappedValue").is_none() {
-            self.error(decl.span, format!("the property wrapper '{}' needs a 'wrappedValue' property", decl.name));
+        if self.has_attribute(nominal, "propertyWrapper")
+            && self.wrapper_member(nominal, "wrappedValue").is_none()
+        {
+            self.error(
+                decl.span,
+                format!("the property wrapper '{}' needs a 'wrappedValue' property", decl.name),
+            );
         }
         if decl.attributes.is_dynamic_member_lookup {
             let subscripts = self.lookup_member(scope, self.self_type(nominal), "subscript".into());
@@ -104,10 +143,14 @@ impl Checker<'_> {
                 self.error(decl.span, format!("'{}' needs a 'subscript(dynamicMember:)'", decl.name));
             }
         }
-        for primary in self.nominal_syntax(nominal).iter().flat_map(|syntax| &syntax.primary_associated_types) {
+        for primary in self.nominal_syntax(nominal).iter().flat_map(|syntax| &syntax.primary_associated_types)
+        {
             let member = self.member_type_decl(nominal, primary.name);
             if !member.is_some_and(|member| matches!(self.decl(member).kind, DeclKind::AssociatedType)) {
-                self.error(primary.span, format!("'{}' has no associated type named '{}'", decl.name, primary.name));
+                self.error(
+                    primary.span,
+                    format!("'{}' has no associated type named '{}'", decl.name, primary.name),
+                );
             }
         }
     }

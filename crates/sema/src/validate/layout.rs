@@ -25,7 +25,8 @@ impl Finiteness {
             _ => return,
         };
         if !self.is_finite(checker, checker.self_type(nominal), Some(nominal)) {
-            let message = format!("'{}' would have no end: it stores a value that contains itself", decl.name);
+            let message =
+                format!("'{}' would have no end: it stores a value that contains itself", decl.name);
             checker.diagnostics().report(Diagnostic::error(decl.span, message).with_help(help));
         }
     }
@@ -50,12 +51,23 @@ fn inline_parts(checker: &Checker, ty: Type, environment: Environment) -> Vec<Ty
     match ty.kind() {
         TypeKind::Tuple(elements) => elements.iter().map(|element| element.ty).collect(),
         // A library type can hold a user's type only through its arguments.
-        TypeKind::Nominal { decl, args } if args.is_empty() && checker.program().is_library(*decl) => Vec::new(),
+        TypeKind::Nominal { decl, args } if args.is_empty() && checker.program().is_library(*decl) => {
+            Vec::new()
+        }
         TypeKind::Nominal { decl, args } if !checker.decl(*decl).is_class() => {
-            let is_strong = |&&it: &&DeclId| checker.decl(it).storage().is_some_and(|it| it.reference == Reference::Strong);
-            let is_direct = |&&it: &&DeclId| matches!(checker.decl(it).kind, DeclKind::EnumCase { is_indirect: false, .. });
-            let properties = checker.stored_properties(*decl).iter().filter(is_strong).map(|&it| checker.value_type(it));
-            let payloads = checker.enum_cases(*decl).iter().filter(is_direct).filter_map(|&it| checker.program().payload_type(it));
+            let is_strong = |&&it: &&DeclId| {
+                checker.decl(it).storage().is_some_and(|it| it.reference == Reference::Strong)
+            };
+            let is_direct = |&&it: &&DeclId| {
+                matches!(checker.decl(it).kind, DeclKind::EnumCase { is_indirect: false, .. })
+            };
+            let properties =
+                checker.stored_properties(*decl).iter().filter(is_strong).map(|&it| checker.value_type(it));
+            let payloads = checker
+                .enum_cases(*decl)
+                .iter()
+                .filter(is_direct)
+                .filter_map(|&it| checker.program().payload_type(it));
             properties.chain(payloads).map(|part| checker.substitute(part, args, environment)).collect()
         }
         _ => Vec::new(),

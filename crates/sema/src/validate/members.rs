@@ -96,6 +96,11 @@ impl Checker<'_> {
                 matches!(decl.kind, DeclKind::Enum | DeclKind::EnumCase { has_payload: true, .. }),
                 "an enum or a case with associated values",
             ),
+            ModifierKind::Access(syntax::AccessLevel::Open)
+                if !(decl.is_class() || is_in_class && !decl.is_type() || self.is_extension(id)) =>
+            {
+                (false, "a class or a member of one")
+            }
             ModifierKind::Access(_) => {
                 (!self.program().is_requirement(id) || decl.is_type(), "what is not a protocol's requirement")
             }

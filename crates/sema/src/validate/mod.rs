@@ -7,6 +7,7 @@ mod layout;
 mod members;
 mod redeclarations;
 mod unsupported;
+mod uses;
 
 use apus_syntax::{ItemKind, StmtKind};
 use apus_types::{BodyOwner, DeclId, DeclKind, ModuleId, Program};
@@ -18,12 +19,10 @@ impl Checker<'_> {
     /// Checks all declarations and bodies. Top-level code comes first, since it gives its variables their types.
     pub fn check_module(&self, module: ModuleId) {
         if self.main_scope().is_some_and(|scope| self.scope_module(scope) == module) {
-            self.body(BodyOwner::Main);
+            self.check_written_body(BodyOwner::Main);
         }
         self.check_module_with(module, &|decl| {
-            for body in self.bodies_of(decl) {
-                self.body(body);
-            }
+            self.bodies_of(decl).into_iter().for_each(|owner| self.check_written_body(owner));
         });
     }
 
@@ -67,7 +66,7 @@ impl Checker<'_> {
                 self.check_context(id);
                 self.check_member_redeclarations(id);
                 self.check_class(id);
-self.check_promised_members(id);
+                self.check_promised_members(id);
             }
             DeclKind::Extension if self.extended_nominal(id).is_none() => self.report_unbound_extension(id),
             DeclKind::Extension => {
@@ -100,8 +99,10 @@ self.check_promised_members(id);
     fn check_generics(&self, decl: DeclId) {
         let scope = self.scope_of(decl);
         let parameters = self.generics_syntax(decl).map_or(&[][..], |generics| &generics.parameters);
-        let sides = self.where_clause(decl).iter().flat_map(|requirement| [requirement.left, requirement.right]);
-        let mut written: Vec<_> = parameters.iter().filter_map(|parameter| parameter.bound).chain(sides).collect();
+        let sides =
+            self.where_clause(decl).iter().flat_map(|requirement| [requirement.left, requirement.right]);
+        let mut written: Vec<_> =
+            parameters.iter().filter_map(|parameter| parameter.bound).chain(sides).collect();
         if let Some(ItemKind::AssociatedType { inherited, default, .. }) = self.item_kind(decl) {
             written.extend(inherited.iter().chain(default));
         }
@@ -122,7 +123,10 @@ self.check_promised_members(id);
         let ty = self.resolve_structurally(self.entry(extension).outer, syntax.extended);
         if !ty.has_error() {
             let text = self.program().describe(ty);
-            self.error(self.decl(extension).span, format!("'{text}' cannot be extended: only a struct, enum, class or protocol can"));
+            self.error(
+                self.decl(extension).span,
+                format!("'{text}' cannot be extended: only a struct, enum, class or protocol can"),
+            );
         }
     }
 }

@@ -22,14 +22,22 @@ impl Checker<'_> {
     /// Over the type's body and those of its extensions that are in its module.
     pub(super) fn check_member_redeclarations(&self, nominal: DeclId) {
         self.check_contexts_in_module(nominal, nominal);
-        let generic_params = self.generics_syntax(nominal).iter().flat_map(|it| &it.parameters).map(|it| it.name).collect::<Vec<_>>();
+        let generic_params = self
+            .generics_syntax(nominal)
+            .iter()
+            .flat_map(|it| &it.parameters)
+            .map(|it| it.name)
+            .collect::<Vec<_>>();
         self.check_distinct_names(generic_params.into_iter());
     }
 
     /// The first extension in a module of another module's type answers for them all.
     pub(super) fn check_extension_redeclarations(&self, extension: DeclId) {
-        let (Some(nominal), module) = (self.extended_nominal(extension), self.decl(extension).module) else { return };
-        if self.contexts_of(nominal).into_iter().find(|&it| self.decl(it).module == module) == Some(extension) {
+        let (Some(nominal), module) = (self.extended_nominal(extension), self.decl(extension).module) else {
+            return;
+        };
+        if self.contexts_of(nominal).into_iter().find(|&it| self.decl(it).module == module) == Some(extension)
+        {
             self.check_contexts_in_module(nominal, extension);
         }
     }
@@ -51,7 +59,10 @@ impl Checker<'_> {
         let mut by_name: IndexMap<(Name, bool), Vec<DeclId>> = IndexMap::new();
         for &id in decls.iter().filter(|&&decl| !self.is_extension(decl)) {
             let decl = self.decl(id);
-            by_name.entry((decl.name, decl.is_static || decl.is_type() && decl.parent.is_some())).or_default().push(id);
+            by_name
+                .entry((decl.name, decl.is_static || decl.is_type() && decl.parent.is_some()))
+                .or_default()
+                .push(id);
         }
         for group in by_name.values_mut().filter(|group| group.len() > 1) {
             group.sort_by_key(|&decl| self.decl(decl).span);
@@ -59,7 +70,11 @@ impl Checker<'_> {
             for &decl in group.iter() {
                 let earlier = seen.entry(self.overload(decl)).or_default();
                 if let Some(&first) = earlier.iter().find(|&&first| self.are_seen_together(first, decl)) {
-                    self.report_redeclaration(&self.program().full_name(decl), self.decl(decl).span, self.decl(first).span);
+                    self.report_redeclaration(
+                        &self.program().full_name(decl),
+                        self.decl(decl).span,
+                        self.decl(first).span,
+                    );
                 }
                 earlier.push(decl);
             }
@@ -68,7 +83,8 @@ impl Checker<'_> {
 
     fn are_seen_together(&self, first: DeclId, second: DeclId) -> bool {
         let (first, second) = (self.decl(first), self.decl(second));
-        first.span.file == second.span.file || first.access > Access::FilePrivate && second.access > Access::FilePrivate
+        first.span.file == second.span.file
+            || first.access > Access::FilePrivate && second.access > Access::FilePrivate
     }
 
     pub(crate) fn has_same_signature(&self, first: DeclId, second: DeclId) -> bool {
@@ -79,25 +95,36 @@ impl Checker<'_> {
         let decl = self.decl(id);
         let anonymous = |ty: Type| {
             ty.transform(&mut |part| match part.kind() {
-                TypeKind::Param { index, .. } => Some(Type::new(TypeKind::Param { index: *index, name: Name::from("") })),
+                TypeKind::Param { index, .. } => {
+                    Some(Type::new(TypeKind::Param { index: *index, name: Name::from("") }))
+                }
                 _ => None,
             })
         };
-        let is_overloaded_by_type = matches!(decl.kind, DeclKind::Function | DeclKind::Initializer(_) | DeclKind::Subscript(_));
+        let is_overloaded_by_type =
+            matches!(decl.kind, DeclKind::Function | DeclKind::Initializer(_) | DeclKind::Subscript(_));
         let callable = is_overloaded_by_type.then(|| self.callable(id));
         let params = callable.iter().flat_map(|callable| &callable.params).map(|param| param.passing);
         let constrained = if is_overloaded_by_type { Some(id) } else { decl.parent };
         Overload {
             labels: decl.labels.clone(),
             params: params.map(|param| (anonymous(param.ty), param.is_inout(), param.is_variadic)).collect(),
-            result: callable.filter(|_| decl.initializer().is_none()).map(|callable| anonymous(callable.result)),
-            requirements: self.generics_of(constrained).signature.requirements.iter().map(|it| it.map_types(anonymous)).collect(),
+            result: callable
+                .filter(|_| decl.initializer().is_none())
+                .map(|callable| anonymous(callable.result)),
+            requirements: self
+                .generics_of(constrained)
+                .signature
+                .requirements
+                .iter()
+                .map(|it| it.map_types(anonymous))
+                .collect(),
             fixity: self.fixity(id),
         }
     }
 
     /// For generic parameters, which nothing overloads.
-fn check_distinct_names(&self, names: impl Iterator<Item = Ident>) {
+    fn check_distinct_names(&self, names: impl Iterator<Item = Ident>) {
         let mut seen = FxHashMap::default();
         for name in names.filter(|name| name.name != "_") {
             if let Some(first) = seen.insert(name.name, name.span) {

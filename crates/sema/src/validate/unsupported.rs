@@ -1,6 +1,6 @@
 //! Names the features of declarations that parse but cannot be compiled.
 
-use apus_syntax::{AccessorKind, Attribute, AttributeArguments, GenericParameterKind, ItemKind, NominalKind};
+use apus_syntax::{AccessorKind, Attribute, AttributeArguments, ItemKind, NominalKind};
 use apus_types::{DeclId, Program};
 
 use crate::{Checker, Scope};
@@ -24,38 +24,28 @@ impl Checker<'_> {
         if let Some(accessor) = accessors.iter().find(|accessor| accessor.kind == AccessorKind::Init) {
             self.unsupported(accessor.span, "'init' accessors");
         }
-        for parameter in self.generics_syntax(decl).iter().flat_map(|generics| &generics.parameters) {
-            match parameter.kind {
-                GenericParameterKind::Type => {}
-                GenericParameterKind::Pack => self.unsupported(parameter.name.span, "parameter packs"),
-                GenericParameterKind::Value => {
-                    self.unsupported(parameter.name.span, "integer generic parameters")
-                }
-            }
+        item.attributes.iter().for_each(|attribute| self.check_custom_attribute(scope, attribute, false));
+        for attribute in self.parameter_syntax(decl).iter().flat_map(|parameter| &parameter.attributes) {
+            self.check_custom_attribute(scope, attribute, true);
         }
-        let of_parameters = self.parameter_syntax(decl).iter().flat_map(|parameter| &parameter.attributes);
-        item.attributes
-            .iter()
-            .chain(of_parameters)
-            .for_each(|attribute| self.check_custom_attribute(scope, attribute));
     }
 
-    /// The wrappers that can be applied are gone by now.
-    pub(crate) fn check_custom_attribute(&self, scope: Scope, attribute: &Attribute) {
+    /// The wrappers of properties have been applied, and are not among the attributes that are left.
+    fn check_custom_attribute(&self, scope: Scope, attribute: &Attribute, is_on_parameter: bool) {
         // Without concurrency, all code runs on the main actor.
         if matches!(attribute.arguments, AttributeArguments::Builtin(_)) || attribute.name.name == "MainActor"
         {
             return;
         }
         let is_marked =
-            |name| self.attribute_type(scope, attribute).is_some_and(|ty| self.has_attribute(ty, name));
-        if is_marked("resultBuilder") {
-            self.unsupported(attribute.span, "result builders");
-        } else if is_marked("globalActor") {
+            |name| self.attribute_nominal(scope, attribute).is_some_and(|ty| self.has_attribute(ty, name));
+        if is_marked("globalActor") {
             self.unsupported(attribute.span, "global actors");
         } else if is_marked("propertyWrapper") {
-            self.unsupported(attribute.span, "property wrappers on anything but a stored 'var' of a type");
-        } else {
+            if !is_on_parameter {
+                self.error(attribute.span, "a property wrapper applies only to a parameter, or to one stored 'var' in a type or a function");
+            }
+        } else if !is_marked("resultBuilder") {
             self.error(attribute.span, format!("there is no attribute named '@{}'", attribute.name.name));
         }
     }

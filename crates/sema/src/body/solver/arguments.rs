@@ -35,6 +35,7 @@ pub(crate) enum LabelMistake {
 /// The parameters of a function value, which have no labels and no defaults.
 pub(super) fn unlabelled(params: &[FunctionParam]) -> Vec<Parameter> {
     let parameter = |&passing| Parameter {
+        is_wrapped: false,
         label: None,
         name: Name::default(),
         span: Span::NONE,
