@@ -123,7 +123,10 @@ pub struct Compilation {
     /// The name of the program's module [default: that of the output or the only file, or 'main']
     #[arg(long, value_name = "NAME", value_parser = module_name)]
     module_name: Option<String>,
-    /// Allow no top-level code; the program starts at its @main type
+    /// Add a module to import, made of the Swift files in and under a folder
+#[arg(long = "module", value_name = "NAME=FOLDER", value_parser = module)]
+pub modules: Vec<(String, PathBuf)>,
+/// Allow no top-level code; the program starts at its @main type
     #[arg(long)]
     parse_as_library: bool,
     /// The language mode
@@ -247,4 +250,9 @@ fn language_mode_parser() -> impl TypedValueParser<Value = Version> {
 
 fn module_name(text: &str) -> Result<String, &'static str> {
     if apus_driver::is_identifier(text) { Ok(text.to_string()) } else { Err("it must be a Swift identifier") }
+}
+
+fn module(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (name, folder) = text.split_once('=').ok_or("write it as NAME=FOLDER")?;
+    Ok((module_name(name)?, folder.into()))
 }

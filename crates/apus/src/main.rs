@@ -38,7 +38,7 @@ fn main() -> ExitCode {
 fn run(Run { files, arguments, compilation }: &Run) -> Result<(), Failure> {
     let options = compilation.options(files, None);
     let name = options.module_name.clone();
-    let executable = compile(options, files, Executable::build)?;
+    let executable = compile(options, files, &compilation.modules, Executable::build)?;
     Err(executable.replace_process(&name, arguments))
 }
 
@@ -47,19 +47,19 @@ fn build(arguments: &Build) -> Result<(), Failure> {
     let Some(listing) = arguments.listing() else {
         let options = compilation.options(files, output.as_deref());
         let path = output.clone().unwrap_or_else(|| default_executable(files, &options));
-        return compile(options, files, |compiler| compiler.build(&Output::new(&path, files)?));
+        return compile(options, files, &compilation.modules, |compiler| compiler.build(&Output::new(&path, &compiler.source_paths())?));
     };
-    let output =
-        output.as_deref().filter(|&path| path != "-").map(|path| Output::new(path, files)).transpose()?;
-    let text = compile(compilation.options(files, None), files, |compiler| compiler.listing(listing))?;
-    match output {
-        Some(output) => output.write(text.as_bytes()),
-        None => print(&text),
-    }
+    compile(compilation.options(files, None), files, &compilation.modules, |compiler| {
+        let path = output.as_deref().filter(|&path| path != "-");
+        match path.map(|path| Output::new(path, &compiler.source_paths())).transpose()? {
+            Some(output) => output.write(compiler.listing(listing)?.as_bytes()),
+            None => print(&compiler.listing(listing)?),
+        }
+    })
 }
 
 fn check(Check { files, library, compilation }: &Check) -> Result<(), Failure> {
-    compile(compilation.options(files, None), files, |compiler| match library {
+    compile(compilation.options(files, None), files, &compilation.modules, |compiler| match library {
         Some(module) => compiler.check_library(module.as_deref()),
         None => compiler.check(),
     })
@@ -68,12 +68,12 @@ fn check(Check { files, library, compilation }: &Check) -> Result<(), Failure> {
 /// Runs `task` on the files and shows its diagnostics, even if it panics: they often tell why.
 fn compile<T>(
     options: Options,
-    files: &[PathBuf],
-    task: impl FnOnce(&Compiler) -> Result<T, Failure>,
+    files: &[PathBuf], modules: &[(String, PathBuf)], task: impl FnOnce(&Compiler) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
     let mut compiler = Compiler::new(options);
     files.iter().try_for_each(|file| compiler.add_file(file))?;
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| task(&compiler)));
+    modules.iter().try_for_each(|(name, folder)| compiler.add_module(name, folder))?;
+let outcome = panic::catch_unwind(AssertUnwindSafe(|| task(&compiler)));
     let is_colored = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     complain(&compiler.take_diagnostics(is_colored));
     outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))

@@ -206,3 +206,32 @@ fn a_wrong_command_line_is_told_apart_from_a_wrong_program() {
     assert!(complaint(folder.apus(&["build", "a.swift", "-module-name", "a b"]), 2).contains("identifier"));
     assert!(complaint(folder.apus(&["build", "a.swift", "--disable-pass", "absent"]), 2).contains("absent"));
 }
+
+#[test]
+fn a_module_is_checked_like_the_program() {
+    let folder = Folder::with(&[("main.swift", "import A\n")]);
+    fs::create_dir(folder.path("a")).unwrap();
+    let arguments = ["check", "main.swift", "--module", "A=a"];
+    assert!(complaint(folder.apus(&arguments), 1).contains("no Swift files in 'a'"));
+
+    let inlinable = "func hidden() {}\n@inlinable public func shown() { hidden() }\n";
+    fs::write(folder.path("a/a.swift"), inlinable).unwrap();
+    assert!(complaint(folder.apus(&arguments), 1).starts_with("a/a.swift:2:34: error: 'hidden()' is internal"));
+
+    fs::write(folder.path("a/a.swift"), format!("@usableFromInline {inlinable}")).unwrap();
+    printed(folder.apus(&arguments));
+    let overwrite = ["build", "main.swift", "--module", "A=a", "-o", "a/a.swift"];
+    assert!(complaint(folder.apus(&overwrite), 1).contains("one of the source files"));
+}
+
+#[test]
+fn modules_cannot_import_each_other_or_share_a_name() {
+    let folder = Folder::with(&[("main.swift", "import A\n")]);
+    for (module, text) in [("a", "import B\n"), ("b", "import A\n")] {
+        fs::create_dir(folder.path(module)).unwrap();
+        fs::write(folder.path(module).join("file.swift"), text).unwrap();
+    }
+    let check = |second| complaint(folder.apus(&["check", "main.swift", "--module", "A=a", "--module", second]), 1);
+    assert!(check("B=b").contains("'B' cannot import 'A', which imports it"));
+    assert!(check("A=b").contains("already a module named 'A'"));
+}

@@ -20,6 +20,8 @@ pub enum Failure {
     OutputIsSource(PathBuf),
     NoSuchModule(String),
     ReservedModuleName(String),
+RepeatedModule(String),
+EmptyModule(PathBuf),
     Llvm(apus_llvm::Error),
     NoLinker(io::Error),
     /// What the linker printed.
@@ -50,7 +52,9 @@ impl fmt::Display for Failure {
             Self::ReservedModuleName(name) => {
                 write!(f, "the module name '{name}' belongs to the library; choose another with -module-name")
             }
-            Self::Llvm(error) => error.fmt(f),
+            Self::RepeatedModule(name) => write!(f, "there is already a module named '{name}'; give --module another name"),
+Self::EmptyModule(path) => write!(f, "there are no Swift files in '{}'; check the path after --module", path.display()),
+Self::Llvm(error) => error.fmt(f),
             Self::NoLinker(cause) if cause.kind() == io::ErrorKind::NotFound => {
                 write!(
                     f,
@@ -77,7 +81,8 @@ fn explain(cause: &io::Error) -> String {
     match cause.kind() {
         io::ErrorKind::NotFound => "no such file or folder; check the path".to_string(),
         io::ErrorKind::IsADirectory => "it is a folder; give the path of a file".to_string(),
-        io::ErrorKind::PermissionDenied => "permission denied".to_string(),
+        io::ErrorKind::NotADirectory => "a folder is expected, and this is a file".to_string(),
+io::ErrorKind::PermissionDenied => "permission denied".to_string(),
         io::ErrorKind::StorageFull => "the disk is full".to_string(),
         _ => cause.to_string(),
     }

@@ -16,7 +16,7 @@ mod options;
 mod output;
 mod pipeline;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use apus_source::{Diagnostics, FileId, Severity, SourceMap};
 
@@ -37,6 +37,8 @@ pub struct Compiler {
     diagnostics: Diagnostics,
     /// The files of the program's own module.
     files: Vec<FileId>,
+/// The modules that it may import besides the library's, each with its files.
+modules: Vec<(String, Vec<FileId>)>,
 }
 
 impl Compiler {
@@ -45,7 +47,7 @@ impl Compiler {
             options,
             sources: SourceMap::default(),
             diagnostics: Diagnostics::default(),
-            files: Vec::new(),
+            files: Vec::new(), modules: Vec::new(),
         }
     }
 
@@ -55,14 +57,43 @@ impl Compiler {
         if self.files.iter().any(|&file| self.sources[file].path == name) {
             return Err(Failure::RepeatedInput(path.into()));
         }
+        let file = self.read_source(path)?;
+        self.files.push(file);
+        Ok(())
+    }
+
+    /// Reads the Swift files in and under `folder` as a module to import.
+    pub fn add_module(&mut self, name: &str, folder: &Path) -> Result<(), Failure> {
+        let is_taken = name == self.options.module_name
+            || self.modules.iter().any(|(other, _)| other == name)
+            || self.options.library.module_names()?.iter().any(|other| other == name);
+        if is_taken {
+            return Err(Failure::RepeatedModule(name.to_string()));
+        }
+        let paths = library::swift_files_under(folder)?;
+        if paths.is_empty() {
+            return Err(Failure::EmptyModule(folder.into()));
+        }
+        let files = paths.iter().map(|path| self.read_source(path)).collect::<Result<_, _>>()?;
+        self.modules.push((name.to_string(), files));
+        Ok(())
+}
+
+/// Of the program and of the modules that have been added.
+pub fn source_paths(&self) -> Vec<PathBuf> {
+    let files = self.files.iter().chain(self.modules.iter().flat_map(|(_, files)| files));
+    files.map(|&file| PathBuf::from(&self.sources[file].path)).collect()
+}
+
+    fn read_source(&self, path: &Path) -> Result<FileId, Failure> {
         let bytes = load::read(path)?;
-        self.add_source(&name, &String::from_utf8_lossy(&bytes));
-        if let (Err(invalid), Some(&file)) = (str::from_utf8(&bytes), self.files.last()) {
+        let source = self.sources.add(path.to_string_lossy(), String::from_utf8_lossy(&bytes), false);
+        if let Err(invalid) = str::from_utf8(&bytes) {
             let offset = invalid.valid_up_to() as u32;
             let message = format!("the byte {:#04x} is not valid UTF-8", bytes[offset as usize]);
-            self.diagnostics.error(self.sources[file].span(offset, offset), message);
+            self.diagnostics.error(source.span(offset, offset), message);
         }
-        Ok(())
+        Ok(source.id)
     }
 
     /// Adds a file of the program from memory.

@@ -66,16 +66,25 @@ fn collect_embedded(folder: &'static Dir, files: &mut Vec<LibraryFile>) {
 }
 
 fn collect_from_disk(folder: &Path, files: &mut Vec<LibraryFile>) -> Result<(), Failure> {
-    for path in entries(folder)? {
-        if path.is_dir() {
-            collect_from_disk(&path, files)?;
-        } else if is_swift(&path) {
-            let text = fs::read_to_string(&path)
-                .map_err(|cause| Failure::Unreadable { path: path.clone(), cause })?;
-            files.push(LibraryFile { path, text: text.into() });
-        }
+    for path in swift_files_under(folder)? {
+        let text = fs::read_to_string(&path).map_err(|cause| Failure::Unreadable { path: path.clone(), cause })?;
+        files.push(LibraryFile { path, text: text.into() });
     }
     Ok(())
+}
+
+/// Sorted. Links to folders are not followed, so a loop of them does no harm.
+pub(crate) fn swift_files_under(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let mut files = Vec::new();
+    for path in entries(folder)? {
+        if path.is_dir() && !path.is_symlink() {
+            files.extend(swift_files_under(&path)?);
+        } else if is_swift(&path) {
+            files.push(path);
+        }
+    }
+    files.sort();
+    Ok(files)
 }
 
 fn entries(folder: &Path) -> Result<Vec<PathBuf>, Failure> {

@@ -1,11 +1,11 @@
-//! Parses the program and the library modules that it imports, and folds their operators.
+//! Parses the program and the modules that it imports, and folds their operators.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use apus_sema::ModuleSource;
-use apus_source::{Name, SourceFile};
+use apus_source::{FileId, Name, SourceFile};
 use apus_syntax::{Configuration, OperatorTable, SyntaxTree, fold_operators, parse};
 
 use crate::library::STANDARD_MODULE;
@@ -30,77 +30,111 @@ impl Compiler {
     /// Loads the program, what it imports, and the library modules named in `extra`.
     pub(crate) fn load(&self, extra: &[String]) -> Result<Loaded, Failure> {
         self.stop_on_errors()?;
-        let importable = self.options.library.module_names()?;
-        let configuration = Configuration {
-            defines: self.options.defines.clone(),
-            language_mode: self.options.language_mode,
-            importable: importable.clone(),
-            ..Configuration::default()
-        };
-        let parse_file = |&file| parse(&self.sources[file], &configuration, &self.diagnostics);
-        let mut files: Vec<SyntaxTree> = self.files.iter().map(parse_file).collect();
-        self.stop_on_errors()?;
-
+        let in_library = self.options.library.module_names()?;
+        let importable = in_library.iter().chain(self.modules.iter().map(|(name, _)| name)).cloned().collect();
         let mut loader = Loader {
             compiler: self,
-            configuration: Configuration { importable: importable.clone(), ..Configuration::default() },
-            unloaded: importable.clone(),
+            library_configuration: Configuration { importable: in_library.clone(), ..Configuration::default() },
+            configuration: Configuration {
+                defines: self.options.defines.clone(),
+                language_mode: self.options.language_mode,
+                importable,
+                ..Configuration::default()
+            },
+            loading: Vec::new(),
             modules: Vec::new(),
         };
+        let files = loader.parse_sources(&self.files);
+        self.stop_on_errors()?;
+
         for name in [STANDARD_MODULE].into_iter().chain(extra.iter().map(String::as_str)) {
-            if !importable.iter().any(|module| module == name) {
+            if !in_library.iter().any(|module| module == name) {
                 return Err(Failure::NoSuchModule(name.to_string()));
             }
-            loader.import(name)?;
+            loader.import(Name::from(name))?;
         }
-        loader.import_for(&files)?;
+        let name = Name::from(&self.options.module_name);
+        loader.add(ModuleSource { name, is_library: false, files })?;
         self.stop_on_errors()?;
 
         let mut modules = loader.modules;
-        let name = Name::from(&self.options.module_name);
-        if modules.iter().any(|module| module.name == name) {
+        let is_imported = modules.iter().flat_map(|module| &module.files).flat_map(SyntaxTree::imports).any(|it| it.name == name);
+if name == STANDARD_MODULE || is_imported && in_library.contains(&self.options.module_name) {
             return Err(Failure::ReservedModuleName(name.to_string()));
         }
-        // The program may declare the library's operators anew, which must not change the library's code.
-        let library_files = || modules.iter().flat_map(|module| &module.files);
-        let operators = OperatorTable::new(library_files(), &self.diagnostics);
-        let program_operators = OperatorTable::new(library_files().chain(&files), &self.diagnostics);
-        for tree in modules.iter_mut().flat_map(|module| &mut module.files) {
-            fold_operators(tree, &operators, &self.diagnostics);
+        modules.sort_by_key(|module| !module.is_library);
+        let operators = self.fold_modules(&mut modules);
+        Ok(Loaded { modules, operators })
+    }
+
+    /// Gives the operators of the last module. A module may declare operators anew, which must not change the
+    /// code of those before it.
+    fn fold_modules(&self, modules: &mut [ModuleSource]) -> OperatorTable {
+        let fold = |modules: &mut [ModuleSource], start: usize| {
+            let operators = OperatorTable::new(modules.iter().flat_map(|module| &module.files), &self.diagnostics);
+            for tree in modules[start..].iter_mut().flat_map(|module| &mut module.files) {
+                fold_operators(tree, &operators, &self.diagnostics);
+            }
+            operators
+        };
+        let library_count = modules.partition_point(|module| module.is_library);
+        let mut operators = fold(&mut modules[..library_count], 0);
+        for index in library_count..modules.len() {
+            operators = fold(&mut modules[..=index], index);
         }
-        for tree in &mut files {
-            fold_operators(tree, &program_operators, &self.diagnostics);
-        }
-        modules.push(ModuleSource { name, is_library: false, files });
-        Ok(Loaded { modules, operators: program_operators })
+        operators
     }
 }
 
 struct Loader<'a> {
     compiler: &'a Compiler,
     /// The library is parsed the same way whatever the program's options.
+    library_configuration: Configuration,
     configuration: Configuration,
-    unloaded: Vec<String>,
+    /// The modules whose imports are being loaded, each imported by the one before it.
+    loading: Vec<Name>,
     modules: Vec<ModuleSource>,
 }
 
 impl Loader<'_> {
-    /// Does nothing for a module that is loaded already, or unknown: checking reports those.
-    fn import(&mut self, name: &str) -> Result<(), Failure> {
-        let Some(position) = self.unloaded.iter().position(|module| module == name) else { return Ok(()) };
-        self.unloaded.remove(position);
-        let Compiler { options, sources, diagnostics, .. } = self.compiler;
-        let mut files = Vec::new();
-        for file in options.library.files(name)? {
-            let source = sources.add(file.path.to_string_lossy(), file.text, true);
-            files.push(parse(source, &self.configuration, diagnostics));
-        }
-        self.import_for(&files)?;
-        self.modules.push(ModuleSource { name: Name::from(name), is_library: true, files });
-        Ok(())
+    fn parse_sources(&self, files: &[FileId]) -> Vec<SyntaxTree> {
+        let Compiler { sources, diagnostics, .. } = self.compiler;
+        files.iter().map(|&file| parse(&sources[file], &self.configuration, diagnostics)).collect()
     }
 
-    fn import_for(&mut self, files: &[SyntaxTree]) -> Result<(), Failure> {
-        files.iter().flat_map(SyntaxTree::imports).try_for_each(|module| self.import(&module.name))
+    /// Does nothing for a module that is loaded already, or unknown: checking reports those.
+    fn import(&mut self, name: Name) -> Result<(), Failure> {
+        let Compiler { options, sources, diagnostics, modules, .. } = self.compiler;
+        if self.modules.iter().any(|module| module.name == name) {
+            return Ok(());
+        }
+        if let Some((_, files)) = modules.iter().find(|(module, _)| *module == *name) {
+            return self.add(ModuleSource { name, is_library: false, files: self.parse_sources(files) });
+        }
+        if !self.library_configuration.importable.iter().any(|module| *module == *name) {
+            return Ok(());
+        }
+        let mut files = Vec::new();
+        for file in options.library.files(&name)? {
+            let source = sources.add(file.path.to_string_lossy(), file.text, true);
+            files.push(parse(source, &self.library_configuration, diagnostics));
+        }
+        self.add(ModuleSource { name, is_library: true, files })
+    }
+
+    /// Adds a module after those that it imports.
+    fn add(&mut self, module: ModuleSource) -> Result<(), Failure> {
+        self.loading.push(module.name);
+        for import in module.files.iter().flat_map(SyntaxTree::imports) {
+            if import.name != module.name && self.loading.contains(&import.name) {
+                let message = format!("'{}' cannot import '{}', which imports it", module.name, import.name);
+                self.compiler.diagnostics.error(import.span, message);
+            } else if import.name != module.name {
+                self.import(import.name)?;
+            }
+        }
+        self.loading.pop();
+        self.modules.push(module);
+        Ok(())
     }
 }

@@ -75,12 +75,12 @@ impl Compiler {
     /// Checks the program, its control flow included, and runs `then` if it has no errors.
     pub fn with_checked<T>(&self, then: impl FnOnce(&Checked) -> Result<T, Failure>) -> Result<T, Failure> {
         let Loaded { modules, operators } = self.timed("parse", || self.load(&[]))?;
-        let own_module = ModuleId::new(modules.len() - 1);
+        let own_modules: Vec<ModuleId> = (0..modules.len()).filter(|&index| !modules[index].is_library).map(ModuleId::new).collect();
         let options = apus_sema::Options { parse_as_library: self.options.parse_as_library };
         let checker = self.timed("declare", || {
             Checker::new(modules, &self.sources, &operators, &self.diagnostics, options)
         });
-        self.timed("check", || checker.check_module(own_module));
+        self.timed("check", || own_modules.iter().for_each(|&module| checker.check_module(module)));
         self.stop_on_errors()?;
 
         let program = checker.program();

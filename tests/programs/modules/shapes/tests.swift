@@ -1,0 +1,3 @@
+@testable import Geometry
+
+func peek() -> String { secret() }
