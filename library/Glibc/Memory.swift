@@ -25,6 +25,16 @@ public func memset(_ destination: UnsafeMutableRawPointer, _ byte: Int32, _ coun
 
 @_silgen_name("memcmp") public func memcmp(_ left: UnsafeRawPointer, _ right: UnsafeRawPointer, _ count: Int) -> Int32
 
+public typealias __compar_fn_t = @convention(c) (UnsafeRawPointer?, UnsafeRawPointer?) -> Int32
+
+@_silgen_name("qsort")
+public func qsort(_ items: UnsafeMutableRawPointer, _ count: Int, _ size: Int, _ compare: __compar_fn_t)
+
+@_silgen_name("bsearch")
+public func bsearch(
+    _ key: UnsafeRawPointer, _ items: UnsafeRawPointer, _ count: Int, _ size: Int, _ compare: __compar_fn_t
+) -> UnsafeMutableRawPointer!
+
 // MARK: Strings
 
 @_silgen_name("strlen") public func strlen(_ text: UnsafePointer<CChar>) -> Int
@@ -43,6 +53,12 @@ public func strcpy(_ destination: UnsafeMutablePointer<CChar>, _ source: UnsafeP
 
 @_silgen_name("strstr")
 public func strstr(_ text: UnsafePointer<CChar>, _ needle: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("strtok_r")
+public func strtok_r(
+    _ text: UnsafeMutablePointer<CChar>?, _ separators: UnsafePointer<CChar>,
+    _ cursor: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>
+) -> UnsafeMutablePointer<CChar>!
 
 @_silgen_name("strtod")
 public func strtod(_ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?) -> Double

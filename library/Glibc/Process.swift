@@ -13,6 +13,7 @@ public var EXIT_FAILURE: Int32 { 1 }
 
 @_silgen_name("exit") public func exit(_ status: Int32) -> Never
 @_silgen_name("abort") public func abort() -> Never
+@_silgen_name("atexit") @discardableResult public func atexit(_ action: @convention(c) () -> Void) -> Int32
 @_silgen_name("getpid") public func getpid() -> pid_t
 @_silgen_name("getenv") public func getenv(_ name: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
 @_silgen_name("unsetenv") @discardableResult public func unsetenv(_ name: UnsafePointer<CChar>) -> Int32

@@ -1,4 +1,4 @@
-// C's buffered streams and file descriptors. `print` writes to the same `stdout`.
+// C's buffered streams. `print` writes to the same `stdout`.
 
 public struct _IO_FILE {}
 public typealias FILE = _IO_FILE
@@ -14,9 +14,6 @@ public var SEEK_END: Int32 { 2 }
 public var _IOFBF: Int32 { 0 }
 public var _IOLBF: Int32 { 1 }
 public var _IONBF: Int32 { 2 }
-public var STDIN_FILENO: Int32 { 0 }
-public var STDOUT_FILENO: Int32 { 1 }
-public var STDERR_FILENO: Int32 { 2 }
 
 @_silgen_name("fopen")
 public func fopen(_ path: UnsafePointer<CChar>, _ mode: UnsafePointer<CChar>) -> UnsafeMutablePointer<FILE>!
@@ -76,19 +73,3 @@ public func fgets(
 
 @_silgen_name("fread") @discardableResult
 public func fread(_ items: UnsafeMutableRawPointer?, _ size: Int, _ count: Int, _ file: UnsafeMutablePointer<FILE>) -> UInt
-
-// MARK: Descriptors
-
-@_silgen_name("isatty") public func isatty(_ descriptor: Int32) -> Int32
-@_silgen_name("close") @discardableResult public func close(_ descriptor: Int32) -> Int32
-
-@_silgen_name("read") @discardableResult
-public func read(_ descriptor: Int32, _ buffer: UnsafeMutableRawPointer?, _ count: Int) -> Int
-
-@_silgen_name("write") @discardableResult
-public func write(_ descriptor: Int32, _ buffer: UnsafeRawPointer?, _ count: Int) -> Int
-
-@_silgen_name("unlink") @discardableResult public func unlink(_ path: UnsafePointer<CChar>) -> Int32
-
-@_silgen_name("rename") @discardableResult
-public func rename(_ old: UnsafePointer<CChar>, _ new: UnsafePointer<CChar>) -> Int32

@@ -1,7 +1,11 @@
-// Key paths: a property's accessors as a value. A path's spelling, `\Person.address.city`, is its identity.
+// Key paths: a property's accessors as a value. A path's spelling, `\Person.address.city`, is its identity,
+// together with the indices of its subscripts.
 
 public class AnyKeyPath: Hashable, CustomDebugStringConvertible, _AppendKeyPath {
     let _name: String
+    final var _indices: [AnyHashable] = []
+    /// Where the value lies within the root, if the path crosses only stored properties of structs and tuples.
+    final var _offset: Int? = nil
 
     init(_name name: String) { _name = name }
 
@@ -9,14 +13,22 @@ public class AnyKeyPath: Hashable, CustomDebugStringConvertible, _AppendKeyPath 
     public class var valueType: Any.Type { Any.self }
 
     public static func == (lhs: AnyKeyPath, rhs: AnyKeyPath) -> Bool {
-        lhs._name == rhs._name && type(of: lhs).rootType == type(of: rhs).rootType
+        lhs._name == rhs._name && type(of: lhs).rootType == type(of: rhs).rootType && lhs._indices == rhs._indices
     }
 
-    public final func hash(into hasher: inout Hasher) { _name.hash(into: &hasher) }
+    public final func hash(into hasher: inout Hasher) {
+        _name.hash(into: &hasher)
+        _indices.hash(into: &hasher)
+    }
+
     public final var debugDescription: String { _name }
 
     /// `nil` when `root` is not of the path's root type.
     func _value(inAny root: Any) -> Any? { nil }
+
+    // The two halves of appending when the types are known only at run time; `nil` if the paths do not meet.
+    func _appendingErased(_ next: AnyKeyPath) -> AnyKeyPath? { nil }
+    func _following<Start, Middle>(_ first: KeyPath<Start, Middle>) -> AnyKeyPath? { nil }
 
     /// The spelling of this path followed by the components of `next`.
     final func _spelling(appending next: AnyKeyPath) -> String {
@@ -48,6 +60,11 @@ public class KeyPath<Root, Value>: PartialKeyPath<Root> {
     public override class var valueType: Any.Type { Value.self }
 
     override func _value(in root: Root) -> Any { _get(root) }
+    override func _appendingErased(_ next: AnyKeyPath) -> AnyKeyPath? { next._following(self) }
+
+    override func _following<Start, Middle>(_ first: KeyPath<Start, Middle>) -> AnyKeyPath? {
+        (first as? KeyPath<Start, Root>)?._followed(by: self)
+    }
 }
 
 public class WritableKeyPath<Root, Value>: KeyPath<Root, Value> {
@@ -102,6 +119,41 @@ func _makeReferenceWritableKeyPath<R, V>(
     ReferenceWritableKeyPath<R, V>(_name: name, get: get, set: { (root: inout R, value: V) -> Void in set(root, value) })
 }
 
+/// The compiler calls this once for each subscript index of a new path.
+func _keyPathWithIndex<K: AnyKeyPath, H: Hashable>(_ path: K, _ index: H) -> K {
+    path._indices.append(AnyHashable(index))
+    return path
+}
+
+/// The compiler calls this on a new path of stored properties. `address` reads no memory, so any aligned root will do.
+@inline(__always)
+func _keyPathWithAddress<K: AnyKeyPath, R>(_ path: K, _ address: @escaping (inout R) -> UnsafeRawPointer) -> K {
+    let root: UnsafeMutablePointer<R> = Builtin.convert(Builtin.alignment(R.self))
+    path._offset = address(&root.pointee) - UnsafeRawPointer(root)
+    return path
+}
+
+extension MemoryLayout {
+    public static func offset(of key: PartialKeyPath<T>) -> Int? { key._offset }
+}
+
+extension UnsafePointer {
+    public func pointer<Property>(to property: KeyPath<Pointee, Property>) -> UnsafePointer<Property>? {
+        guard let offset = property._offset else { return nil }
+        return (UnsafeRawPointer(self) + offset).assumingMemoryBound(to: Property.self)
+    }
+}
+
+extension UnsafeMutablePointer {
+    public func pointer<Property>(to property: KeyPath<Pointee, Property>) -> UnsafePointer<Property>? {
+        UnsafePointer<Pointee>(self).pointer(to: property)
+    }
+
+    public func pointer<Property>(to property: WritableKeyPath<Pointee, Property>) -> UnsafeMutablePointer<Property>? {
+        UnsafeMutablePointer<Property>(mutating: UnsafePointer<Pointee>(self).pointer(to: property))
+    }
+}
+
 // MARK: Appending
 
 /// Holds the overloads of `appending`, which as methods of the classes would override each other.
@@ -110,41 +162,58 @@ public protocol _AppendKeyPath {}
 extension _AppendKeyPath {
     public func appending<Root, Value, Next>(path: KeyPath<Value, Next>) -> KeyPath<Root, Next>
     where Self: KeyPath<Root, Value> {
-        _makeKeyPath(self._spelling(appending: path), self._getter(then: path))
+        self._followed(by: path)
     }
 
     public func appending<Root, Value, Next>(path: WritableKeyPath<Value, Next>) -> WritableKeyPath<Root, Next>
     where Self == WritableKeyPath<Root, Value> {
-        _makeWritableKeyPath(self._spelling(appending: path), self._getter(then: path), self._setter(then: path))
+        Builtin.castReference(self._followed(by: path))
     }
 
     public func appending<Root, Value, Next>(
         path: WritableKeyPath<Value, Next>
     ) -> ReferenceWritableKeyPath<Root, Next> where Self == ReferenceWritableKeyPath<Root, Value> {
-        ReferenceWritableKeyPath<Root, Next>(
-            _name: self._spelling(appending: path), get: self._getter(then: path), set: self._setter(then: path))
+        Builtin.castReference(self._followed(by: path))
     }
 
     public func appending<Root, Value, Next>(
         path: ReferenceWritableKeyPath<Value, Next>
     ) -> ReferenceWritableKeyPath<Root, Next> where Self == KeyPath<Root, Value> {
-        let setter = { (root: Root, value: Next) -> Void in path._write(value, through: self._get(root)) }
-        return _makeReferenceWritableKeyPath(self._spelling(appending: path), self._getter(then: path), setter)
+        Builtin.castReference(self._followed(by: path))
+    }
+
+    public func appending(path: AnyKeyPath) -> AnyKeyPath? where Self == AnyKeyPath { self._appendingErased(path) }
+
+    public func appending<Root>(path: AnyKeyPath) -> PartialKeyPath<Root>? where Self == PartialKeyPath<Root> {
+        self._appendingErased(path) as? PartialKeyPath<Root>
+    }
+
+    public func appending<Root, Middle, Next>(path: KeyPath<Middle, Next>) -> KeyPath<Root, Next>?
+    where Self == PartialKeyPath<Root> {
+        (self as? KeyPath<Root, Middle>)?._followed(by: path)
     }
 }
 
 extension KeyPath {
-    final func _getter<Next>(then path: KeyPath<Value, Next>) -> (Root) -> Next {
-        return { (root: Root) -> Next in path._get(self._get(root)) }
-    }
-}
-
-extension WritableKeyPath {
-    final func _setter<Next>(then path: WritableKeyPath<Value, Next>) -> (inout Root, Next) -> Void {
-        return { (root: inout Root, value: Next) -> Void in
-            var middle = self._get(root)
-            path._set(&middle, value)
-            self._set(&root, middle)
+    /// The joined path, of the most capable class that the two allow.
+    final func _followed<Next>(by next: KeyPath<Value, Next>) -> KeyPath<Root, Next> {
+        let name = _spelling(appending: next)
+        let get = { (root: Root) -> Next in next._get(self._get(root)) }
+        var joined = KeyPath<Root, Next>(_name: name, get: get)
+        if let last = next as? ReferenceWritableKeyPath<Value, Next> {
+            joined = _makeReferenceWritableKeyPath(name, get) { (root: Root, value: Next) -> Void in
+                last._write(value, through: self._get(root))
+            }
+        } else if let first = self as? WritableKeyPath<Root, Value>, let last = next as? WritableKeyPath<Value, Next> {
+            let set = { (root: inout Root, value: Next) -> Void in last._set(&root[keyPath: first], value) }
+            if first is ReferenceWritableKeyPath<Root, Value> {
+                joined = ReferenceWritableKeyPath<Root, Next>(_name: name, get: get, set: set)
+            } else {
+                joined = WritableKeyPath<Root, Next>(_name: name, get: get, set: set)
+            }
         }
+        joined._indices = _indices + next._indices
+        if let outer = _offset, let inner = next._offset { joined._offset = outer + inner }
+        return joined
     }
 }

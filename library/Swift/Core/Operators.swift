@@ -108,3 +108,18 @@ infix operator &>>= : AssignmentPrecedence
 infix operator &= : AssignmentPrecedence
 infix operator ^= : AssignmentPrecedence
 infix operator |= : AssignmentPrecedence
+
+// Lane by lane, for SIMD vectors.
+prefix operator .!
+infix operator .== : ComparisonPrecedence
+infix operator .!= : ComparisonPrecedence
+infix operator .< : ComparisonPrecedence
+infix operator .<= : ComparisonPrecedence
+infix operator .> : ComparisonPrecedence
+infix operator .>= : ComparisonPrecedence
+infix operator .& : LogicalConjunctionPrecedence
+infix operator .^ : LogicalDisjunctionPrecedence
+infix operator .| : LogicalDisjunctionPrecedence
+infix operator .&= : AssignmentPrecedence
+infix operator .^= : AssignmentPrecedence
+infix operator .|= : AssignmentPrecedence

@@ -78,8 +78,7 @@ public struct UnsafeBufferPointer<Element>: _BufferPointer {
     }
 
     @_transparent public init(_ other: UnsafeMutableBufferPointer<Element>) {
-        baseAddress = Builtin.bitCast(other.baseAddress)
-        count = other.count
+        self.init(start: Builtin.bitCast(other.baseAddress), count: other.count)
     }
 
     public init(rebasing slice: Slice<UnsafeBufferPointer<Element>>) { self = slice.base.extracting(slice._bounds) }
@@ -144,8 +143,7 @@ public struct UnsafeMutableBufferPointer<Element>: _BufferPointer, MutableCollec
     }
 
     @_transparent public init(mutating other: UnsafeBufferPointer<Element>) {
-        baseAddress = Builtin.bitCast(other.baseAddress)
-        count = other.count
+        self.init(start: Builtin.bitCast(other.baseAddress), count: other.count)
     }
 
     public init(rebasing slice: Slice<UnsafeMutableBufferPointer<Element>>) { self = slice.base.extracting(slice._bounds) }

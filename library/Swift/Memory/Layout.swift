@@ -48,3 +48,8 @@ public enum MemoryLayout<T> {
     defer { Builtin.keepAlive(x) }
     return try body(x)
 }
+
+/// Traps unless `index` is in `0..<count`, with one comparison.
+@_transparent func _checkIndex(_ index: Int, below count: Int) {
+    Builtin.trapIf(Builtin.lessOrEqual(Builtin.convert(count) as UInt, Builtin.convert(index) as UInt), "Index out of range")
+}

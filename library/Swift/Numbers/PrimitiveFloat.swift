@@ -218,7 +218,7 @@ extension _PrimitiveFloat {
         return text + "(0x" + _digits(of: payload, false, radix: 16, uppercase: false) + ")"
     }
 
-    public func write<Target: TextOutputStream>(to target: inout Target) { target.write(description) }
+    public func write<Target: TextOutputStream>(to target: inout Target) { target.write(debugDescription) }
 
     public init?(_ description: String) { self.init(_text: description) }
     public init?<S: StringProtocol>(_ text: S) { self.init(_text: text) }

@@ -36,6 +36,10 @@ extension String {
         }
     }
 
+    @inline(__always) public init<Subject: CustomStringConvertible>(describing instance: Subject) {
+        self = instance.description
+    }
+
     public init<Subject>(reflecting subject: Subject) {
         self = ""
         _debugDescribe(subject, into: &self)

@@ -3,27 +3,28 @@
 // These do not conform to `CustomReflectable`: `print` asks for that, and so every program that prints
 // an array would compile its mirror.
 
-protocol _LibraryReflectable {
+public protocol _LibraryReflectable {
     var _mirrorChildren: [Mirror.Child] { get }
     var _mirrorStyle: Mirror.DisplayStyle? { get }
 }
 
 extension _LibraryReflectable {
-    var _mirrorStyle: Mirror.DisplayStyle? { nil }
+    public var _mirrorStyle: Mirror.DisplayStyle? { nil }
+    public var customMirror: Mirror { Mirror(Self.self, _mirrorChildren, _mirrorStyle) }
 }
 
 /// A value that shows no parts.
-protocol _ReflectedAsLeaf: _LibraryReflectable {}
+public protocol _ReflectedAsLeaf: _LibraryReflectable {}
 
 extension _ReflectedAsLeaf {
-    var _mirrorChildren: [Mirror.Child] { [] }
+    public var _mirrorChildren: [Mirror.Child] { [] }
 }
 
-protocol _ReflectedAsElements: _LibraryReflectable, Sequence {}
+public protocol _ReflectedAsElements: _LibraryReflectable, Sequence {}
 
 extension _ReflectedAsElements {
-    var _mirrorChildren: [Mirror.Child] { _unlabelled(self) }
-    var _mirrorStyle: Mirror.DisplayStyle? { .collection }
+    public var _mirrorChildren: [Mirror.Child] { _unlabelled(self) }
+    public var _mirrorStyle: Mirror.DisplayStyle? { .collection }
 }
 
 extension Bool: _ReflectedAsLeaf {}
@@ -53,33 +54,37 @@ extension ArraySlice: _ReflectedAsElements {}
 extension ContiguousArray: _ReflectedAsElements {}
 
 extension Set: _ReflectedAsElements {
-    var _mirrorStyle: Mirror.DisplayStyle? { .set }
+    public var _mirrorStyle: Mirror.DisplayStyle? { .set }
 }
 
 extension Dictionary: _ReflectedAsElements {
-    var _mirrorStyle: Mirror.DisplayStyle? { .dictionary }
+    public var _mirrorStyle: Mirror.DisplayStyle? { .dictionary }
 }
 
 extension Range: _LibraryReflectable {
-    var _mirrorChildren: [Mirror.Child] { [("lowerBound", lowerBound), ("upperBound", upperBound)] }
+    public var _mirrorChildren: [Mirror.Child] { [("lowerBound", lowerBound), ("upperBound", upperBound)] }
 }
 
 extension ClosedRange: _LibraryReflectable {
-    var _mirrorChildren: [Mirror.Child] { [("lowerBound", lowerBound), ("upperBound", upperBound)] }
+    public var _mirrorChildren: [Mirror.Child] { [("lowerBound", lowerBound), ("upperBound", upperBound)] }
 }
 
 extension StrideTo: _LibraryReflectable {
-    var _mirrorChildren: [Mirror.Child] { [("from", _start), ("to", _end), ("by", _stride)] }
+    public var _mirrorChildren: [Mirror.Child] { [("from", _start), ("to", _end), ("by", _stride)] }
 }
 
 extension StrideThrough: _LibraryReflectable {
-    var _mirrorChildren: [Mirror.Child] { [("from", _start), ("through", _end), ("by", _stride)] }
+    public var _mirrorChildren: [Mirror.Child] { [("from", _start), ("through", _end), ("by", _stride)] }
 }
 
 extension CollectionOfOne: _LibraryReflectable {
-    var _mirrorChildren: [Mirror.Child] { [("element", self[0])] }
+    public var _mirrorChildren: [Mirror.Child] { [("element", self[0])] }
 }
 
 extension AnyHashable: _LibraryReflectable {
-    var _mirrorChildren: [Mirror.Child] { [("value", base)] }
+    public var _mirrorChildren: [Mirror.Child] { [("value", base)] }
+}
+
+extension Optional {
+    public var customMirror: Mirror { Mirror(reflecting: self as Any) }
 }

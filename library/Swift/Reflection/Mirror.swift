@@ -21,6 +21,7 @@ public struct Mirror: CustomStringConvertible {
 
     public var children: Children { AnyCollection<Child>(_children) }
     public var superclassMirror: Mirror? { _makeSuperclassMirror() }
+    public var customMirror: Mirror { Mirror(Mirror.self, [], nil) }
     public var description: String { "Mirror for " + _typeName(subjectType, qualified: false) }
 
     init(_ type: Any.Type, _ children: [Child], _ style: DisplayStyle?, superclass: @escaping () -> Mirror? = { nil }) {
@@ -35,7 +36,7 @@ public struct Mirror: CustomStringConvertible {
         if _typeKind(type) == _TypeKind.optional {
             self.init(type, Builtin.childCount(subject) == 0 ? [] : [("some", Builtin.child(subject, 0))], .optional)
         } else if let library = subject as? any _LibraryReflectable {
-            self.init(type, library._mirrorChildren, library._mirrorStyle)
+            self = library.customMirror
         } else if let custom = subject as? any CustomReflectable {
             self = custom.customMirror
         } else {

@@ -1,0 +1,76 @@
+// Files by descriptor and by path.
+
+public typealias mode_t = UInt32
+public typealias off_t = Int
+
+public var STDIN_FILENO: Int32 { 0 }
+public var STDOUT_FILENO: Int32 { 1 }
+public var STDERR_FILENO: Int32 { 2 }
+public var O_RDONLY: Int32 { 0 }
+public var O_WRONLY: Int32 { 1 }
+public var O_RDWR: Int32 { 2 }
+public var O_CREAT: Int32 { 0o100 }
+public var O_EXCL: Int32 { 0o200 }
+public var O_TRUNC: Int32 { 0o1000 }
+public var O_APPEND: Int32 { 0o2000 }
+public var F_OK: Int32 { 0 }
+public var X_OK: Int32 { 1 }
+public var W_OK: Int32 { 2 }
+public var R_OK: Int32 { 4 }
+public var S_IFMT: mode_t { 0o170000 }
+public var S_IFDIR: mode_t { 0o040000 }
+public var S_IFREG: mode_t { 0o100000 }
+public var S_IFLNK: mode_t { 0o120000 }
+public var S_IRUSR: mode_t { 0o400 }
+public var S_IWUSR: mode_t { 0o200 }
+public var S_IXUSR: mode_t { 0o100 }
+
+public struct stat {
+    public var st_dev: UInt = 0
+    public var st_ino: UInt = 0
+    public var st_nlink: UInt = 0
+    public var st_mode: mode_t = 0
+    public var st_uid: UInt32 = 0
+    public var st_gid: UInt32 = 0
+    public var st_rdev: UInt = 0
+    public var st_size: off_t = 0
+    public var st_blksize: Int = 0
+    public var st_blocks: Int = 0
+    public var st_atim = timespec()
+    public var st_mtim = timespec()
+    public var st_ctim = timespec()
+    private var reserved: (Int, Int, Int) = (0, 0, 0)
+
+    public init() {}
+}
+
+@_silgen_name("stat") @discardableResult
+public func stat(_ path: UnsafePointer<CChar>, _ result: UnsafeMutablePointer<stat>) -> Int32
+
+@_silgen_name("fstat") @discardableResult
+public func fstat(_ descriptor: Int32, _ result: UnsafeMutablePointer<stat>) -> Int32
+
+@_silgen_name("open") public func open(_ path: UnsafePointer<CChar>, _ flags: Int32, _ mode: mode_t = 0) -> Int32
+@_silgen_name("close") @discardableResult public func close(_ descriptor: Int32) -> Int32
+@_silgen_name("isatty") public func isatty(_ descriptor: Int32) -> Int32
+@_silgen_name("pipe") @discardableResult public func pipe(_ descriptors: UnsafeMutablePointer<Int32>) -> Int32
+@_silgen_name("access") public func access(_ path: UnsafePointer<CChar>, _ mode: Int32) -> Int32
+@_silgen_name("unlink") @discardableResult public func unlink(_ path: UnsafePointer<CChar>) -> Int32
+@_silgen_name("mkdir") @discardableResult public func mkdir(_ path: UnsafePointer<CChar>, _ mode: mode_t) -> Int32
+@_silgen_name("rmdir") @discardableResult public func rmdir(_ path: UnsafePointer<CChar>) -> Int32
+@_silgen_name("chdir") @discardableResult public func chdir(_ path: UnsafePointer<CChar>) -> Int32
+
+@_silgen_name("getcwd") @discardableResult
+public func getcwd(_ buffer: UnsafeMutablePointer<CChar>?, _ size: Int) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("rename") @discardableResult
+public func rename(_ old: UnsafePointer<CChar>, _ new: UnsafePointer<CChar>) -> Int32
+
+@_silgen_name("lseek") @discardableResult
+public func lseek(_ descriptor: Int32, _ offset: off_t, _ origin: Int32) -> off_t
+
+@_silgen_name("read") @discardableResult
+public func read(_ descriptor: Int32, _ buffer: UnsafeMutableRawPointer?, _ count: Int) -> Int
+
+@_silgen_name("write") @discardableResult
+public func write(_ descriptor: Int32, _ buffer: UnsafeRawPointer?, _ count: Int) -> Int
