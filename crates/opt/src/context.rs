@@ -6,7 +6,7 @@ use apus_sil::{Location, Remark, TypeFacts};
 use apus_types::Program;
 
 use crate::scope::Visibility;
-use crate::{Layouts, Options};
+use crate::{Layouts, Level, Options};
 
 pub struct Context<'a> {
     pub program: &'a dyn Program,
@@ -33,6 +33,12 @@ impl<'a> Context<'a> {
             remarks: RefCell::default(),
             rewrites: Cell::new(0),
         }
+    }
+
+    /// Whether the optional pass of this name is to run.
+    pub fn is_enabled(&self, pass: &str) -> bool {
+        self.options.level != Level::None
+            && !self.options.debug.disabled.iter().any(|name| name == pass || name == "all")
     }
 
     /// Ask before each optional rewrite of `function`, so that a wrong one can be found by bisection.

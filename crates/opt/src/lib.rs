@@ -7,6 +7,7 @@
 mod analysis;
 mod context;
 mod options;
+mod ownership;
 mod passes;
 mod pipeline;
 mod required;

@@ -5,7 +5,8 @@ use std::time::Instant;
 use apus_sil::{Function, FunctionSource, Module, print_function, print_module, verify_module};
 use apus_source::Span;
 
-use crate::{Context, Level, passes, required};
+use crate::passes::Rewrite;
+use crate::{Context, passes, required};
 
 pub struct Pass {
     name: &'static str,
@@ -19,6 +20,8 @@ enum Run {
     Module(fn(&mut Module, &Context<'_>)),
     /// Once for each function, which is out of the module meanwhile.
     Function(fn(&mut Function, &Module, &Context<'_>)),
+    /// One of the rewrites that `optimize-functions` repeats, alone.
+    Rewrite(Rewrite),
 }
 
 impl Pass {
@@ -33,6 +36,18 @@ impl Pass {
     /// It is skipped where there is shared code, or the scope hides part of the program.
     pub const fn needs_closed_world(self) -> Pass {
         Pass { needs_closed_world: true, ..self }
+    }
+
+    pub const fn rewrite(name: &'static str, run: Rewrite) -> Pass {
+        Pass { name, run: Run::Rewrite(run), after: None, needs_closed_world: false }
+    }
+
+    /// `None` unless it is a rewrite that is enabled.
+    pub fn as_rewrite(&self, context: &Context<'_>) -> Option<Rewrite> {
+        match self.run {
+            Run::Rewrite(run) if context.is_enabled(self.name) => Some(run),
+            _ => None,
+        }
     }
 
     pub const fn after(self, earlier: &'static str, reason: &'static str) -> Pass {
@@ -52,7 +67,7 @@ const FINAL: &[Pass] = &[
 ];
 
 fn all_passes() -> impl Iterator<Item = &'static Pass> {
-    passes::OPTIONAL.iter().chain(FINAL)
+    passes::OPTIONAL.iter().chain(FINAL).chain(passes::REWRITES)
 }
 
 pub fn known_stage(name: &str) -> Result<String, String> {
@@ -71,12 +86,8 @@ pub fn known_stage(name: &str) -> Result<String, String> {
 pub fn compile(source: &dyn FunctionSource, mut context: Context<'_>) -> Option<Module> {
     debug_assert_eq!(check_order(), Ok(()));
     let mut module = specialize(source, &context)?;
-    let options = context.options;
-    let is_enabled = |pass: &&Pass| {
-        options.level != Level::None
-            && !options.debug.disabled.iter().any(|name| name == pass.name || name == "all")
-    };
-    let outcome = run(&mut module, passes::OPTIONAL.iter().filter(is_enabled).chain(FINAL), &mut context);
+    let optional: Vec<&Pass> = passes::OPTIONAL.iter().filter(|pass| context.is_enabled(pass.name)).collect();
+    let outcome = run(&mut module, optional.into_iter().chain(FINAL), &mut context);
     outcome.map_err(|fault| context.program.diagnostics().error(Span::NONE, fault)).ok()?;
     Some(module)
 }
@@ -111,6 +122,7 @@ fn run<'p>(
         let start = Instant::now();
         match pass.run {
             Run::Module(run) => run(module, context),
+            Run::Rewrite(run) => passes::run_alone(run, module, context),
             Run::Function(run) => {
                 for id in module.functions.keys() {
                     if module.functions[id].is_some() && !module.shared.functions.contains_key(&id) {

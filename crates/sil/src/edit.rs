@@ -240,6 +240,17 @@ impl Terminator {
         Terminator::new(TerminatorKind::Unreachable, &[], &[], location)
     }
 
+    /// Where a branch or a switch goes if its operand has this value or case.
+    pub fn target_for(&self, outcome: i128) -> Block {
+        let position = match &self.kind {
+            TerminatorKind::SwitchEnum(cases) => {
+                cases.iter().position(|&case| i128::from(case) == outcome).unwrap_or(cases.len())
+            }
+            _ => usize::from(outcome == 0),
+        };
+        self.targets[position].block
+    }
+
     /// Its operands, then the arguments of a jump.
     pub fn uses(&self) -> impl Iterator<Item = Value> {
         self.operands.iter().chain(self.targets.iter().flat_map(|target| &target.args)).copied()

@@ -100,21 +100,25 @@ impl<'p> TypeFacts<'p> {
         if let Some(&known) = self.runs_user_deinit.borrow().get(&ty) {
             return known;
         }
+        let runs = self.may_own(ty, &|class| self.declares_user_deinit(class));
+        self.runs_user_deinit.borrow_mut().insert(ty, runs);
+        runs
+    }
+
+    /// Whether a `ty` can keep alive an object whose class, or a superclass of it, `is_sought`. Always true of a
+    /// type that holds a closure or an existential.
+    pub fn may_own(&self, ty: Type, is_sought: &dyn Fn(Type) -> bool) -> bool {
         let mut seen = FxHashSet::from_iter([ty]);
         let mut pending = vec![ty];
         while let Some(next) = pending.pop() {
-            let Some(owned) = self.owned_types(next) else {
-                self.runs_user_deinit.borrow_mut().insert(ty, true);
-                return true;
-            };
+            let Some(owned) = self.owned_types(next, is_sought) else { return true };
             pending.extend(owned.into_iter().filter(|&part| !self.is_trivial(part) && seen.insert(part)));
         }
-        self.runs_user_deinit.borrow_mut().extend(seen.into_iter().map(|harmless| (harmless, false)));
         false
     }
 
-    /// What may be destroyed along with a `ty`; `None` if that is unknown, or it has a user's `deinit`.
-    fn owned_types(&self, ty: Type) -> Option<Types> {
+    /// What may be destroyed along with a `ty`; `None` if that is unknown, or it `is_sought`.
+    fn owned_types(&self, ty: Type, is_sought: &dyn Fn(Type) -> bool) -> Option<Types> {
         /// Boxes can nest a type inside itself without end.
         const DEPTH_LIMIT: u32 = 32;
         match ty.kind() {
@@ -125,7 +129,7 @@ impl<'p> TypeFacts<'p> {
                 let subclasses = self.subclasses.as_ref()?.get(&ty).into_iter().flatten();
                 let mut owned = Types::new();
                 for class in subclasses.flat_map(|&subclass| self.program.ancestors(subclass, None)) {
-                    if self.declares_user_deinit(class) {
+                    if is_sought(class) {
                         return None;
                     }
                     owned.extend(self.parts(class));

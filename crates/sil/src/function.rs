@@ -60,7 +60,7 @@ pub struct Param {
 
 #[derive(Clone, Debug)]
 pub struct BlockData {
-    /// Owned, except in the entry block.
+    /// Only the entry block has addresses. A borrowed parameter of another block is a view of each argument.
     pub params: Vec<Value>,
     pub insts: Vec<Inst>,
     pub terminator: Terminator,

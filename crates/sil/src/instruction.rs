@@ -39,13 +39,13 @@ pub enum Op {
     /// consumes its operand if its result is owned, and is a view of it if its result is borrowed.
     Reinterpret,
 
-    /// `(consumed fields...) -> struct or tuple`.
+    /// `(fields...) -> struct or tuple`. Forwarding.
     Aggregate,
     /// `(struct or tuple) -> borrowed field`.
     Extract(u32),
     /// `(consumed struct or tuple) -> fields...`.
     Destructure,
-    /// `(consumed stored payload, if any) -> enum`, by case index.
+    /// `(stored payload, if any) -> enum`, by case index. Forwarding.
     Enum(u32),
     /// `(enum, known to be in that case) -> stored payload`. Forwarding.
     Payload(u32),
@@ -173,7 +173,7 @@ pub struct Terminator {
     pub location: Location,
 }
 
-/// Only a `Jump` passes arguments, and consumes them.
+/// Only a `Jump` passes arguments. It consumes those whose parameters are owned.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
     pub block: Block,

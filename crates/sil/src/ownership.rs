@@ -57,9 +57,10 @@ impl Inst {
     /// Whether it ends the life of the operand at `index`.
     pub fn consumes(&self, index: usize, function: &Function, callees: Callees<'_>) -> bool {
         match &self.op {
-            Op::Destroy | Op::Aggregate | Op::Destructure | Op::Enum(_) => true,
-            Op::Deallocate | Op::MakeExistential => true,
-            Op::Reinterpret | Op::Payload(_) => function.ownership(self.results[0]) == Ownership::Owned,
+            Op::Destroy | Op::Destructure | Op::Deallocate | Op::MakeExistential => true,
+            Op::Reinterpret | Op::Payload(_) | Op::Aggregate | Op::Enum(_) => {
+                function.ownership(self.results[0]) == Ownership::Owned
+            }
             Op::Store => index == 0,
             Op::MakeClosure { on_stack, .. } => !on_stack,
             Op::Call(callee) | Op::BeginCall(callee) => {
@@ -82,7 +83,10 @@ impl Terminator {
     /// Whether it ends the life of the value at `index` in [`Terminator::uses`].
     pub fn consumes(&self, index: usize, function: &Function, callees: Callees<'_>) -> bool {
         match &self.kind {
-            TerminatorKind::Return | TerminatorKind::Throw | TerminatorKind::Jump => true,
+            TerminatorKind::Return | TerminatorKind::Throw => true,
+            TerminatorKind::Jump => {
+                function.ownership(function.blocks[self.targets[0].block].params[index]) == Ownership::Owned
+            }
             TerminatorKind::TryCall(callee) => {
                 callees.convention(function, callee, &self.operands, index) == Convention::Owned
             }

@@ -1,19 +1,60 @@
 //! The optional passes, in the order in which they run.
 
+mod devirtualize;
 mod exclusivity;
 mod fold_globals;
+mod fold_values;
+mod forward_loads;
 mod initialize_globals;
+mod inline;
 mod localize_globals;
+mod move_out;
+mod narrow_loads;
+mod optimize_functions;
+mod promote_slots;
 mod promote_to_stack;
+mod simplify_blocks;
+mod thread_jumps;
 
 use crate::pipeline::Pass;
+use crate::required::remove_unreached;
 use crate::transform;
+pub use optimize_functions::{Rewrite, run_alone};
+
+const OPTIMIZE_FUNCTIONS: Pass =
+    Pass::module("optimize-functions", optimize_functions::run).needs_closed_world();
+const REMOVE_UNREACHED: Pass = Pass::module("remove-unreached", remove_unreached::run);
+const FOLD_GLOBALS: Pass = Pass::module("fold-globals", fold_globals::run);
+const EXCLUSIVITY: Pass = Pass::module("exclusivity", exclusivity::run);
+const PROMOTE_TO_STACK: Pass = Pass::module("promote-to-stack", promote_to_stack::run)
+    .after("optimize-functions", "an object escapes into its initializer until that is inlined");
 
 pub const OPTIONAL: &[Pass] = &[
-    Pass::module("fold-globals", fold_globals::run),
+    FOLD_GLOBALS,
     Pass::function("simplify", |function, _, context| transform::simplify(function, &context.facts)),
-    Pass::module("exclusivity", exclusivity::run),
+    EXCLUSIVITY,
+    OPTIMIZE_FUNCTIONS,
+    REMOVE_UNREACHED,
+    FOLD_GLOBALS,
+    EXCLUSIVITY,
     Pass::module("initialize-globals", initialize_globals::run),
     Pass::module("localize-globals", localize_globals::run),
-    Pass::module("promote-to-stack", promote_to_stack::run),
+    PROMOTE_TO_STACK,
+    OPTIMIZE_FUNCTIONS,
+    REMOVE_UNREACHED,
+    EXCLUSIVITY,
+    PROMOTE_TO_STACK,
+    OPTIMIZE_FUNCTIONS,
+];
+
+/// What `optimize-functions` repeats on each function.
+pub const REWRITES: &[Pass] = &[
+    Pass::rewrite("promote-slots", promote_slots::run),
+    Pass::rewrite("fold-values", fold_values::run),
+    Pass::rewrite("simplify-blocks", simplify_blocks::run),
+    Pass::rewrite("thread-jumps", thread_jumps::run),
+    Pass::rewrite("devirtualize", devirtualize::run),
+    Pass::rewrite("narrow-loads", narrow_loads::run),
+    Pass::rewrite("forward-loads", forward_loads::run),
+    Pass::rewrite("move-out", move_out::run),
 ];

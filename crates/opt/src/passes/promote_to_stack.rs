@@ -249,7 +249,7 @@ impl Rewriter<'_> {
             Op::Destroy | Op::Deallocate if uses_alias => return,
             Op::Deallocate if owner.is_some() => inst.op = Op::Destroy,
             Op::Copy if uses_alias => return self.replace(&inst, inst.operands[0]),
-            Op::Aggregate | Op::Enum(_) => {
+            Op::Aggregate | Op::Enum(_) if !inst.is_view(builder.function) => {
                 let wrapped = inst.operands.iter_mut().filter(|operand| aliases.contains(operand));
                 wrapped.for_each(|operand| *operand = builder.copy(*operand));
             }

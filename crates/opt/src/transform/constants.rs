@@ -1,7 +1,24 @@
 //! Integer builtins on constants.
 
-use apus_sil::Builtin;
-use apus_types::Primitive;
+use apus_sil::{Builtin, Function, Inst, Op, Value};
+use apus_types::{Primitive, Program};
+
+/// The result of an instruction of `function`, if it is an integer builtin whose operands `constant` knows.
+pub fn fold_builtin(
+    inst: &Inst,
+    function: &Function,
+    program: &dyn Program,
+    mut constant: impl FnMut(Value) -> Option<i128>,
+) -> Option<i128> {
+    let Op::Builtin(builtin, _) = inst.op else { return None };
+    let mut args = [0; 2];
+    let args = args.get_mut(..inst.operands.len())?;
+    for (arg, &operand) in args.iter_mut().zip(&inst.operands) {
+        *arg = constant(operand)?;
+    }
+    let operand = program.primitive(function.type_of(*inst.operands.first()?))?;
+    fold_integers(builtin, args, operand, program.primitive(function.type_of(inst.results[0]))?)
+}
 
 /// The result of a builtin whose first operand is of kind `operand`; `None` if it would trap, or is not folded.
 pub fn fold_integers(builtin: Builtin, args: &[i128], operand: Primitive, result: Primitive) -> Option<i128> {

@@ -15,6 +15,15 @@ enum Definition {
 }
 
 pub fn remove_dead_values(function: &mut Function, facts: &TypeFacts<'_>) {
+    remove_dead_values_despite(function, facts, &|_| false);
+}
+
+/// A `destroy` of a value that `is_unnoticed` does not count as a use, and goes when the value does.
+pub fn remove_dead_values_despite(
+    function: &mut Function,
+    facts: &TypeFacts<'_>,
+    is_unnoticed: &dyn Fn(Value) -> bool,
+) {
     let order = function.reverse_postorder();
     let predecessors = function.predecessors(&order);
     let mut definitions: SecondaryMap<Value, Definition> = SecondaryMap::with_capacity(function.values.len());
@@ -31,7 +40,7 @@ pub fn remove_dead_values(function: &mut Function, facts: &TypeFacts<'_>) {
         for (index, inst) in (0..).zip(&data.insts) {
             if is_removable(inst, function, facts) {
                 inst.results.iter().for_each(|&result| definitions[result] = Definition::Inst(block, index));
-            } else {
+            } else if !matches!(inst.op, Op::Destroy) || !is_unnoticed(inst.operands[0]) {
                 pending.extend(&inst.operands);
             }
         }
@@ -56,9 +65,10 @@ pub fn remove_dead_values(function: &mut Function, facts: &TypeFacts<'_>) {
 
     let is_dead = |value: &Value| !live.contains(*value) && !matches!(definitions[*value], Definition::Fixed);
     for &block in &order {
-        function.blocks[block]
-            .insts
-            .retain(|inst| inst.results.is_empty() || !inst.results.iter().all(is_dead));
+        function.blocks[block].insts.retain(|inst| match inst.op {
+            Op::Destroy => !is_dead(&inst.operands[0]),
+            _ => inst.results.is_empty() || !inst.results.iter().all(is_dead),
+        });
         if function.blocks[block].params.iter().any(is_dead) {
             let params = function.blocks[block].params.clone();
             function.blocks[block].params.retain(|param| !is_dead(param));

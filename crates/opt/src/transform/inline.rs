@@ -202,8 +202,8 @@ impl<Body: Deref<Target = Function>> Copier<'_, Body> {
         }
         let function = &mut self.out.function;
         let block = function.add_block();
-        let new_params: Values =
-            params.iter().map(|&old| function.add_block_param(block, body.type_of(old))).collect();
+        let new_params: Values = params.iter().map(|&old| function.values.push(body.values[old])).collect();
+        function.blocks[block].params = new_params.to_vec();
         frame.bind(params, &new_params);
         for Edge { from, args, location } in edges {
             function.blocks[from].terminator = Terminator::jump(block, &args[..params.len()], location);

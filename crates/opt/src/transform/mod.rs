@@ -5,10 +5,11 @@ pub mod constants;
 mod dead_values;
 mod inline;
 mod rebuilt;
+pub mod ssa;
 
 use apus_sil::{Function, TypeFacts};
 
-pub use dead_values::remove_dead_values;
+pub use dead_values::{remove_dead_values, remove_dead_values_despite};
 pub use inline::{CallSite, inline_calls};
 
 /// Folds constants and the branches on them, merges blocks, and removes dead values. Renumbers everything.

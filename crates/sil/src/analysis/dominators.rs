@@ -59,6 +59,17 @@ impl Dominators {
         self.nodes[block].parent
     }
 
+    /// The reachable blocks, each subtree together. Apart from loops, a block follows its predecessors.
+    pub fn preorder(&self) -> Vec<Block> {
+        let mut order = Vec::new();
+        let mut pending = vec![Function::ENTRY];
+        while let Some(block) = pending.pop() {
+            order.push(block);
+            pending.extend(self.children(block).iter().rev());
+        }
+        order
+    }
+
     /// In reverse postorder.
     pub fn children(&self, block: Block) -> &[Block] {
         &self.nodes[block].children

@@ -4,6 +4,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
 
 use super::{Checked, Verifier, at, require};
+use crate::analysis::blocks_that_can_exit;
 use crate::{Block, Inst, Op, Ownership, TerminatorKind, Value, Values};
 
 type Live = FxHashSet<Value>;
@@ -13,7 +14,8 @@ type Owners = SecondaryMap<Value, Values>;
 
 impl Verifier<'_> {
     pub(super) fn check_lifetimes(&self) -> Checked {
-        let exiting = self.blocks_that_can_exit();
+        // Elsewhere values may be left alive.
+        let exiting = blocks_that_can_exit(self.function, &self.order, &self.predecessors);
         let mut owners = Owners::new();
         let mut live_in: SecondaryMap<Block, Option<Live>> = SecondaryMap::new();
         let mut visited = EntitySet::new();
@@ -42,6 +44,18 @@ impl Verifier<'_> {
                 return Err(here(format!("{leaked} is never consumed")));
             }
             for target in self.function.successors(block) {
+                for (&param, &arg) in
+                    self.function.blocks[target].params.iter().zip(terminator.targets[0].args.iter())
+                {
+                    if self.function.ownership(param) == Ownership::Borrowed && !self.is_exempt(param) {
+                        let lent: Values = owners[arg]
+                            .iter()
+                            .copied()
+                            .filter(|owner| !owners[param].contains(owner))
+                            .collect();
+                        owners[param].extend(lent);
+                    }
+                }
                 let Some(known) = &mut live_in[target] else {
                     live_in[target] = Some(live.clone());
                     continue;
@@ -58,24 +72,6 @@ impl Verifier<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Elsewhere values may be left alive.
-    fn blocks_that_can_exit(&self) -> EntitySet<Block> {
-        let exits = |&block: &Block| {
-            matches!(
-                self.function.blocks[block].terminator.kind,
-                TerminatorKind::Return | TerminatorKind::Throw
-            )
-        };
-        let mut pending: Vec<Block> = self.order.iter().copied().filter(exits).collect();
-        let mut exiting = EntitySet::new();
-        while let Some(block) = pending.pop() {
-            if exiting.insert(block) {
-                pending.extend(&self.predecessors[block]);
-            }
-        }
-        exiting
     }
 
     fn define(&self, values: &[Value], live: &mut Live, owners: &mut Owners) {

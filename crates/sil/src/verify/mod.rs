@@ -1,6 +1,6 @@
 //! Checks the rules of SIL in the reachable blocks of a function:
 //!
-//! - Nothing jumps to the entry, whose parameters are the signature's; other blocks' parameters are owned.
+//! - Nothing jumps to the entry, whose parameters are the signature's; other blocks' parameters are values.
 //! - A target of a terminator other than a jump has no other predecessor, so no edge is critical.
 //! - A value is defined once, and its definition dominates each use.
 //! - Operands and results have the number, the kind (value or address) and, where concrete, the types that
@@ -112,9 +112,9 @@ impl Verifier<'_> {
                 require(is_jump || self.predecessors[target].len() == 1, || {
                     format!("the edge to {target} is critical")
                 })?;
-                let is_owned = |&param: &Value| function.ownership(param) == Ownership::Owned;
-                require(function.blocks[target].params.iter().all(is_owned), || {
-                    format!("a parameter of {target} is not owned")
+                let is_value = |&param: &Value| function.ownership(param) != Ownership::Address;
+                require(function.blocks[target].params.iter().all(is_value), || {
+                    format!("a parameter of {target} is an address")
                 })
             };
             function.successors(block).try_for_each(check).map_err(at(block, data.insts.len()))?;

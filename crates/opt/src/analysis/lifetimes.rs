@@ -1,0 +1,71 @@
+//! The types whose values a program can see die.
+//!
+//! It can when the value owns an object that has a `deinit`, is the target of a weak, unowned or unmanaged
+//! reference, or has its uniqueness tested outside the library's own collections.
+
+use std::cell::RefCell;
+
+use apus_sil::{Builtin, Module, Op, TypeFacts};
+use apus_types::{Primitive, Type, TypeKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::transform::casts::fits;
+
+/// The classes behind the library's copy-on-write types, where a spared copy changes nothing but the time.
+const LIBRARY_STORAGE: [&str; 3] = ["_ArrayStorage", "_HashStorage", "_StringStorage"];
+
+pub struct Lifetimes<'a> {
+    facts: &'a TypeFacts<'a>,
+    /// The allocated classes whose objects can be seen to die.
+    watched: FxHashSet<Type>,
+    observed: RefCell<FxHashMap<Type, bool>>,
+    holds_pointer: RefCell<FxHashMap<Type, bool>>,
+}
+
+impl<'a> Lifetimes<'a> {
+    pub fn new(module: &Module, facts: &'a TypeFacts<'a>) -> Lifetimes<'a> {
+        let program = facts.program;
+        let mut targets = FxHashSet::default();
+        for (_, function) in module.live_functions() {
+            let watches = function
+                .insts()
+                .filter(|inst| matches!(inst.op, Op::MakeReference | Op::Builtin(Builtin::IsUnique, _)));
+            let types = watches.map(|inst| function.type_of(inst.operands[0]));
+            targets.extend(types.map(|ty| program.wrapped_type(ty).unwrap_or(ty)));
+        }
+        let containers: Vec<Type> =
+            targets.iter().copied().filter(|ty| ty.as_existential().is_some()).collect();
+        let is_watched = |&class: &Type| {
+            let is_target = program.ancestors(class, None).any(|ancestor| targets.contains(&ancestor))
+                || containers.iter().any(|&container| fits(program, class, container));
+            facts.has_user_deinit(class)
+                || is_target && LIBRARY_STORAGE.iter().all(|name| program.library_args(class, name).is_none())
+        };
+        let watched = module.classes.keys().copied().filter(is_watched).collect();
+        Lifetimes { facts, watched, observed: RefCell::default(), holds_pointer: RefCell::default() }
+    }
+
+    pub fn is_observed(&self, ty: Type) -> bool {
+        !self.watched.is_empty()
+            && *self.observed.borrow_mut().entry(ty).or_insert_with(|| {
+                !self.facts.is_trivial(ty) && self.facts.may_own(ty, &|class| self.watched.contains(&class))
+            })
+    }
+
+    /// Whether a value of the type is or directly contains an unsafe pointer.
+    pub fn holds_pointer(&self, ty: Type) -> bool {
+        if let Some(&known) = self.holds_pointer.borrow().get(&ty) {
+            return known;
+        }
+        let program = self.facts.program;
+        let holds = matches!(ty.kind(), TypeKind::Nominal { .. } | TypeKind::Tuple(_))
+            && match program.primitive(ty) {
+                Some(primitive) => primitive == Primitive::Pointer,
+                None => {
+                    !program.is_class(ty) && self.facts.parts(ty).iter().any(|&part| self.holds_pointer(part))
+                }
+            };
+        self.holds_pointer.borrow_mut().insert(ty, holds);
+        holds
+    }
+}

@@ -1,0 +1,161 @@
+//! Moves a value out of memory at once, instead of copying it and destroying the original later.
+//!
+//! ```text
+//! %old = load_borrow %p                 %old = load_take %p
+//! %new = call @appending %old     =>    %new = call @appending %old
+//! %again = load_take %p                 store %new, %p
+//! store %new, %p
+//! destroy %again
+//! ```
+//!
+//! The callee then has the only reference and changes the value in place. Nothing in between may read the
+//! memory. On a path that does not take the value, it is stored back.
+
+use apus_sil::{Block, Function, Inst, LoadKind, Location, Op, Ownership, Replacements, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::analysis::calls::{Step, steps_from};
+use crate::analysis::effects::Memory;
+use crate::analysis::flow::ControlFlow;
+use crate::ownership::{Scope, given_values};
+
+/// How many steps are searched for the take.
+const MOST_STEPS: usize = 600;
+
+/// A block, and the index of an instruction in it.
+type Position = (Block, usize);
+
+struct Move {
+    load: Position,
+    takes: Vec<Position>,
+    /// Where the value is stored back: before these instructions.
+    stores: Vec<Position>,
+}
+
+pub fn run(function: &mut Function, scope: &Scope<'_>) -> bool {
+    let flow = ControlFlow::new(function);
+    let moves = find_moves(function, &flow, scope);
+    let mut replacements = Replacements::default();
+    let mut edits: Vec<(Position, Option<Inst>)> = Vec::new();
+    for Move { load: (block, index), takes, stores } in &moves {
+        let load = &mut function.blocks[*block].insts[*index];
+        load.op = Op::Load(LoadKind::Take);
+        let (value, address) = (load.results[0], load.operands[0]);
+        function.values[value].ownership = Ownership::Owned;
+        replacements.extend(
+            takes.iter().map(|&(block, index)| (function.blocks[block].insts[index].results[0], value)),
+        );
+        edits.extend(takes.iter().map(|&take| (take, None)));
+        edits.extend(
+            stores
+                .iter()
+                .map(|&store| (store, Some(Inst::new(Op::Store, &[value, address], &[], Location::NONE)))),
+        );
+    }
+    edits.sort_by_key(|(position, inst)| std::cmp::Reverse((*position, inst.is_none())));
+    for ((block, index), inst) in edits {
+        match inst {
+            Some(inst) => function.blocks[block].insts.insert(index, inst),
+            None => drop(function.blocks[block].insts.remove(index)),
+        }
+    }
+    function.replace_uses(&replacements);
+    !moves.is_empty()
+}
+
+fn find_moves(function: &Function, flow: &ControlFlow, scope: &Scope<'_>) -> Vec<Move> {
+    let insts = || {
+        flow.order.iter().flat_map(|&block| {
+            function.blocks[block].insts.iter().enumerate().map(move |(index, inst)| ((block, index), inst))
+        })
+    };
+    let is_take =
+        |inst: &Inst| inst.op == Op::Load(LoadKind::Take) && scope.is_counted(function, inst.results[0]);
+    let taken: FxHashSet<Value> =
+        insts().filter(|(_, inst)| is_take(inst)).map(|(_, inst)| inst.operands[0]).collect();
+    let mut loads = insts()
+        .filter(|(_, inst)| inst.op == Op::Load(LoadKind::Borrow) && taken.contains(&inst.operands[0]))
+        .peekable();
+    if loads.peek().is_none() {
+        return Vec::new();
+    }
+    let given = given_values(function, flow, scope, false);
+    let memory = scope.memory(function);
+    let loads = loads.filter(|(_, inst)| given.contains(inst.results[0]));
+    loads
+        .filter_map(|(position, inst)| {
+            Search { function, flow, memory: &memory, address: inst.operands[0], budget: MOST_STEPS }
+                .plan(position)
+        })
+        .collect()
+}
+
+struct Search<'a> {
+    function: &'a Function,
+    flow: &'a ControlFlow,
+    memory: &'a Memory<'a>,
+    address: Value,
+    budget: usize,
+}
+
+/// What first touches the memory in a block.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Touch {
+    Nothing,
+    Take(usize),
+    Other,
+}
+
+impl Search<'_> {
+    fn first_touch(&mut self, block: Block, start: usize) -> Touch {
+        for (index, step) in (start..).zip(steps_from(self.function, block, start)) {
+            self.budget = self.budget.saturating_sub(1);
+            if step.op() == Some(&Op::Load(LoadKind::Take)) && step.operands()[0] == self.address {
+                return Touch::Take(index);
+            }
+            let defines_address = matches!(step, Step::Inst(inst) if inst.results.contains(&self.address));
+            if self.budget == 0
+                || defines_address
+                || self.memory.may_read(step, self.address)
+                || self.memory.may_write(step, self.address)
+            {
+                return Touch::Other;
+            }
+        }
+        Touch::Nothing
+    }
+
+    fn plan(mut self, load: Position) -> Option<Move> {
+        match self.first_touch(load.0, load.1 + 1) {
+            Touch::Take(index) => {
+                return Some(Move { load, takes: vec![(load.0, index)], stores: Vec::new() });
+            }
+            Touch::Other => return None,
+            Touch::Nothing => {}
+        }
+        let (function, flow) = (self.function, self.flow);
+        let mut touches: FxHashMap<Block, Touch> = FxHashMap::default();
+        let mut region = flow.region(function, &[load.0], |block| {
+            *touches.entry(block).or_insert_with(|| self.first_touch(block, 0)) == Touch::Nothing
+        });
+        region.remove(&load.0);
+
+        let take = |block: &Block| {
+            if let Touch::Take(index) = touches[block] { Some((*block, index)) } else { None }
+        };
+        let takes: Vec<Position> = region.iter().filter_map(take).collect();
+        // The blocks that are entered with the memory empty: those of the region that lead to a take.
+        let mut empty = FxHashSet::default();
+        let mut pending: Vec<Block> = takes.iter().map(|take| take.0).collect();
+        while let Some(block) = pending.pop() {
+            if block != load.0 && empty.insert(block) {
+                pending.extend(&flow.predecessors[block]);
+            }
+        }
+        let passing = empty.iter().copied().filter(|block| touches[block] == Touch::Nothing).chain([load.0]);
+        let stores =
+            passing.flat_map(|block| function.successors(block)).filter(|next| !empty.contains(next));
+        let stores = stores.map(|block| (block, 0)).collect();
+        (!takes.is_empty()).then_some(Move { load, takes, stores })
+    }
+}

@@ -1,0 +1,81 @@
+//! Optimizes each function after its callees: inlines calls, then repeats the rewrites until nothing changes.
+//!
+//! The rewrites work on the relaxed function, so their copies and destroys are placed afresh afterwards.
+
+use apus_sil::{Function, Module, TypeFacts};
+
+use super::REWRITES;
+use super::inline::Inliner;
+use crate::Context;
+use crate::analysis::effects::Effects;
+use crate::analysis::frequency::CallGraph;
+use crate::analysis::lifetimes::Lifetimes;
+use crate::ownership::{Scope, relax, restore};
+use crate::transform::remove_dead_values;
+
+/// Changes a relaxed function, and tells whether it did.
+pub type Rewrite = fn(&mut Function, &Scope<'_>) -> bool;
+
+/// Rewrites turn calls of closures and methods into calls that can be inlined. This is how many times over.
+const MOST_INLINING_ROUNDS: usize = 5;
+/// Each round finds less, and nearly all functions need three at most.
+const MOST_REWRITE_ROUNDS: usize = 8;
+
+pub fn run(module: &mut Module, context: &Context<'_>) {
+    let rewrites: Vec<Rewrite> = REWRITES.iter().filter_map(|pass| pass.as_rewrite(context)).collect();
+    let graph = CallGraph::new(module);
+    let mut inliner = Inliner::new(&graph, context);
+    for_each_function(module, context, &graph, |id, function, scope| {
+        for round in 0..MOST_INLINING_ROUNDS {
+            if !inliner.run(id, function, scope) && round > 0 {
+                break;
+            }
+            improve(function, &rewrites, scope);
+        }
+        inliner.finish(id, function);
+    });
+}
+
+/// Runs one rewrite and no inlining.
+pub fn run_alone(rewrite: Rewrite, module: &mut Module, context: &Context<'_>) {
+    for_each_function(module, context, &CallGraph::new(module), |_, function, scope| {
+        improve(function, &[rewrite], scope)
+    });
+}
+
+fn for_each_function(
+    module: &mut Module,
+    context: &Context<'_>,
+    graph: &CallGraph,
+    mut visit: impl FnMut(apus_sil::FunctionId, &mut Function, &Scope<'_>),
+) {
+    let facts: &TypeFacts<'_> = &context.facts;
+    let (effects, lifetimes) = (&Effects::new(module, facts), &Lifetimes::new(module, facts));
+    for &id in &graph.bottom_up {
+        module.rewrite(id, |function, module| {
+            visit(id, function, &Scope { module, context, facts, effects, lifetimes })
+        });
+    }
+}
+
+fn improve(function: &mut Function, rewrites: &[Rewrite], scope: &Scope<'_>) {
+    if !scope.context.may_rewrite(&function.name) {
+        return;
+    }
+    relax(function, scope);
+    // The number of rewrites in a row that have found nothing to do.
+    let mut idle = 0;
+    for rewrite in rewrites.iter().cycle().take(rewrites.len() * MOST_REWRITE_ROUNDS) {
+        if rewrite(function, scope) {
+            remove_dead_values(function, scope.facts);
+            idle = 0;
+        } else {
+            idle += 1;
+        }
+        if idle == rewrites.len() {
+            break;
+        }
+    }
+    restore(function, scope);
+    function.compact();
+}
