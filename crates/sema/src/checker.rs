@@ -165,6 +165,10 @@ impl Program for Checker<'_> {
         self.can_copy(ty, environment)
     }
 
+    fn init_accessors(&self, nominal: DeclId) -> Vec<apus_types::InitAccessor> {
+        self.find_init_accessors(nominal)
+    }
+
     fn deinitializer(&self, nominal: DeclId) -> Option<DeclId> {
         self.value_members(nominal).named(Name::from("deinit")).first().copied()
     }

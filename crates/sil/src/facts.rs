@@ -51,7 +51,7 @@ impl<'p> TypeFacts<'p> {
             TypeKind::Metatype(_) | TypeKind::ExistentialMetatype(_) | TypeKind::Token => true,
             TypeKind::Reference { kind, .. } => *kind == Reference::Unmanaged,
             TypeKind::Function(function) => function.is_c,
-            TypeKind::Nominal { decl, .. } if self.program.deinitializer(*decl).is_some() => false,
+
             TypeKind::Tuple(elements) => elements.iter().all(|element| self.is_trivial(element.ty)),
             TypeKind::Nominal { .. } => match self.program.primitive(ty) {
                 Some(primitive) => primitive != Primitive::TaggedObject,

@@ -40,6 +40,8 @@ pub trait Program {
     /// Of a struct or class, in order, without inherited ones.
     fn stored_properties(&self, nominal: DeclId) -> &[DeclId];
 
+    fn init_accessors(&self, nominal: DeclId) -> Vec<InitAccessor>;
+
     fn enum_cases(&self, nominal: DeclId) -> &[DeclId];
 
     fn deinitializer(&self, nominal: DeclId) -> Option<DeclId>;
@@ -80,6 +82,15 @@ pub trait Program {
 
     /// Every body outside the library, so that each gets its flow checks whether or not it is reached.
     fn user_bodies(&self) -> Vec<BodyOwner>;
+}
+
+/// A computed property's `init`, with the stored properties that its `@storageRestrictions` names.
+#[derive(Clone, Debug)]
+pub struct InitAccessor {
+    pub property: DeclId,
+    pub accessor: DeclId,
+    pub initializes: Vec<DeclId>,
+    pub accesses: Vec<DeclId>,
 }
 
 #[derive(Clone, Debug)]

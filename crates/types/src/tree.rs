@@ -173,6 +173,7 @@ pub enum ExprKind {
         function: ClosureId,
         generic_args: Types,
         arguments: Vec<Argument>,
+        opened: Vec<(Operand, Type)>,
     },
     /// `self.init` or `super.init` (`Dispatch::Super`), also the implicit `super.init()`, which ends the block
     /// and must also run before each `return`. It has no receiver and is `Void`. If the callee fails, so does

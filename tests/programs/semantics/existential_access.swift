@@ -58,3 +58,10 @@ func relay(_ error: any Error) throws { try raise(error) }
 do { try raise(Trouble.large("x")) } catch .large(let text) { print(text) } catch { print("other") }
 do { try relay(Trouble.small) } catch Trouble.small, Trouble.large { print("trouble") }
 print(Result { try relay(Trouble.large("y")) })
+func depths(_ stacks: [any Stack]) -> Int {
+    var total = 0
+    func add<S: Stack>(_ stack: S) { total += stack.depth + S.name.count }
+    for stack in stacks { add(stack) }
+    return total
+}
+print(depths([Big(), Boxed()]))

@@ -74,7 +74,12 @@ impl BodyChecker<'_, '_> {
             (DeclKind::Variable(_) | DeclKind::Subscript(_), _) => ExprKind::Storage(Box::new(complete)),
             (_, Some(&function)) => {
                 let arguments = self.with_local_defaults(&complete, span);
-                ExprKind::CallLocal { function, generic_args: complete.generic_args, arguments }
+                ExprKind::CallLocal {
+                    function,
+                    generic_args: complete.generic_args,
+                    arguments,
+                    opened: complete.opened,
+                }
             }
             (DeclKind::EnumCase { .. }, _) if self.program.wrapped_type(ty).is_some() => {
                 match complete.arguments[..] {
@@ -158,7 +163,9 @@ impl BodyChecker<'_, '_> {
         is_plain_storage
             && self.function().closure == Body::ROOT
             && match self.program.decl(owner).kind {
-                DeclKind::Initializer(_) | DeclKind::Deinitializer => {
+                DeclKind::Initializer(_)
+                | DeclKind::Deinitializer
+                | DeclKind::Accessor(AccessorKind::Init) => {
                     on_self
                         && !self.function().is_in_defer
                         && self.program.owner(owner) == self.program.owner(variable)

@@ -222,7 +222,7 @@ impl BodyChecker<'_, '_> {
             body.tree.closures[closure].receiver = body.declare_receiver(decl, callable);
             body.locals = body.locals.nested();
             let params: Vec<LocalId> =
-                callable.params.iter().map(|param| body.declare_parameter(param)).collect();
+                callable.params.iter().map(|param| body.declare_parameter(decl, param)).collect();
             body.tree.closures[closure].params.clone_from(&params);
             let mut block = body.check_function_block(statements);
             let span = body.tree.closures[closure].span;
@@ -231,9 +231,11 @@ impl BodyChecker<'_, '_> {
         });
     }
 
-    fn declare_parameter(&mut self, param: &apus_types::Parameter) -> LocalId {
+    fn declare_parameter(&mut self, decl: DeclId, param: &apus_types::Parameter) -> LocalId {
         let is_consuming = param.passing.convention == Convention::Owned
-            && self.checker.sources().text(param.span).contains("consuming");
+            && self.checker.parameter_syntax(decl).iter().any(|written| {
+                written.name.name == param.name && written.ownership == syntax::Ownership::Consuming
+            });
         let kind = match param.passing.convention {
             Convention::Inout => LocalKind::Inout,
             _ if is_consuming => LocalKind::Var,

@@ -1,8 +1,8 @@
 //! Checks that what is assigned to or modified is a place that may change.
 
 use apus_source::{Diagnostic, Name};
-use apus_types::BodyOwner;
 use apus_types::tree::{Body, Dispatch, ExprId, ExprKind, LocalId, LocalKind, Use};
+use apus_types::{AccessorKind, BodyOwner, DeclKind};
 
 use super::BodyChecker;
 
@@ -49,6 +49,13 @@ impl BodyChecker<'_, '_> {
         }
     }
 
+    /// Whether the statements of an initializer or of an `init` accessor are being checked.
+    fn is_initializing(&self) -> bool {
+        let is_accessor =
+            |decl| matches!(self.program.decl(decl).kind, DeclKind::Accessor(AccessorKind::Init));
+        self.initializer().is_some() || self.owner.environment().is_some_and(is_accessor)
+    }
+
     fn local_obstacle(&self, id: LocalId, may_initialize: bool) -> Option<Obstacle> {
         let local = &self.tree.locals[id];
         let name = local.name;
@@ -77,15 +84,15 @@ impl BodyChecker<'_, '_> {
                         && self.checker.variable_syntax(used.decl).is_some_and(|it| it.initializer.is_none())
                 }
                 _ => {
-                    used.dispatch == Dispatch::Direct
-                        && !storage.has_initial_value
-                        && self.initializer().is_some()
+                    used.dispatch == Dispatch::Direct && !storage.has_initial_value && self.is_initializing()
                 }
             };
             return (!may_initialize || !is_initializing)
                 .then(|| Obstacle(format!("'{name}' is a constant"), Some("declare it with 'var'")));
         }
-        if !storage.is_settable {
+        let can_initialize =
+            may_initialize && self.is_initializing() && storage.accessor(AccessorKind::Init).is_some();
+        if !storage.is_settable && !can_initialize {
             return Some(Obstacle(format!("'{name}' has no setter"), None));
         }
         if !self.checker.is_setter_accessible(self.scope, used.decl) {

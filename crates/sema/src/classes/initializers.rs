@@ -31,14 +31,14 @@ impl Checker<'_> {
     pub(crate) fn properties_without_value(&self, nominal: DeclId) -> impl Iterator<Item = DeclId> {
         let lacks_value =
             |&property: &DeclId| self.decl(property).storage().is_some_and(|it| !it.has_initial_value);
-        self.stored_properties(nominal).iter().copied().filter(lacks_value)
+        self.initialized_properties(nominal).into_iter().filter(lacks_value)
     }
 
     fn struct_initializers(&self, nominal: DeclId) -> Vec<DeclId> {
         let is_parameter = |&property: &DeclId| {
             self.decl(property).storage().is_some_and(|it| !(it.is_let && it.has_initial_value))
         };
-        let stored = self.stored_properties(nominal).iter().copied().filter(is_parameter);
+        let stored = self.initialized_properties(nominal).into_iter().filter(is_parameter);
         let properties: Vec<DeclId> = stored.map(|property| self.memberwise_stand_in(property)).collect();
         let has_default = !properties.is_empty() && self.properties_without_value(nominal).next().is_none();
         let default = has_default.then(|| self.declare_memberwise(nominal, Vec::new()));

@@ -1,5 +1,6 @@
 //! Overrides, and the initializers that structs and classes get without writing them.
 
+mod init_accessors;
 mod initializers;
 mod overrides;
 

@@ -26,8 +26,9 @@ impl Checker<'_> {
             storage.is_let = !is_mutable;
             storage.is_settable &= is_mutable;
             storage.is_top_level = is_in_main_file && storage.is_stored;
+            let is_initialized = storage.is_stored || storage.accessor(AccessorKind::Init).is_some();
             storage.has_initial_value =
-                storage.is_stored && (binding.initializer.is_some() || *is_mutable && is_optional);
+                is_initialized && (binding.initializer.is_some() || *is_mutable && is_optional);
             decl.kind = DeclKind::Variable(storage);
             decl.attributes.is_implicitly_unwrapped = self.is_implicitly_unwrapped(site.scope, binding.ty);
             let variable =

@@ -193,7 +193,9 @@ impl Checker<'_> {
                 (_, true) if self.has_initializer(id) || self.written_accessors(id).is_empty() => {
                     Some("overrides a property, so it cannot be stored")
                 }
-                (true, _) => Some("is computed, so it cannot have an initial value"),
+                (true, _) if !storage.has_initial_value => {
+                    Some("is computed, so it cannot have an initial value")
+                }
                 _ => None,
             };
         }

@@ -1,6 +1,6 @@
 //! Names the features of declarations that parse but cannot be compiled.
 
-use apus_syntax::{AccessorKind, Attribute, AttributeArguments, ItemKind, NominalKind};
+use apus_syntax::{Attribute, AttributeArguments, ItemKind, NominalKind};
 use apus_types::{DeclId, Program};
 
 use crate::{Checker, Scope};
@@ -20,9 +20,6 @@ impl Checker<'_> {
             .chain(accessors.iter().map(|it| it.effects));
         if effects.any(|effects| effects.is_async) {
             self.unsupported(span, "'async' functions");
-        }
-        if let Some(accessor) = accessors.iter().find(|accessor| accessor.kind == AccessorKind::Init) {
-            self.unsupported(accessor.span, "'init' accessors");
         }
         item.attributes.iter().for_each(|attribute| self.check_custom_attribute(scope, attribute, false));
         for attribute in self.parameter_syntax(decl).iter().flat_map(|parameter| &parameter.attributes) {

@@ -7,9 +7,7 @@
 
 use std::ops::Range;
 
-use apus_sil::{
-    Block, Builder, Builtin, Function, LoadKind, Location, Op, Ownership, TerminatorKind, TypeFacts, Value,
-};
+use apus_sil::{Block, Builder, Builtin, Function, LoadKind, Location, Op, Ownership, TerminatorKind, Value};
 use apus_source::{Diagnostic, Span};
 use apus_types::{Type, Types};
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -19,8 +17,8 @@ pub type Elements = Range<usize>;
 
 pub struct Element {
     pub subject: Subject,
-    /// Where it is stored; a step that must be taken has no memory.
-    pub address: Option<Value>,
+    /// Where it is stored, if it has a value that needs destroying.
+    pub to_destroy: Option<Value>,
     pub is_ever_moved: bool,
 }
 
@@ -104,7 +102,7 @@ impl States {
 
     fn apply(&mut self, event: &Event) {
         let is_full = match event.kind {
-            EventKind::Declare | EventKind::Move => false,
+            EventKind::Declare | EventKind::Move | EventKind::Destroy => false,
             EventKind::Assign { .. } | EventKind::Fill => true,
             _ => return,
         };
@@ -132,12 +130,15 @@ impl Tracking {
     }
 
     /// Completes the function, or returns its mistakes.
-    pub fn resolve(&self, function: &mut Function, types: &TypeFacts<'_>) -> Vec<Diagnostic> {
+    pub fn resolve(&mut self, function: &mut Function, bool_type: Type) -> Vec<Diagnostic> {
         if self.log.is_empty() {
             return Vec::new();
         }
         let order = function.reverse_postorder();
-        let before = self.states_before_events(function, &order);
+        if self.elements.iter().any(|element| element.is_ever_moved) {
+            self.balance_moves(function, &order);
+        }
+        let (before, _) = self.flow(function, &order);
         let seen =
             || self.log.iter().zip(&before).filter_map(|(event, states)| Some((event, states.as_deref()?)));
         let mistakes: Vec<Diagnostic> =
@@ -145,7 +146,7 @@ impl Tracking {
         if !mistakes.is_empty() {
             return mistakes;
         }
-        let mut rewriter = Rewriter { tracking: self, types, flags: vec![None; self.elements.len()] };
+        let mut rewriter = Rewriter { tracking: self, bool_type, flags: vec![None; self.elements.len()] };
         for (event, states) in seen() {
             rewriter.add_flags(function, event, states);
         }
@@ -155,8 +156,35 @@ impl Tracking {
         Vec::new()
     }
 
-    /// For each event that can be reached, the states of its elements.
-    fn states_before_events(&self, function: &Function, order: &[Block]) -> Vec<Option<Vec<State>>> {
+    /// Where a path that has consumed a value meets one that has not, the second gives its value up too.
+    fn balance_moves(&mut self, function: &Function, order: &[Block]) {
+        let (_, at_entry) = self.flow(function, order);
+        let moved: Vec<usize> =
+            (0..self.elements.len()).filter(|&index| self.elements[index].is_ever_moved).collect();
+        for &block in order {
+            let data = &function.blocks[block];
+            let [target] = &data.terminator.targets[..] else { continue };
+            let mut at_exit = at_entry[block].clone();
+            self.events[block].iter().for_each(|&index| at_exit.apply(&self.log[index]));
+            for &element in moved.iter().rev() {
+                if at_exit.get(element) == State::Full && at_entry[target.block].get(element) == State::Either
+                {
+                    let (position, span) = (data.insts.len(), data.terminator.location.span);
+                    self.record(
+                        block,
+                        Event { position, span, elements: element..element + 1, kind: EventKind::Destroy },
+                    );
+                }
+            }
+        }
+    }
+
+    /// The states of its elements before each event that can be reached, and all states on entry to each block.
+    fn flow(
+        &self,
+        function: &Function,
+        order: &[Block],
+    ) -> (Vec<Option<Vec<State>>>, SecondaryMap<Block, States>) {
         let none = FixedBitSet::with_capacity(self.elements.len());
         let mut at_entry: SecondaryMap<Block, States> =
             SecondaryMap::with_default(States { may_be_empty: none.clone(), may_be_full: none });
@@ -178,7 +206,7 @@ impl Tracking {
                 }
             }
         }
-        before
+        (before, at_entry)
     }
 
     fn mistake(&self, event: &Event, states: &[State]) -> Option<Diagnostic> {
@@ -229,32 +257,23 @@ fn too_early(element: &Element, requirement: Requirement) -> String {
 
 struct Rewriter<'a> {
     tracking: &'a Tracking,
-    types: &'a TypeFacts<'a>,
+    bool_type: Type,
     /// For each element, the address of its flag.
     flags: Vec<Option<Value>>,
 }
 
 impl Rewriter<'_> {
-    fn bool_type(&self) -> Type {
-        self.types.program.bool_type()
-    }
-
-    /// The element's address, unless its value needs no destroying.
-    fn to_destroy(&self, function: &Function, element: usize) -> Option<Value> {
-        self.tracking.elements[element]
-            .address
-            .filter(|&address| !self.types.is_trivial(function.type_of(address)))
-    }
-
     fn add_flags(&mut self, function: &mut Function, event: &Event, states: &[State]) {
         for (element, _) in event.elements.clone().zip(states).filter(|&(_, &state)| state == State::Either) {
             let is_asked = match event.kind {
-                EventKind::Assign { .. } | EventKind::Destroy => self.to_destroy(function, element).is_some(),
+                EventKind::Assign { .. } | EventKind::Destroy => {
+                    self.tracking.elements[element].to_destroy.is_some()
+                }
                 EventKind::Query(_) => true,
                 _ => false,
             };
             if is_asked && self.flags[element].is_none() {
-                self.flags[element] = Some(function.add_value(self.bool_type(), Ownership::Address));
+                self.flags[element] = Some(function.add_value(self.bool_type, Ownership::Address));
             }
         }
     }
@@ -297,14 +316,17 @@ impl Rewriter<'_> {
             }
             EventKind::Fill => flags().for_each(|flag| self.set(builder, flag, true)),
             EventKind::Move => flags().for_each(|flag| self.set(builder, flag, false)),
-            EventKind::Destroy => self.destroy(builder, event, states),
+            EventKind::Destroy => {
+                self.destroy(builder, event, states);
+                flags().for_each(|flag| self.set(builder, flag, false));
+            }
             EventKind::Query(result) => {
                 let possible = !states.contains(&State::Empty);
-                let mut all = builder.owned(Op::Integer(possible.into()), &[], self.bool_type());
+                let mut all = builder.owned(Op::Integer(possible.into()), &[], self.bool_type);
                 for flag in flags() {
                     let is_set = builder.load(LoadKind::Copy, flag);
-                    let and = Op::Builtin(Builtin::And, Types::from_slice(&[self.bool_type()]));
-                    all = builder.owned(and, &[all, is_set], self.bool_type());
+                    let and = Op::Builtin(Builtin::And, Types::from_slice(&[self.bool_type]));
+                    all = builder.owned(and, &[all, is_set], self.bool_type);
                 }
                 builder.push(Op::Copy, &[all], &[result]);
             }
@@ -312,7 +334,7 @@ impl Rewriter<'_> {
     }
 
     fn set(&self, builder: &mut Builder<'_>, flag: Value, to: bool) {
-        let value = builder.owned(Op::Integer(to.into()), &[], self.bool_type());
+        let value = builder.owned(Op::Integer(to.into()), &[], self.bool_type);
         builder.store(value, flag);
     }
 
@@ -320,7 +342,7 @@ impl Rewriter<'_> {
         for (element, &state) in
             event.elements.clone().zip(states).filter(|&(_, &state)| state != State::Empty)
         {
-            let Some(address) = self.to_destroy(builder.function, element) else { continue };
+            let Some(address) = self.tracking.elements[element].to_destroy else { continue };
             let after =
                 self.flags[element].filter(|_| state == State::Either).map(|flag| skip_unless(builder, flag));
             let old = builder.load(LoadKind::Take, address);

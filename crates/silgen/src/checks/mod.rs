@@ -7,6 +7,7 @@ mod escapes;
 mod exclusivity;
 mod exhaustiveness;
 pub mod initialization;
+mod usage;
 
 use apus_types::tree::{Body, StmtKind};
 use apus_types::{BodyOwner, Program};
@@ -24,6 +25,9 @@ struct Checked<'a> {
 pub fn check_body(program: &dyn Program, owner: BodyOwner, body: &Body, facts: &BodyFacts) {
     let checked = Checked { program, body, facts };
     escapes::check(checked, owner);
+    if !owner.environment().is_some_and(|decl| program.is_library(decl)) {
+        usage::check(checked);
+    }
     checked.for_each_node(&mut |node| match node {
         Node::Expr(call) => exclusivity::check_call(checked, call),
         Node::Stmt(stmt) => {

@@ -3,7 +3,7 @@
 use apus_sil::{Callee, Entry, Op, Ownership, Symbol, Value, Values};
 use apus_source::{Diagnostic, Span};
 use apus_types::tree::{Body, ClosureId, ClosureKind, LocalId};
-use apus_types::{BodyOwner, DeclId, DeclKind, InitializerSource, Inline, Type, Types};
+use apus_types::{AccessorKind, BodyOwner, DeclId, DeclKind, Inline, Type, Types};
 
 use super::Emitter;
 use super::calls::direct;
@@ -27,10 +27,9 @@ impl Emitter<'_> {
         let decl = self.program.decl(id);
         match decl.kind {
             DeclKind::Initializer(_) if self.generator.is_designated(id) => self.allocating_initializer(id),
-            DeclKind::Initializer(initializer) if initializer.source == InitializerSource::Written => {
-                self.value_initializer(id)?;
-            }
-            DeclKind::Initializer(_) | DeclKind::EnumCase { .. } => self.constructor(id),
+            _ if self.is_constructor(id) => self.constructor(id),
+            DeclKind::Initializer(_) => self.value_initializer(id)?,
+            DeclKind::Accessor(AccessorKind::Init) => self.init_accessor(id)?,
             _ => match decl.attributes.external_name {
                 Some(name) => self.forward_to(Callee::External(name), self.program.callable(id).params.len()),
                 None => self.closure(BodyOwner::Decl(id), Body::ROOT)?,
@@ -53,6 +52,7 @@ impl Emitter<'_> {
         if self.function.signature.yields.is_some() {
             let step = self.indivisible(Subject::Yield, None, true);
             self.track(Root::Yield, step);
+            self.required_at_return.push(Root::Yield);
         }
         self.run_body();
         Some(())
@@ -177,7 +177,7 @@ impl Emitter<'_> {
         for (&field, stored) in
             program.stored_properties(class).iter().zip(program.field_types(ty, Some(class)))
         {
-            if !self.generator.types.is_trivial(stored) {
+            if !self.generator.types.is_trivial(stored) || !self.is_copyable(stored) {
                 let address = self.build().address(Op::FieldAddress(field), &[object], stored);
                 self.destroy_at(address);
             }

@@ -88,11 +88,7 @@ impl<'a> Emitter<'a> {
             let values = self.operands(operands, &conventions);
             return self.apply(Callee::External(name), values, ty, None, scope);
         }
-        let is_case = decl.case_index().is_some();
-        let is_memberwise =
-            decl.initializer().is_some_and(|init| init.source == InitializerSource::Memberwise)
-                && !self.generator.is_class_member(used.decl);
-        if is_case || is_memberwise {
+        if self.is_constructor(used.decl) {
             used.receiver.into_iter().for_each(|metatype| self.discard(metatype));
             let values = self.operands(operands, &conventions);
             return self.construct(used.decl, &used.generic_args, &values, ty, scope);
@@ -111,7 +107,7 @@ impl<'a> Emitter<'a> {
     pub(super) fn call_value(&mut self, id: ExprId, callee: ExprId, arguments: &[Argument]) -> Value {
         let callee = self.run_prologue(callee);
         if let ExprKind::Closure(closure) = self.body.exprs[callee].kind {
-            return self.call_closure(id, closure, self.own_generic_args(), arguments);
+            return self.call_closure(id, closure, self.own_generic_args(), arguments, &[]);
         }
         let scope = self.scope();
         let meanwhile = self.facts.effects[id];
@@ -284,6 +280,19 @@ impl<'a> Emitter<'a> {
         operands
     }
 
+    /// Whether calling it only puts its arguments together.
+    pub(super) fn is_constructor(&self, decl: DeclId) -> bool {
+        let program = self.program;
+        match program.decl(decl).kind {
+            DeclKind::Initializer(initializer) if initializer.source == InitializerSource::Memberwise => {
+                program.owner(decl).is_some_and(|owner| {
+                    !program.decl(owner).is_class() && program.init_accessors(owner).is_empty()
+                })
+            }
+            ref kind => matches!(kind, DeclKind::EnumCase { .. }),
+        }
+    }
+
     /// Makes an enum's case, or a struct from the arguments of its memberwise initializer.
     pub(super) fn construct(
         &mut self,
@@ -337,6 +346,11 @@ impl<'a> Emitter<'a> {
                 let address = self.build().address(Op::PointerToAddress, &values, ty);
                 self.build()
                     .load(if kind == Builtin::Load { LoadKind::Copy } else { LoadKind::Take }, address)
+            }
+            Some(Builtin::Destroy) => {
+                let address = self.build().address(Op::PointerToAddress, &values[..1], used.generic_args[1]);
+                self.destroy_at(address);
+                self.build().void()
             }
             Some(Builtin::Initialize) => {
                 let value = self.claim(values[1], scope);

@@ -1,11 +1,11 @@
 //! Making closures, and calling them and local functions directly.
 
-use apus_sil::{Op, Ownership, Symbol, Value, Values};
-use apus_types::tree::{Argument, ClosureId, ClosureKind, ExprId};
+use apus_sil::{CallDispatch, Callee, Instance, Op, Ownership, Symbol, SymbolCall, Value, Values};
+use apus_types::tree::{Argument, ClosureId, ClosureKind, ExprId, Operand};
 use apus_types::{BodyOwner, Type, Types};
 
 use super::Emitter;
-use super::calls::{Operands, direct};
+use super::calls::{Operands, direct, opened_positions};
 use super::tracked::Root;
 use super::variables::Binding;
 use crate::checks::initialization::Requirement;
@@ -34,6 +34,7 @@ impl Emitter<'_> {
         closure: ClosureId,
         generic_args: Types,
         arguments: &[Argument],
+        opened: &[(Operand, Type)],
     ) -> Value {
         let scope = self.scope();
         let symbol = self.closure_symbol(closure);
@@ -41,7 +42,11 @@ impl Emitter<'_> {
             Operands { receiver: None, arguments, defaults: None, meanwhile: self.facts.effects[id] };
         let mut values = self.operands(operands, &self.conventions_of(symbol));
         values.extend(self.captures(closure));
-        let callee = direct(symbol, generic_args);
+        let callee = Callee::Symbol(Box::new(SymbolCall {
+            instance: Instance { symbol, args: generic_args },
+            dispatch: CallDispatch::Static,
+            opened: opened_positions(opened, 0, arguments.len()),
+        }));
         let throws = self.thrown_by(&callee);
         self.apply(callee, values, self.expr_type(id), throws, scope)
     }

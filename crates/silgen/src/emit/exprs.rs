@@ -139,8 +139,8 @@ impl Emitter<'_> {
                 None => self.call(id, used),
             },
             ExprKind::CallValue { callee, arguments } => self.call_value(id, *callee, arguments),
-            ExprKind::CallLocal { function, generic_args, arguments } => {
-                self.call_closure(id, *function, generic_args.clone(), arguments)
+            ExprKind::CallLocal { function, generic_args, arguments, opened } => {
+                self.call_closure(id, *function, generic_args.clone(), arguments, opened)
             }
             &ExprKind::Reinterpret(operand) => {
                 let value = self.owned(operand);
@@ -355,6 +355,9 @@ impl Emitter<'_> {
     }
 
     fn assignment(&mut self, target: ExprId, value: ExprId, effects: Effects) {
+        if let Some(accessor) = self.init_accessor_of(target) {
+            return self.scoped(|this| this.initialize_or_set(&accessor, target, value));
+        }
         self.scoped(|this| {
             let target = this.target(target, effects);
             match (&target, &this.body.exprs[value].kind) {

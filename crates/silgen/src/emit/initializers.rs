@@ -34,14 +34,14 @@ enum ConstructionKind {
 }
 
 impl Emitter<'_> {
-    /// Any written initializer but a class's designated one.
+    /// Any initializer but a class's designated one, unless it only puts its arguments together.
     pub(super) fn value_initializer(&mut self, decl: DeclId) -> Option<()> {
-        self.use_body(BodyOwner::Decl(decl), Body::ROOT)?;
-        let metatype = *self.bind_params().last()?;
-        let receiver = self.receiver()?;
-        let ty = self.body.locals[receiver].ty;
+        let is_written = self.program.decl(decl).initializer()?.source == InitializerSource::Written;
+        let parameters = self.scope();
+        let mut params = self.enter_initializer(decl, is_written)?;
+        let metatype = params.pop()?;
+        let ty = self.type_of(metatype).instance_type()?;
         let slot = self.build().address(Op::AllocStack, &[], ty);
-        self.bindings.insert(receiver, Binding::Memory { address: slot, cell: None });
         let nominal = self.program.owner(decl)?;
         let has_fields = matches!(self.program.decl(nominal).kind, DeclKind::Struct)
             && self.program.primitive(ty).is_none()
@@ -51,14 +51,27 @@ impl Emitter<'_> {
         } else {
             self.indivisible(Subject::WholeSelf, Some(slot), self.generator.is_class_member(decl))
         };
-        let elements = self.track(Root::Local(receiver), instance.clone());
+        let elements = instance.elements.clone();
+        self.track_instance(&instance, Binding::Memory { address: slot, cell: None });
         let scope = self.scope();
         self.push_cleanup(Cleanup::DestroyTracked(elements.clone(), None));
         let success = self.begin_construction(instance, ConstructionKind::Value { metatype });
-        if has_fields {
-            self.set_initial_values(nominal);
+        if is_written {
+            if has_fields {
+                self.set_initial_values(nominal, &[]);
+            }
+            self.run_body();
+        } else {
+            let given: Vec<(DeclId, Value)> = params
+                .iter()
+                .enumerate()
+                .map(|(position, &value)| {
+                    (self.memberwise_field(decl, position), self.claim(value, parameters))
+                })
+                .collect();
+            self.set_initial_values(nominal, &given);
+            self.finish_construction();
         }
-        self.run_body();
         self.begin(success);
         self.cancel_first(scope);
         let mut value = if elements.is_empty() {
@@ -102,12 +115,7 @@ impl Emitter<'_> {
         let source = program.decl(decl).initializer()?.source;
         let class = program.owner(decl)?;
         let parameters = self.scope();
-        let mut params = if source == InitializerSource::Written {
-            self.use_body(BodyOwner::Decl(decl), Body::ROOT)?;
-            self.bind_params()
-        } else {
-            self.hold_params()
-        };
+        let mut params = self.enter_initializer(decl, source == InitializerSource::Written)?;
         let object = params.pop()?;
         let is_complete = if self.generator.may_fail(decl) { params.pop() } else { None };
 
@@ -116,17 +124,13 @@ impl Emitter<'_> {
             self.indivisible(Subject::SuperInit, None, true);
         }
         let elements = fields.start..self.tracking.elements.len();
-        let instance = Part::new(Some(object), elements.clone(), true);
-        self.record(elements, EventKind::Declare);
-        if let Some(receiver) = self.receiver() {
-            self.bindings.insert(receiver, Binding::Value(object));
-            self.tracked.insert(Root::Local(receiver), instance.clone());
-        }
+        let instance = Part::new(Some(object), elements, true);
+        self.track_instance(&instance, Binding::Value(object));
         let scope = self.scope();
         self.push_cleanup(Cleanup::AbandonObject);
         let success =
             self.begin_construction(instance, ConstructionKind::Object { object, fields, is_complete });
-        self.set_initial_values(class);
+        self.set_initial_values(class, &[]);
         match source {
             InitializerSource::Written => self.run_body(),
             InitializerSource::Memberwise => self.finish_construction(),
@@ -144,6 +148,36 @@ impl Emitter<'_> {
         Some(())
     }
 
+    /// Returns the parameters that the body, if it has one, does not name.
+    fn enter_initializer(&mut self, decl: DeclId, is_written: bool) -> Option<Values> {
+        if !is_written {
+            return Some(self.hold_params());
+        }
+        self.use_body(BodyOwner::Decl(decl), Body::ROOT)?;
+        Some(self.bind_params())
+    }
+
+    fn track_instance(&mut self, instance: &Part, binding: Binding) {
+        self.record(instance.elements.clone(), EventKind::Declare);
+        if let Some(receiver) = self.receiver() {
+            self.bindings.insert(receiver, binding);
+            self.tracked.insert(Root::Local(receiver), instance.clone());
+        }
+    }
+
+    pub(super) fn instance_under_construction(&self) -> Option<Part> {
+        self.construction.as_ref().map(|construction| construction.instance.clone())
+    }
+
+    /// The type whose stored properties this initializer sets one by one, if it does.
+    pub(super) fn constructed_fields(&self) -> Option<DeclId> {
+        let is_direct = match self.construction.as_ref()?.kind {
+            ConstructionKind::Value { .. } => !self.facts.delegates,
+            ConstructionKind::Object { .. } => true,
+        };
+        self.program.owner(self.environment()?).filter(|_| is_direct)
+    }
+
     /// Returns the block that continues once `self` is complete.
     fn begin_construction(&mut self, instance: Part, kind: ConstructionKind) -> Block {
         let (block, success) = self.destination();
@@ -152,7 +186,7 @@ impl Emitter<'_> {
     }
 
     /// Makes elements for the stored properties of the struct at an address, or of an object's own class.
-    fn track_fields(&mut self, nominal: DeclId, base: Value) -> Elements {
+    pub(super) fn track_fields(&mut self, nominal: DeclId, base: Value) -> Elements {
         let program = self.program;
         let first = self.tracking.elements.len();
         let args = self.own_generic_args();
@@ -167,16 +201,50 @@ impl Emitter<'_> {
         first..self.tracking.elements.len()
     }
 
-    fn set_initial_values(&mut self, nominal: DeclId) {
-        let mut args = self.own_generic_args();
-        args.truncate(self.program.signature(nominal).params.len());
+    /// Gives the properties their initial values, or the owned ones that are `given` for them.
+    fn set_initial_values(&mut self, nominal: DeclId, given: &[(DeclId, Value)]) {
+        let first_value = |this: &mut Self, property: DeclId| {
+            let storage = this.generator.storage(property);
+            match given.iter().find(|&&(known, _)| known == property) {
+                Some(&(_, value)) => Some(value),
+                None if storage.has_initial_value || storage.is_lazy => {
+                    Some(this.stored_initial_value(property, &this.nominal_args(property)))
+                }
+                None => None,
+            }
+        };
         for &field in self.program.stored_properties(nominal) {
-            let storage = self.generator.storage(field);
-            if storage.has_initial_value || storage.is_lazy {
-                let value = self.stored_initial_value(field, &args);
+            if let Some(value) = first_value(self, field) {
                 let part = self.tracked[&Root::Field(field)].clone();
+                let value = self.field_form(field, value, &self.nominal_args(field));
                 self.assign_tracked(&part, value);
             }
+        }
+        for accessor in self.program.init_accessors(nominal) {
+            if let Some(value) = first_value(self, accessor.property) {
+                self.call_init_accessor(&accessor, value);
+            }
+        }
+    }
+
+    /// The generic arguments for a property of the type that this function belongs to.
+    pub(super) fn nominal_args(&self, property: DeclId) -> Types {
+        let mut args = self.own_generic_args();
+        args.truncate(self.program.signature(property).params.len());
+        args
+    }
+
+    /// Turns an owned value into what a stored property holds.
+    fn field_form(&mut self, field: DeclId, value: Value, generic_args: &[Type]) -> Value {
+        let storage = self.generator.storage(field);
+        if !storage.is_lazy && storage.reference == Reference::Strong {
+            return value;
+        }
+        let stored = self.substitute(self.program.stored_type(field), generic_args);
+        if storage.is_lazy && self.type_of(value) != stored {
+            self.some(value)
+        } else {
+            self.stored_form(value, stored)
         }
     }
 
@@ -192,9 +260,11 @@ impl Emitter<'_> {
     pub(super) fn memberwise_field(&self, initializer: DeclId, position: usize) -> DeclId {
         let program = self.program;
         let label = program.callable(initializer).params[position].label;
-        let fields = program.owner(initializer).map_or(&[][..], |owner| program.stored_properties(owner));
-        let field = fields[position..].iter().find(|&&field| Some(program.decl(field).name) == label);
-        *field.expect("each label of a memberwise initializer names a property")
+        let nominal = program.owner(initializer).expect("an initializer belongs to a type");
+        let is_named = |&property: &DeclId| Some(program.decl(property).name) == label;
+        let computed = || program.init_accessors(nominal).into_iter().map(|it| it.property).find(is_named);
+        let stored = program.stored_properties(nominal).iter().copied().find(is_named);
+        stored.or_else(computed).expect("each label of a memberwise initializer names a property")
     }
 
     pub(super) fn memberwise_value(
@@ -210,20 +280,11 @@ impl Emitter<'_> {
         let mut given = program.callable(initializer).params.iter().zip(arguments).peekable();
         let mut values = Values::new();
         for &field in program.stored_properties(nominal) {
-            let storage = self.generator.storage(field);
-            let mut value = match given.next_if(|(param, _)| param.label == Some(program.decl(field).name)) {
+            let value = match given.next_if(|(param, _)| param.label == Some(program.decl(field).name)) {
                 Some((_, &argument)) => self.claim(argument, scope),
                 None => self.stored_initial_value(field, generic_args),
             };
-            if storage.is_lazy || storage.reference != Reference::Strong {
-                let stored = self.substitute(program.stored_type(field), generic_args);
-                value = if storage.is_lazy && self.type_of(value) != stored {
-                    self.some(value)
-                } else {
-                    self.stored_form(value, stored)
-                };
-            }
-            values.push(value);
+            values.push(self.field_form(field, value, generic_args));
         }
         self.build().owned(Op::Aggregate, &values, ty)
     }

@@ -11,6 +11,7 @@ mod closures;
 mod conditions;
 mod exprs;
 mod globals;
+mod init_accessors;
 mod initializers;
 mod matching;
 mod moves;
@@ -97,6 +98,8 @@ struct Emitter<'a> {
 
     tracking: Tracking,
     tracked: FxHashMap<Root, Part>,
+    /// What must have been initialized, or done, by the time that the function returns.
+    required_at_return: Vec<Root>,
     construction: Option<Construction>,
 }
 
@@ -147,6 +150,7 @@ impl<'a> Emitter<'a> {
             fallthrough: None,
             tracking: Tracking::default(),
             tracked: FxHashMap::default(),
+            required_at_return: Vec::new(),
             construction: None,
         };
         emitter.handler = emitter.function.signature.throws.map(Handler::caller);
@@ -154,7 +158,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn finish(mut self) -> Option<Function> {
-        for mistake in self.tracking.resolve(&mut self.function, &self.generator.types) {
+        for mistake in self.tracking.resolve(&mut self.function, self.program.bool_type()) {
             self.report(mistake);
         }
         self.function.compact();

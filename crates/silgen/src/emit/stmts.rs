@@ -19,10 +19,30 @@ impl<'a> Emitter<'a> {
 
     /// Stops at the first one that cannot be reached.
     pub(super) fn statements(&mut self, block: &'a [Stmt]) {
-        for stmt in block {
-            if self.is_reachable() {
-                self.at(stmt.span, |this| this.statement(stmt));
+        for (position, stmt) in block.iter().enumerate() {
+            if !self.is_reachable() {
+                return self.warn_of_dead_code(block[..position].last(), &block[position..]);
             }
+            self.at(stmt.span, |this| this.statement(stmt));
+        }
+    }
+
+    /// Only after a jump or a call that never returns, since other dead code is usually meant.
+    fn warn_of_dead_code(&self, last_live: Option<&Stmt>, rest: &[Stmt]) {
+        use StmtKind::{Break, Continue, Expr, FailInitializer, Fallthrough, Return, Throw};
+        let has_jumped = last_live.is_some_and(|stmt| {
+            matches!(
+                stmt.kind,
+                Break(_) | Continue(_) | Expr(_) | FailInitializer | Fallthrough | Return(_) | Throw(_)
+            )
+        });
+        // What the checker adds has the span of the statement or function that it belongs to.
+        let is_written = |stmt: &&Stmt| {
+            !matches!(stmt.kind, StmtKind::LocalFunction(_))
+                && last_live.is_some_and(|live| stmt.span.start >= live.span.end)
+        };
+        if let Some(dead) = rest.iter().find(is_written).filter(|_| has_jumped && !self.function.is_library) {
+            self.program.diagnostics().report(Diagnostic::warning(dead.span, "this code never runs"));
         }
     }
 
@@ -171,7 +191,9 @@ impl<'a> Emitter<'a> {
             Some(value) => self.owned(value),
             None => self.build().void(),
         };
-        self.require(Root::Yield, Requirement::Return);
+        for root in self.required_at_return.clone() {
+            self.require(root, Requirement::Return);
+        }
         self.return_value(value);
     }
 

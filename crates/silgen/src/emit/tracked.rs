@@ -88,7 +88,8 @@ impl Emitter<'_> {
         is_constant: bool,
     ) -> Part {
         let element = self.tracking.elements.len();
-        self.tracking.elements.push(Element { subject, address, is_ever_moved: false });
+        let to_destroy = address.filter(|&address| !self.is_trivial(address));
+        self.tracking.elements.push(Element { subject, to_destroy, is_ever_moved: false });
         Part::new(address, element..element + 1, is_constant)
     }
 
@@ -114,7 +115,9 @@ impl Emitter<'_> {
                 }
                 match used.receiver {
                     None => self.tracked.get(&Root::Global(used.decl)),
-                    Some(receiver) if self.is_self(receiver) && self.construction.is_some() => {
+                    Some(receiver)
+                        if self.is_self(receiver) && self.tracked.contains_key(&Root::Field(used.decl)) =>
+                    {
                         self.tracked.get(&Root::Field(used.decl))
                     }
                     Some(receiver) if is_struct_field(self.program, used) => self

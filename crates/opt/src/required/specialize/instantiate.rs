@@ -78,6 +78,7 @@ impl Specializer<'_> {
         function.environment = None;
         function.signature = substitution.signature(&generic.signature);
         function.values.values_mut().for_each(|value| value.ty = substitution.ty(value.ty));
+        self.call_value_destructors(&mut function, &mut substitution);
         let mut replacements = Replacements::default();
         for block in generic.reverse_postorder() {
             let data = &mut function.blocks[block];
@@ -98,7 +99,6 @@ impl Specializer<'_> {
             builder.function.blocks[builder.block].terminator = terminator;
         }
         function.replace_uses(&replacements);
-        self.call_value_destructors(&mut function);
         function
     }
 

@@ -6,35 +6,42 @@
 //!
 //! A copy of one can only come from generic code that was given a type it was not written for.
 
-use apus_sil::{Callee, Function, LoadKind, Op, Ownership};
+use apus_sil::{Builtin, Callee, Function, Inst, LoadKind, Op, Ownership};
 use apus_source::{Diagnostic, Span};
 use apus_types::Type;
 
 use super::Specializer;
+use super::instantiate::Substitution;
 
 impl Specializer<'_> {
-    pub(super) fn call_value_destructors(&mut self, function: &mut Function) {
+    /// Runs before the copies and destroys of trivial types are dropped, since a `deinit` needs no references.
+    pub(super) fn call_value_destructors(
+        &mut self,
+        function: &mut Function,
+        substitution: &mut Substitution<'_>,
+    ) {
         let own_symbol = function.origin.as_ref().map(|origin| origin.symbol);
         for block in function.blocks.keys() {
             for position in 0..function.blocks[block].insts.len() {
                 let inst = &function.blocks[block].insts[position];
-                if !matches!(inst.op, Op::Destroy | Op::Copy | Op::Load(LoadKind::Copy)) {
-                    continue;
-                }
-                let ty = function.type_of(inst.operands[0]);
+                let ty = match &inst.op {
+                    Op::Destroy | Op::Copy | Op::Load(LoadKind::Copy) => function.type_of(inst.operands[0]),
+                    Op::Builtin(Builtin::IsTrivial, args) => substitution.ty(args[0]),
+                    _ => continue,
+                };
                 let Some(destructor) = self.source.value_destructor(ty) else { continue };
-                if self.context.facts.is_trivial(ty) || own_symbol == Some(destructor.symbol) {
-                    continue;
-                }
-                if inst.op != Op::Destroy {
-                    self.report_copy(ty, function, inst.location.span);
-                    continue;
-                }
-                let call = Op::Call(Callee::Function(self.instance(destructor.symbol, &destructor.args)));
-                let result = function.add_value(Type::void(), Ownership::Owned);
-                let inst = &mut function.blocks[block].insts[position];
-                inst.op = call;
-                inst.results.push(result);
+                let location = inst.location.clone();
+                function.blocks[block].insts[position] = match inst.op {
+                    Op::Destroy if own_symbol == Some(destructor.symbol) => continue,
+                    Op::Destroy => {
+                        let (value, callee) =
+                            (inst.operands[0], self.instance(destructor.symbol, &destructor.args));
+                        let result = function.add_value(Type::void(), Ownership::Owned);
+                        Inst::new(Op::Call(Callee::Function(callee)), &[value], &[result], location)
+                    }
+                    Op::Builtin(..) => Inst::new(Op::Integer(0), &[], &inst.results, location),
+                    _ => return self.report_copy(ty, function, location.span),
+                };
             }
         }
     }

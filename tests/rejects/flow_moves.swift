@@ -1,0 +1,23 @@
+struct Ticket: ~Copyable {
+    var seat = 0
+    consuming func redeem() {}
+    borrowing func copy() -> Ticket { self } // error: self is borrowed
+    mutating func lose() { redeem() } // error: self has no value on return
+}
+func loop(_ ticket: consuming Ticket) {
+    for _ in 0..<2 { ticket.redeem() } // error: the second round has nothing to consume
+}
+func branch(_ flag: Bool) {
+    let ticket = Ticket()
+    if flag { ticket.redeem() }
+    print(ticket.seat) // error: it may be gone
+}
+final class Drawer { var ticket = Ticket() }
+func steal(_ drawer: Drawer) {
+    drawer.ticket.redeem() // error: a property of an object cannot be consumed
+}
+func ordinary() {
+    let text = String(1)
+    _ = consume text
+    print(text) // error: used after consume
+}
