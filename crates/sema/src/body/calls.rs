@@ -3,7 +3,7 @@
 use apus_source::{Diagnostic, Name, Span};
 use apus_types::tree::{Argument, Block, Body, ClosureKind, Dispatch, ExprId, ExprKind, Operand, Use};
 use apus_types::{
-    AccessorKind, BodyOwner, Convention, DeclId, DeclKind, FunctionParam, Type, TypeKind, Types,
+    AccessorKind, BodyOwner, Convention, DeclId, DeclKind, FunctionParam, Program, Type, TypeKind, Types,
 };
 
 use super::mutability::Change;
@@ -27,9 +27,10 @@ impl Usage {
     }
 }
 
-/// The opened type that an operand of this type stands for, itself or through its metatype.
-pub(super) fn opened_type(ty: Type) -> Option<Type> {
-    Some(ty.instance_type().unwrap_or(ty)).filter(|ty| matches!(ty.kind(), TypeKind::Opened { .. }))
+/// The opened type that an operand of this type stands for, itself, as its metatype or as an optional.
+pub(super) fn opened_type(program: &dyn Program, ty: Type) -> Option<Type> {
+    Some(ty.instance_type().or(program.wrapped_type(ty)).unwrap_or(ty))
+        .filter(|ty| matches!(ty.kind(), TypeKind::Opened { .. }))
 }
 
 impl BodyChecker<'_, '_> {
@@ -101,14 +102,14 @@ impl BodyChecker<'_, '_> {
             let expected = if decl.is_static || decl.initializer().is_some() { own.metatype() } else { own };
             let receiver =
                 usage.receiver.unwrap_or_else(|| self.expr(ExprKind::Metatype, expected, usage.span));
-            opened.extend(opened_type(expected).map(|ty| (Operand::Receiver, ty)));
+            opened.extend(opened_type(self.program, expected).map(|ty| (Operand::Receiver, ty)));
             if opened.is_empty() { self.coerce(receiver, expected) } else { receiver }
         });
         if !usage.arguments.is_empty() && usage.generic_args.iter().any(|arg| arg.has_opened()) {
             let params = (0..).zip(self.parameter_types(&usage));
-            opened.extend(
-                params.filter_map(|(index, param)| Some((Operand::Argument(index), opened_type(param.ty)?))),
-            );
+            opened.extend(params.filter_map(|(index, param)| {
+                Some((Operand::Argument(index), opened_type(self.program, param.ty)?))
+            }));
         }
         let mutates = match decl.storage() {
             Some(storage) => storage.getter_mutates,
@@ -246,7 +247,15 @@ impl BodyChecker<'_, '_> {
             .receiver
             .map(|receiver| if usage.is_super { receiver } else { self.stable(receiver, &mut block) });
         let result = ty.as_function().map_or(ty, |function| function.result);
-        let closure = self.forwarding_closure(ty, usage.span, |body, arguments| {
+        let closure = self.forwarding_closure(ty, usage.span, |body, mut arguments| {
+            let params = body.program.callable(usage.decl).params.iter().zip(body.parameter_types(&usage));
+            for (argument, (_, wrapper)) in
+                arguments.iter_mut().zip(params).filter(|(_, (param, _))| param.is_wrapped)
+            {
+                if let Argument::Value(value) = argument {
+                    *value = body.wrap_argument(*value, wrapper.ty);
+                }
+            }
             body.use_as(Usage { arguments, ..usage }, result)
         });
         self.after(block, closure)

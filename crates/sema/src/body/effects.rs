@@ -43,7 +43,7 @@ impl BodyChecker<'_, '_> {
         }
     }
 
-    fn note_thrown(&mut self, thrown: Type, span: Span) {
+    pub(super) fn note_thrown(&mut self, thrown: Type, span: Span) {
         let accepted = self.accepted_error();
         if let Some(handler) = self.function_mut().handlers.last_mut() {
             handler.thrown.push((thrown, span));
@@ -66,7 +66,7 @@ impl BodyChecker<'_, '_> {
     }
 
     /// The type that an error thrown here must have.
-    fn accepted_error(&self) -> Option<Type> {
+    pub(super) fn accepted_error(&self) -> Option<Type> {
         match self.function().handlers.last() {
             Some(handler) => Some(handler.declared.unwrap_or(self.program.any_error())),
             None => self.tree.closures[self.function().closure].throws,
@@ -123,7 +123,11 @@ impl BodyChecker<'_, '_> {
         let thrown = declared.or(common).unwrap_or(self.program.any_error());
         let catches: Vec<Case> = catches
             .iter()
-            .map(|clause| self.check_case(&clause.labels, &clause.body, thrown, None, clause.span))
+            .map(|clause| {
+                self.check_case(&clause.labels, thrown, clause.span, |body| {
+                    body.check_block(&clause.body.statements)
+                })
+            })
             .collect();
         let mut unguarded =
             catches.iter().flat_map(|clause| &clause.alternatives).filter(|(_, guard)| guard.is_none());

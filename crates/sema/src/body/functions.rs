@@ -8,14 +8,16 @@ use apus_types::tree::{
 };
 use apus_types::{
     AccessorKind, BodyOwner, Callable, Convention, DeclId, DeclKind, FunctionParam, Initializer, Type,
+    TypeKind,
 };
 
 use super::effects::Handler;
 use super::results::Destination;
-use super::solver::Role;
+use super::solver::{Role, same_form};
 use super::statements::JumpTarget;
+use super::wrappers::custom_attributes;
 use super::{BodyChecker, without_dynamic_self};
-use crate::BodySyntax;
+use crate::{BodySyntax, Checker};
 
 pub(super) struct Function {
     pub closure: ClosureId,
@@ -31,6 +33,24 @@ pub(super) struct Function {
 pub(super) struct AutoclosureFrame {
     closure: ClosureId,
     ty: Type,
+}
+
+/// The type of a default that decides a generic parameter, as in `style: S = Plain()`.
+pub(super) fn concrete_default(checker: &Checker, decl: DeclId, index: u32) -> Option<Type> {
+    let (program, owner) = (checker.program(), BodyOwner::DefaultArgument(decl, index));
+    let param = program.callable(decl).params[index as usize].passing;
+    if !param.ty.has_param() || param.is_autoclosure || program.is_library(decl) {
+        return None;
+    }
+    let BodySyntax::Expr { scope, expr } = checker.body_syntax(owner) else { return None };
+    let mut body = BodyChecker::new(checker, owner, scope);
+    body.trial = Some(Default::default());
+    body.begin_closure(ClosureKind::Root, param.ty, None, program.decl(decl).span);
+    body.check_expr_as(expr, param.ty, Role::Argument);
+    let alone = body.has_errors.then(|| body.check_expr(expr))?;
+    let ty = body.type_of(alone);
+    (ty.is_concrete() && (matches!(param.ty.kind(), TypeKind::Param { .. }) || same_form(ty, param.ty)))
+        .then_some(ty)
 }
 
 impl BodyChecker<'_, '_> {
@@ -176,7 +196,13 @@ impl BodyChecker<'_, '_> {
                 };
                 let span = self.program.decl(decl).span;
                 self.begin_closure(ClosureKind::Root, param.ty, None, span);
-                let value = self.default_argument(syntax, &param, span);
+                let ty = concrete_default(self.checker, decl, index).unwrap_or(param.ty);
+                let value = self.default_argument(syntax, &FunctionParam { ty, ..param }, span);
+                let value = if ty == param.ty {
+                    value
+                } else {
+                    self.expr(ExprKind::Reinterpret(value), param.ty, span)
+                };
                 self.end_closure(Vec::new(), vec![Stmt { kind: StmtKind::Return(Some(value)), span }]);
             }
             _ => self.has_errors = true,
@@ -224,8 +250,18 @@ impl BodyChecker<'_, '_> {
             let params: Vec<LocalId> =
                 callable.params.iter().map(|param| body.declare_parameter(decl, param)).collect();
             body.tree.closures[closure].params.clone_from(&params);
-            let mut block = body.check_function_block(statements);
             let span = body.tree.closures[closure].span;
+            let mut block = Block::new();
+            for (index, (&local, param)) in params.iter().zip(&callable.params).enumerate() {
+                let wrappers = custom_attributes(body.checker.parameter_attributes(decl, index));
+                if param.is_wrapped {
+                    body.locals = body.locals.nested();
+                    body.add_wrapper_bindings(param.name, local, wrappers.len(), param.span);
+                } else if !wrappers.is_empty() && body.checker.parameter_builder(decl, index).is_none() {
+                    body.wrap_parameter(&wrappers, local, &mut block);
+                }
+            }
+            block.extend(body.check_function_block(statements, body.checker.result_builder(decl), span));
             block.extend(body.delegate_implicitly(span).map(|call| body.evaluate(call)));
             body.end_closure(params, block);
         });

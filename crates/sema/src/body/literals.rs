@@ -6,7 +6,7 @@ use apus_types::tree::{Block, ExprId, ExprKind, LocalKind};
 use apus_types::{DeclKind, Primitive, Type};
 
 use super::BodyChecker;
-use super::generate::Call;
+use super::generate::{Call, Node};
 use super::solver::Solver;
 
 #[derive(Clone, Copy)]
@@ -130,6 +130,15 @@ impl BodyChecker<'_, '_> {
         let array = self.expr(ExprKind::Array(elements), self.program.array(element), span);
         if self.program.library_args(ty, "Array").is_some() {
             return self.coerce(array, ty);
+        }
+        if self.program.library_args(ty, "InlineArray").is_some() {
+            let mut solver = Solver::new(self);
+            let call = Call {
+                given: vec![(Some(Name::from("_elements")), solver.typed(array))],
+                ..Call::new(&[], span)
+            };
+            let inline = solver.generate_method_call(Node::of_type(ty, span), "init", call);
+            return solver.finish(&inline);
         }
         self.initialize("ExpressibleByArrayLiteral", "init(arrayLiteral:)", ty, &[array], span)
     }

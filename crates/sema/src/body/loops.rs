@@ -44,6 +44,7 @@ impl BodyChecker<'_, '_> {
         name: Option<Name>,
         for_loop: &syntax::ForLoop,
         span: Span,
+        check_body: impl FnOnce(&mut Self) -> Block,
     ) -> StmtKind {
         if for_loop.is_await {
             self.error(span, "'for await' is not supported yet");
@@ -56,7 +57,7 @@ impl BodyChecker<'_, '_> {
         let iterator = self.read(iterator, self.span_of(sequence));
         let next = self.call_requirement("IteratorProtocol", "next()", iterator, &[]);
         let kind = self.jumpable(name, JumpKind::Loop, |body, label| {
-            body.check_iteration(label, for_loop, next, annotation)
+            body.check_iteration(label, for_loop, next, annotation, check_body)
         });
         outer.push(Stmt { kind, span });
         StmtKind::Do { label: None, body: outer, thrown: None, catches: Vec::new() }
@@ -90,6 +91,7 @@ impl BodyChecker<'_, '_> {
         for_loop: &syntax::ForLoop,
         next: ExprId,
         annotation: Option<Type>,
+        check_body: impl FnOnce(&mut Self) -> Block,
     ) -> StmtKind {
         let (optional, span) = (self.type_of(next), self.syntax()[for_loop.pattern].span);
         let element = self.program.wrapped_type(optional).unwrap_or(Type::error());
@@ -106,10 +108,8 @@ impl BodyChecker<'_, '_> {
         } else {
             self.bind_pattern(for_loop.pattern, element, Binder::default())
         };
-        filters.extend(for_loop.guard.map(|guard| {
-            Condition::Bool(self.check_expr_as(guard, self.program.bool_type(), Role::Condition))
-        }));
-        let mut body = self.check_block(&for_loop.body.statements);
+        filters.extend(for_loop.guard.map(|guard| self.check_condition(guard)));
+        let mut body = check_body(self);
         if !filters.is_empty() {
             body = vec![Stmt {
                 kind: StmtKind::If { label: None, conditions: filters, then: body, otherwise: Block::new() },

@@ -13,13 +13,18 @@ mod generate;
 mod literals;
 mod loops;
 mod mutability;
+mod opaque;
+mod packs;
 mod patterns;
+mod regex;
+mod result_builders;
 mod results;
 mod scope;
 mod solver;
 mod spelling;
 mod statements;
 mod variables;
+mod wrappers;
 
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -4,9 +4,8 @@ use std::rc::Rc;
 
 use apus_source::{Diagnostic, Name, Span};
 use apus_syntax::{self as syntax, Node, SyntaxTree};
-use apus_types::tree::{Block, ClosureKind, ExprId, ExprKind, LocalId, Stmt, StmtKind};
-use apus_types::{BodyOwner, DeclId, DeclKind, Type, TypeKind, Types};
-use rustc_hash::FxHashMap;
+use apus_types::tree::{Block, ClosureKind, ExprId, LocalId, Stmt, StmtKind};
+use apus_types::{BodyOwner, Type, TypeKind};
 
 use super::BodyChecker;
 use super::solver::{Blame, DeferredBody, Literal, Relation, Role, Solver};
@@ -19,6 +18,9 @@ pub(super) enum Destination {
     Infer(Type),
 }
 
+/// States the constraints of a value.
+pub(super) type Generate<'g> = &'g dyn Fn(&mut Solver) -> super::generate::Node;
+
 /// What one result of a deferred body says about its type.
 #[derive(Clone)]
 pub(super) enum Inferred {
@@ -28,8 +30,18 @@ pub(super) enum Inferred {
 }
 
 impl BodyChecker<'_, '_> {
-    /// The statements of a function, whose single expression is its result.
-    pub(super) fn check_function_block(&mut self, statements: &[syntax::StmtId]) -> Block {
+    /// The statements of a function, whose single expression is its result. A `return` turns its builder off.
+    pub(super) fn check_function_block(
+        &mut self,
+        statements: &[syntax::StmtId],
+        builder: Option<Type>,
+        span: Span,
+    ) -> Block {
+        if let Some(builder) =
+            builder.filter(|builder| !builder.is_void() && !returns(self.syntax(), statements))
+        {
+            return self.check_built_block(builder, statements, span);
+        }
         let destination = self.function().destination;
         match *statements {
             [only]
@@ -135,19 +147,36 @@ impl BodyChecker<'_, '_> {
         if let syntax::ExprKind::Statement(statement) = self.syntax()[value].kind {
             return self.check_value_statement(statement, destination, block);
         }
+        if let Destination::Infer(_) = destination
+            && let Some((_, literal)) = Solver::new(self).scalar_literal(value)
+        {
+            return self.note_inferred(Some(Inferred::Literal(literal)));
+        }
+        self.deliver_node(&|solver| solver.generate(value), destination, is_implicit, block);
+    }
+
+    pub(super) fn deliver_node(
+        &mut self,
+        generate: Generate,
+        destination: Destination,
+        is_implicit: bool,
+        block: &mut Block,
+    ) {
         let expected = match destination {
-            Destination::Infer(template) => return self.infer_result(value, template),
-            Destination::Return(result) if result.has_opaque() => {
-                return self.deliver_opaque(value, result, block);
-            }
+            Destination::Infer(template) => return self.infer_result(generate, template),
             Destination::Return(result) => result,
             Destination::Assign(local) => self.tree.locals[local].ty,
         };
-        let mut solver = Solver::new(self);
-        let node = solver.generate(value);
-        let relation = if is_implicit { Relation::ClosureResult } else { Relation::Convert };
-        solver.require(relation, node.ty, expected, Blame::new(node.span, Role::Return));
-        let value = solver.finish(&node);
+        let value = match self.opaque_owner().filter(|_| expected.has_opaque()) {
+            Some(owner) => self.hide(generate, expected, owner),
+            None => {
+                let mut solver = Solver::new(self);
+                let node = generate(&mut solver);
+                let relation = if is_implicit { Relation::ClosureResult } else { Relation::Convert };
+                solver.require(relation, node.ty, expected, Blame::new(node.span, Role::Return));
+                solver.finish(&node)
+            }
+        };
         self.deliver_implicitly(value, destination, block);
     }
 
@@ -168,87 +197,16 @@ impl BodyChecker<'_, '_> {
         }
     }
 
-    /// The declaration whose `some` types this body decides.
-    fn opaque_owner(&self) -> Option<DeclId> {
-        let decl = self.environment().filter(|_| {
-            !matches!(
-                self.tree.closures[self.function().closure].kind,
-                ClosureKind::Escaping | ClosureKind::NonEscaping
-            )
-        })?;
-        if matches!(self.program.decl(decl).kind, DeclKind::Accessor(_)) {
-            self.program.decl(decl).parent
-        } else {
-            Some(decl)
-        }
-    }
-
-    fn deliver_opaque(&mut self, value: syntax::ExprId, result: Type, block: &mut Block) {
-        let (owner, span) = (self.opaque_owner(), self.syntax()[value].span);
-        let mut solver = Solver::new(self);
-        let mut hidden: Vec<(u32, Type)> = Vec::new();
-        let mut reveal = |solver: &mut Solver, ty: Type| {
-            ty.transform(&mut |part| match *part.kind() {
-                TypeKind::Opaque { decl, ordinal, .. } if Some(decl) == owner => {
-                    Some(hidden.iter().find(|it| it.0 == ordinal).map(|it| it.1).unwrap_or_else(|| {
-                        hidden.push((ordinal, solver.fresh(span)));
-                        hidden[hidden.len() - 1].1
-                    }))
-                }
-                _ => None,
-            })
-        };
-        let revealed = reveal(&mut solver, result);
-        let mut ordinals = Vec::new();
-        result.transform(&mut |part| {
-            ordinals.extend(
-                matches!(*part.kind(), TypeKind::Opaque { decl, .. } if Some(decl) == owner).then_some(part),
-            );
-            None
-        });
-        for opaque in ordinals {
-            let TypeKind::Opaque { decl, ordinal, .. } = *opaque.kind() else { continue };
-            for requirement in solver.checker.opaque_requirements(decl, ordinal) {
-                let requirement = requirement.map_types(|ty| reveal(&mut solver, ty));
-                solver.require_requirement(requirement, Blame::new(span, Role::Return));
-            }
-        }
-        let node = solver.generate(value);
-        if solver.program.is_uninhabited(solver.head(node.ty)) {
-            let value = self.check_expr(value);
-            return block.push(self.evaluate(value));
-        }
-        let node = solver.converted(node, revealed, Role::Return);
-        let mut value = solver.finish(&node);
-        hidden.sort_by_key(|&(ordinal, _)| ordinal);
-        let underlying: Types = hidden.iter().map(|&(_, ty)| solver.resolve(ty)).collect();
-        if let Some(owner) =
-            owner.filter(|_| self.type_of(value) != result && !self.type_of(value).has_error())
-        {
-            let first = self
-                .checker
-                .body_caches
-                .opaque_types
-                .borrow_mut()
-                .entry(owner)
-                .or_insert(underlying.clone())
-                .clone();
-            if first != underlying {
-                self.error(span, "every result of a function that returns 'some' must have the same type");
-            }
-            value = self.expr(ExprKind::Reinterpret(value), result, span);
-        }
-        block.push(Stmt { kind: StmtKind::Return(Some(value)), span });
-    }
-
     /// Checks a deferred body without keeping its tree or its mistakes, for the types of its results.
     pub(super) fn infer_results(
         &mut self,
         deferred: &DeferredBody,
         inputs: &[(LocalId, Type)],
+        builder: Option<Type>,
         template: Type,
     ) -> Rc<[Inferred]> {
-        let key = (deferred.expr, inputs.iter().map(|input| input.1).chain([template]).collect());
+        let key =
+            (deferred.expr, inputs.iter().map(|input| input.1).chain(builder).chain([template]).collect());
         if let Some(known) = self.inferred.get(&key) {
             return known.clone();
         }
@@ -262,7 +220,9 @@ impl BodyChecker<'_, '_> {
         let function = self.function_mut();
         (function.destination, function.try_depth) = (Destination::Infer(template), 1);
         self.with_locals(deferred.locals.clone(), |body| match kind {
-            syntax::ExprKind::Closure(closure) => _ = body.check_function_block(&closure.body.statements),
+            syntax::ExprKind::Closure(closure) => {
+                _ = body.check_function_block(&closure.body.statements, builder, *span)
+            }
             _ => body.deliver(deferred.expr, Destination::Infer(template), true, &mut Block::new()),
         });
         self.end_closure(Vec::new(), Block::new());
@@ -274,21 +234,18 @@ impl BodyChecker<'_, '_> {
         found
     }
 
-    fn infer_result(&mut self, value: syntax::ExprId, template: Type) {
+    fn infer_result(&mut self, generate: Generate, template: Type) {
         let mut solver = Solver::new(self);
-        let literal = solver.scalar_literal(value).map(|(_, literal)| Inferred::Literal(literal));
-        let inferred = literal.or_else(|| {
-            let node = solver.generate(value);
-            let mut holes: FxHashMap<Type, Type> = FxHashMap::default();
-            let is_hole = |ty: Type| matches!(ty.kind(), TypeKind::Variable(_));
-            let expected = template.transform(&mut |part| {
-                is_hole(part).then(|| *holes.entry(part).or_insert_with(|| solver.fresh(node.span)))
-            });
-            let is_free = is_hole(template) || solver.program.is_uninhabited(solver.head(node.ty));
-            let node = if is_free { node } else { solver.converted(node, expected, Role::Return) };
-            let ty = solver.solve().then(|| solver.solved_type(node.ty))?;
-            (!ty.has_error()).then_some(Inferred::Type(ty))
-        });
+        let node = generate(&mut solver);
+        let is_free = matches!(template.kind(), TypeKind::Variable(_))
+            || solver.program.is_uninhabited(solver.head(node.ty));
+        let expected = solver.with_own_unknowns(template, node.span);
+        let node = if is_free { node } else { solver.converted(node, expected, Role::Return) };
+        let ty = solver.solve().then(|| solver.solved_type(node.ty));
+        self.note_inferred(ty.filter(|ty| !ty.has_error()).map(Inferred::Type));
+    }
+
+    fn note_inferred(&mut self, inferred: Option<Inferred>) {
         if let Some((mistakes, found)) = &mut self.trial {
             found.push(inferred.unwrap_or_else(|| Inferred::Mistake(mistakes.first().cloned())));
         }
@@ -319,7 +276,7 @@ fn is_value(syntax: &SyntaxTree, statement: syntax::StmtId) -> bool {
     }
 }
 
-fn returns(syntax: &SyntaxTree, statements: &[syntax::StmtId]) -> bool {
+pub(super) fn returns(syntax: &SyntaxTree, statements: &[syntax::StmtId]) -> bool {
     let mut found = false;
     for &statement in statements {
         syntax.walk(Node::Stmt(statement), |node| {

@@ -15,8 +15,12 @@ pub(super) enum Binding {
         local: LocalId,
         is_implicitly_unwrapped: bool,
     },
-    /// A variable with accessors: the local holds them.
-    Computed(LocalId),
+    /// A variable with accessors or wrappers: this member of a local, taken `depth` times over.
+    Member {
+        local: LocalId,
+        name: Name,
+        depth: usize,
+    },
     Function(DeclId),
     /// A variable of a top-level `guard`.
     Global(DeclId),
@@ -26,7 +30,7 @@ impl Binding {
     pub(super) fn decl(&self) -> Option<DeclId> {
         match *self {
             Binding::Function(decl) | Binding::Global(decl) => Some(decl),
-            Binding::Local { .. } | Binding::Computed(_) => None,
+            Binding::Local { .. } | Binding::Member { .. } => None,
         }
     }
 }

@@ -33,27 +33,38 @@ pub(super) enum JumpKind {
 impl BodyChecker<'_, '_> {
     pub(super) fn check_block(&mut self, statements: &[syntax::StmtId]) -> Block {
         self.in_new_scope(|body| {
-            let mut functions = body.declare_local_items(statements).into_iter();
-            let mut block = Block::new();
-            let mut postponed = Vec::new();
-            for (position, &statement) in statements.iter().enumerate() {
-                let syntax::Stmt { kind, span } = &body.syntax()[statement];
-                if let syntax::StmtKind::Item(item) = *kind
-                    && matches!(body.syntax()[item].kind, ItemKind::Function(_))
-                    && let Some((decl, closure)) = functions.next()
-                {
-                    block.push(Stmt { kind: StmtKind::LocalFunction(closure), span: *span });
-                    match body.uses_later_variable(statement, &statements[position + 1..]) {
-                        true => postponed.push((decl, closure)),
-                        false => body.check_local_function(decl, closure),
-                    }
-                } else {
-                    body.check_statement(statement, None, &mut block);
-                }
-            }
-            postponed.into_iter().for_each(|(decl, closure)| body.check_local_function(decl, closure));
-            block
+            body.check_statements(statements, |body, statement, block| {
+                body.check_statement(statement, None, block)
+            })
         })
+    }
+
+    /// Declares and checks the local functions among `statements`, and leaves the rest to `check`.
+    pub(super) fn check_statements(
+        &mut self,
+        statements: &[syntax::StmtId],
+        mut check: impl FnMut(&mut Self, syntax::StmtId, &mut Block),
+    ) -> Block {
+        let mut functions = self.declare_local_items(statements).into_iter();
+        let mut block = Block::new();
+        let mut postponed = Vec::new();
+        for (position, &statement) in statements.iter().enumerate() {
+            let syntax::Stmt { kind, span } = &self.syntax()[statement];
+            if let syntax::StmtKind::Item(item) = *kind
+                && matches!(self.syntax()[item].kind, ItemKind::Function(_))
+                && let Some((decl, closure)) = functions.next()
+            {
+                block.push(Stmt { kind: StmtKind::LocalFunction(closure), span: *span });
+                match self.uses_later_variable(statement, &statements[position + 1..]) {
+                    true => postponed.push((decl, closure)),
+                    false => self.check_local_function(decl, closure),
+                }
+            } else {
+                check(self, statement, &mut block);
+            }
+        }
+        postponed.into_iter().for_each(|(decl, closure)| self.check_local_function(decl, closure));
+        block
     }
 
     /// Functions and types at the top level belong to the module, and its variables are globals.
@@ -172,7 +183,14 @@ impl BodyChecker<'_, '_> {
             syntax::StmtKind::Switch { subject, cases } => self.check_switch(name, *subject, cases, None),
             syntax::StmtKind::While { conditions, body } => self.check_while(name, conditions, body),
             syntax::StmtKind::Repeat { body, condition } => self.check_repeat(name, body, *condition),
-            syntax::StmtKind::For(for_loop) => self.check_for(name, for_loop, span),
+            syntax::StmtKind::For(for_loop)
+                if matches!(self.syntax()[for_loop.sequence].kind, syntax::ExprKind::PackExpansion(_)) =>
+            {
+                self.check_pack_loop(name, for_loop, span)
+            }
+            syntax::StmtKind::For(for_loop) => {
+                self.check_for(name, for_loop, span, |body| body.check_block(&for_loop.body.statements))
+            }
             syntax::StmtKind::Do { throws, body, catches } => {
                 self.jumpable(name, JumpKind::Named, |checker, label| {
                     checker.check_do(name.and(Some(label)), *throws, body, catches)
@@ -296,6 +314,10 @@ impl BodyChecker<'_, '_> {
         StmtKind::Guard { conditions, otherwise }
     }
 
+    pub(super) fn check_condition(&mut self, value: syntax::ExprId) -> Condition {
+        Condition::Bool(self.check_expr_as(value, self.program.bool_type(), Role::Condition))
+    }
+
     /// What they bind stays in scope.
     pub(super) fn check_conditions(
         &mut self,
@@ -305,9 +327,7 @@ impl BodyChecker<'_, '_> {
         let check = |condition: &syntax::Condition| {
             let binder = if binds_globals { Binder::guarded_globals() } else { Binder::default() };
             match condition.kind {
-                ConditionKind::Bool(value) => {
-                    Condition::Bool(self.check_expr_as(value, self.program.bool_type(), Role::Condition))
-                }
+                ConditionKind::Bool(value) => self.check_condition(value),
                 ConditionKind::Availability(holds) => Condition::Bool(self.expr(
                     ExprKind::Bool(holds),
                     self.program.bool_type(),
@@ -357,7 +377,11 @@ impl BodyChecker<'_, '_> {
             let ty = body.type_of(subject);
             let cases = cases
                 .iter()
-                .map(|case| body.check_case(&case.labels, &case.body, ty, destination, case.span))
+                .map(|case| {
+                    body.check_case(&case.labels, ty, case.span, |body| {
+                        body.check_branch(&case.body, destination)
+                    })
+                })
                 .collect();
             StmtKind::Switch { label, subject, cases }
         })
@@ -367,10 +391,9 @@ impl BodyChecker<'_, '_> {
     pub(super) fn check_case(
         &mut self,
         labels: &[syntax::CaseLabel],
-        block: &syntax::Block,
         subject: Type,
-        destination: Option<Destination>,
         span: Span,
+        check_body: impl FnOnce(&mut Self) -> Block,
     ) -> Case {
         let outer = self.locals.clone();
         self.in_new_scope(|body| {
@@ -391,7 +414,7 @@ impl BodyChecker<'_, '_> {
                         .map(|guard| body.check_expr_as(guard, body.program.bool_type(), Role::Condition)),
                 ));
             }
-            Case { alternatives, body: body.check_branch(block, destination), span }
+            Case { alternatives, body: check_body(body), span }
         })
     }
 }

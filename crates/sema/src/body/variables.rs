@@ -11,6 +11,7 @@ use apus_types::{DeclId, FunctionParam, Reference, Type};
 use super::patterns::{Binder, Place};
 use super::results::Destination;
 use super::scope::Binding;
+use super::wrappers::custom_attributes;
 use super::{BodyChecker, without_dynamic_self};
 use crate::{BodySyntax, VariableSyntax};
 
@@ -26,12 +27,10 @@ impl BodyChecker<'_, '_> {
             self.error(item.span, "'async let' is not supported yet");
         }
         for binding in bindings {
-            if let Some(wrapper) = item
-                .attributes
-                .iter()
-                .find(|it| matches!(it.arguments, syntax::AttributeArguments::Custom { .. }))
-            {
-                self.error(wrapper.span, "property wrappers on local variables are not supported yet");
+            let wrappers = custom_attributes(&item.attributes);
+            if !wrappers.is_empty() {
+                self.check_wrapped_variable(&wrappers, binding, block);
+                continue;
             }
             match binding.accessors.is_empty() && !item.has_modifier(ModifierKind::Lazy) {
                 true => self.check_stored_variable(item, binding, Place::Local, block),
@@ -112,13 +111,13 @@ impl BodyChecker<'_, '_> {
     }
 
     fn check_variable_value(&mut self, binding: &VariableBinding) -> (Option<ExprId>, Type) {
-        // A local's `some P` hides nothing from the optimizer, so it has the type of its value.
-        let annotation = binding.ty.filter(|&ty| {
-            binding.initializer.is_none()
-                || !matches!(self.syntax()[ty].kind, syntax::TypeExprKind::Opaque(_))
-        });
-        match (binding.initializer, annotation) {
-            (Some(initializer), _) => {
+        match (binding.initializer, binding.ty) {
+            (Some(initializer), Some(written)) if self.has_opaque(written) => {
+                let owner = self.checker.declare_local_opaque(self.scope, written);
+                let ty = self.program.value_type(owner);
+                (Some(self.hide(&|solver| solver.generate(initializer), ty, owner)), ty)
+            }
+            (Some(initializer), annotation) => {
                 let (value, ty) = self.check_annotated(initializer, annotation);
                 (Some(value), ty)
             }
@@ -127,6 +126,15 @@ impl BodyChecker<'_, '_> {
                 self.error(binding.span, "this variable needs a type or an initial value");
                 (None, Type::error())
             }
+        }
+    }
+
+    fn has_opaque(&self, written: syntax::TypeExprId) -> bool {
+        use syntax::TypeExprKind::{Array, Opaque, Optional, Tuple};
+        match &self.syntax()[written].kind {
+            Array(inner) | Optional(inner) => self.has_opaque(*inner),
+            Tuple(elements) => elements.iter().any(|element| self.has_opaque(element.ty)),
+            other => matches!(other, Opaque(_)),
         }
     }
 
@@ -158,7 +166,11 @@ impl BodyChecker<'_, '_> {
             span,
         );
         let accessors = self.bind(accessors, LocalKind::Let, block);
-        self.add_binding(name.name, name.span, Binding::Computed(accessors));
+        self.add_binding(
+            name.name,
+            name.span,
+            Binding::Member { local: accessors, name: Name::from("value"), depth: 1 },
+        );
     }
 
     fn accessor_closure(
@@ -179,7 +191,11 @@ impl BodyChecker<'_, '_> {
     }
 
     fn check_accessor(&mut self, accessor: &syntax::Accessor) -> Block {
-        accessor.body.as_ref().map(|body| self.check_function_block(&body.statements)).unwrap_or_default()
+        accessor
+            .body
+            .as_ref()
+            .map(|body| self.check_function_block(&body.statements, None, body.span))
+            .unwrap_or_default()
     }
 
     fn check_observer(&mut self, accessor: &syntax::Accessor, default_name: &str, value: LocalId) -> Block {
@@ -234,8 +250,9 @@ impl BodyChecker<'_, '_> {
 
     fn lazy_accessors(&mut self, binding: &VariableBinding, block: &mut Block) -> (Type, ExprId, ExprId) {
         let span = binding.span;
-        let cache = self.temporary(Type::error(), LocalKind::Var, span);
-        let mut ty = Type::error();
+        let cache = self.temporary(Type::void(), LocalKind::Var, span);
+        // Stands until the initial value, which belongs to the getter, has been checked.
+        let mut ty = Type::void();
         let getter = self.accessor_closure(None, ty, span, |body, _| {
             let value;
             (value, ty) = body.check_variable_value(binding);

@@ -25,6 +25,7 @@ impl Solver<'_, '_, '_> {
         let throws =
             if closure.shape.is_thrown_type_written { closure.shape.throws } else { expected.throws };
         let id = self.body.begin_closure(ClosureKind::Escaping, result, throws, span);
+        let builder = closure.shape.builder.map(|builder| self.solved_type(builder));
         let mut block = Block::new();
         let (locals, params) = self.closure_locals(closure, expected, &mut block, span);
         match &closure.body {
@@ -35,7 +36,7 @@ impl Solver<'_, '_, '_> {
             ClosureBody::Statements(expr, locals) => {
                 if let syntax::ExprKind::Closure(written) = &self.syntax()[*expr].kind {
                     self.body.with_locals(locals.clone(), |body| {
-                        block.extend(body.check_function_block(&written.body.statements))
+                        block.extend(body.check_function_block(&written.body.statements, builder, span))
                     });
                 }
             }

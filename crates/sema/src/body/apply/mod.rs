@@ -1,11 +1,12 @@
 //! Builds the typed tree of a solved expression.
 
 mod closures;
+mod dynamic;
 mod key_paths;
 mod uses;
 
 use apus_syntax::TryKind;
-use apus_types::tree::{CastKind, ExprId, ExprKind, LocalKind};
+use apus_types::tree::{CastKind, ExprId, ExprKind, LocalKind, Stmt, StmtKind};
 use apus_types::{Type, TypeKind};
 
 use super::generate::{Node, NodeKind};
@@ -19,7 +20,7 @@ impl Solver<'_, '_, '_> {
         if self.solve() { self.build(node) } else { self.body.invalid(node.span) }
     }
 
-    fn build(&mut self, node: &Node) -> ExprId {
+    pub(super) fn build(&mut self, node: &Node) -> ExprId {
         let (ty, span) = (self.solved_type(node.ty), node.span);
         if ty.has_error() {
             return self.body.invalid(span);
@@ -50,10 +51,14 @@ impl Solver<'_, '_, '_> {
                     .collect();
                 return self.body.dictionary_literal(entries, types, ty, span);
             }
-            NodeKind::Tuple(nodes) => {
-                let elements = nodes.iter().zip(ty.as_tuple().unwrap_or_default());
-                ExprKind::Tuple(elements.map(|(node, element)| self.build_as(node, element.ty)).collect())
+            NodeKind::Tuple(nodes) => return self.build_list(nodes, ty, span),
+            NodeKind::Expansion(parts) => {
+                let result = self.solved_type(parts.0.ty);
+                return self.build_expansion(parts, result, |_, value| {
+                    vec![Stmt { kind: StmtKind::Return(Some(value)), span }]
+                });
             }
+            NodeKind::GenericValue(value) => ExprKind::GenericValue(*value),
             NodeKind::Type(_) | NodeKind::Metatype => ExprKind::Metatype,
             NodeKind::TypeOf(value) => ExprKind::TypeOf(self.build(value)),
             NodeKind::Local(local) => return self.body.read(*local, span),
@@ -118,7 +123,7 @@ impl Solver<'_, '_, '_> {
         self.body.expr(kind, ty, span)
     }
 
-    fn build_as(&mut self, node: &Node, ty: Type) -> ExprId {
+    pub(super) fn build_as(&mut self, node: &Node, ty: Type) -> ExprId {
         let value = self.build(node);
         self.body.coerce(value, ty)
     }

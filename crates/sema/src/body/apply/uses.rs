@@ -1,15 +1,15 @@
 //! Builds the chosen reading of a name, member, subscript, call or operator.
 
-use apus_source::{Name, Span};
-use apus_syntax::{self as syntax, KeyPathComponent, KeyPathComponentKind, NameRef};
+use apus_source::Span;
+use apus_syntax as syntax;
 use apus_types::tree::{Argument, ExprId, ExprKind};
 use apus_types::{BodyOwner, DeclId, DeclKind, FunctionParam, Type, Types};
 
 use crate::BodySyntax;
 use crate::body::calls::{Usage, opened_type};
-use crate::body::generate::{Call, Node, NodeKind};
+use crate::body::generate::{Node, NodeKind};
 use crate::body::mutability::Change;
-use crate::body::solver::{Choice, Matched, Role, SiteId, Solver, Target};
+use crate::body::solver::{Choice, Matched, SiteId, Solver, Target, expansion_parts};
 
 impl Solver<'_, '_, '_> {
     pub(super) fn build_use(
@@ -46,8 +46,14 @@ impl Solver<'_, '_, '_> {
             }
             (Target::Inner, _) => return self.build_operator_value(&choice, span),
             (Target::DynamicMember(decl), Some(base)) => {
-                self.build_dynamic_member(decl, base, self.site(site).name, ty, span)
+                self.build_dynamic_member(decl, base, &self.site(site), args, ty, span)
             }
+            (Target::DynamicCall(decl), _) => self.build_dynamic_call(
+                Usage::new(decl, generic_args, base, span),
+                &self.site(site),
+                args,
+                ty,
+            ),
             (Target::Unbound(decl), _) => {
                 self.body.unbound_method(Usage::new(decl, generic_args, None, span), ty)
             }
@@ -145,33 +151,6 @@ impl Solver<'_, '_, '_> {
         })
     }
 
-    /// `base.name` is `base[dynamicMember: \.name]` or `base[dynamicMember: "name"]`.
-    fn build_dynamic_member(
-        &mut self,
-        subscript: DeclId,
-        base: ExprId,
-        name: Name,
-        ty: Type,
-        span: Span,
-    ) -> ExprId {
-        let takes_key_path = self.program.is_class(self.program.callable(subscript).params[0].passing.ty);
-        let mut solver = Solver::new(self.body);
-        let component = KeyPathComponent {
-            kind: KeyPathComponentKind::Member(NameRef { name, span, labels: None }),
-            span,
-        };
-        let index = if takes_key_path {
-            solver.generate_key_path(None, &[component], span)
-        } else {
-            solver.generate_string(name, span)
-        };
-        let base = solver.typed(base);
-        let call = Call { given: vec![(Some(Name::from("dynamicMember")), index)], ..Call::new(&[], span) };
-        let element = solver.generate_method_call(base, "subscript", call);
-        let element = solver.converted(element, ty, Role::Value);
-        solver.finish(&element)
-    }
-
     pub(crate) fn typed(&self, expr: ExprId) -> Node {
         Node {
             kind: NodeKind::Typed(expr),
@@ -218,7 +197,19 @@ impl Solver<'_, '_, '_> {
         let mut arguments = Vec::with_capacity(params.len());
         for (index, (param, matched)) in params.iter().zip(choice.matched.iter().flatten()).enumerate() {
             arguments.push(match matched {
+                Matched::One(position)
+                    if callee
+                        .is_some_and(|callee| self.program.callable(callee).params[index].is_wrapped) =>
+                {
+                    let value = self.build(&args[*position]);
+                    Argument::Value(self.body.wrap_argument(value, param.ty))
+                }
                 Matched::One(position) => self.build_argument(&args[*position], param),
+                Matched::Variadic(positions) if self.takes_pack(callee, index, param) => {
+                    let ty =
+                        expansion_parts(param.ty).map_or(param.ty, |_| Type::unlabelled_tuple([param.ty]));
+                    Argument::Value(self.build_list(&args[positions.clone()], ty, span))
+                }
                 Matched::Variadic(positions) => {
                     let element = self.argument_type(param);
                     let elements =
@@ -231,6 +222,12 @@ impl Solver<'_, '_, '_> {
             });
         }
         arguments
+    }
+
+    fn takes_pack(&self, callee: Option<DeclId>, index: usize, param: &FunctionParam) -> bool {
+        callee.map_or(expansion_parts(param.ty).is_some(), |callee| {
+            self.program.callable(callee).params[index].passing.ty.as_tuple().is_some()
+        })
     }
 
     /// A default such as `#line` speaks of the call.
@@ -267,6 +264,10 @@ impl Solver<'_, '_, '_> {
             false => value,
         };
         // An existential that the call opens is passed as it is.
-        Argument::Value(if opened_type(param.ty).is_some() { value } else { self.body.pass(value, param) })
+        Argument::Value(if opened_type(self.program, param.ty).is_some() {
+            value
+        } else {
+            self.body.pass(value, param)
+        })
     }
 }

@@ -8,7 +8,7 @@ use apus_types::{Existential, Type, TypeKind};
 
 use super::names::Reference;
 use super::{Node, NodeKind};
-use crate::body::solver::{Arg, Origin, Role, Site, SiteKind, Solver};
+use crate::body::solver::{Arg, Blame, Origin, Relation, Role, Site, SiteKind, Solver};
 
 /// The arguments of a call.
 pub(crate) struct Call<'r> {
@@ -64,7 +64,12 @@ impl<'c> Solver<'_, 'c, '_> {
         if let Some(literal) = self.literal_of_named_type(&callee, &call) {
             return literal;
         }
-        let name = NameRef { name: Name::from("call"), span: callee.span, labels: None };
+        let nominal = callee.named_type().and_then(Type::as_nominal);
+        let name = NameRef {
+            name: nominal.map_or(Name::from("callAsFunction"), |(decl, _)| self.program.decl(decl).name),
+            span: callee.span,
+            labels: None,
+        };
         self.settle_literal(&callee, name.name);
         let reference = Reference { span: call.span, call: Some(call), ..Reference::plain(&name) };
         self.generate_use(SiteKind::Call(callee.ty), Some(callee), reference)
@@ -81,7 +86,7 @@ impl<'c> Solver<'_, 'c, '_> {
         is_literal_type.then(|| self.generate_as(value, ty, Role::Argument))
     }
 
-    pub(super) fn generate_arguments(&mut self, call: Call) -> (Vec<Node>, Rc<[Arg]>) {
+    pub(super) fn generate_arguments(&mut self, callee: Name, call: Call) -> (Vec<Node>, Rc<[Arg]>) {
         let describe = |label: Option<Name>, node: &Node, is_trailing: bool| Arg {
             label,
             ty: node.ty,
@@ -95,7 +100,11 @@ impl<'c> Solver<'_, 'c, '_> {
         for (index, argument) in call.listed.iter().chain(call.trailing).enumerate() {
             let node = match self.syntax()[argument.value].kind {
                 ExprKind::InOut(_) => self.generate_part(argument.value),
-                _ => self.generate(argument.value),
+                ExprKind::Closure(_) => {
+                    self.generation.may_take_builder = self.checker.may_take_builder(callee);
+                    self.generate(argument.value)
+                }
+                _ => self.generate_spread(argument.value),
             };
             args.push(describe(argument.label.map(|label| label.name), &node, index >= call.listed.len()));
             nodes.push(node);
@@ -120,7 +129,7 @@ impl<'c> Solver<'_, 'c, '_> {
 
     pub(super) fn generate_delegation(&mut self, receiver: &Node, name: &NameRef, call: Call) -> Node {
         let span = call.span;
-        let (args, described) = self.generate_arguments(call);
+        let (args, described) = self.generate_arguments(name.name, call);
         let result = self.fresh(span);
         let site = self.require_site(Site::new(
             SiteKind::Delegation(receiver.ty),
@@ -164,6 +173,13 @@ impl<'c> Solver<'_, 'c, '_> {
         operands: Vec<Node>,
         span: Span,
     ) -> Node {
+        // `path == \.name` compares with a path from the same root.
+        if let [left, right] = &operands[..]
+            && let Some(Origin::KeyPath(shape)) = self.origin(right.ty).cloned()
+            && let Some((_, &[root, ..])) = self.head(left.ty).as_nominal()
+        {
+            self.require(Relation::Default, shape.root, root, Blame::new(span, Role::Value));
+        }
         let is_literal =
             |node: &Node| matches!(self.origin(node.ty), Some(Origin::Literal(_) | Origin::Arithmetic));
         let origin = if operands.iter().all(is_literal) { Origin::Arithmetic } else { Origin::Plain };

@@ -23,6 +23,12 @@ impl Solver<'_, '_, '_> {
         if closure.effects.is_async {
             return self.reject(span, "async closures are not supported yet");
         }
+        let may_be_built = std::mem::take(&mut self.generation.may_take_builder)
+            && !results::returns(self.syntax(), &closure.body.statements);
+        let builder = may_be_built.then(|| self.fresh(span));
+        if let Some(builder) = builder {
+            self.require(Relation::Default, builder, Type::void(), Blame::new(span, Role::Value));
+        }
         let outer_locals = self.body.locals.clone();
         let captures: Vec<(LocalId, Node)> =
             closure.captures.iter().map(|capture| self.generate_capture(capture)).collect();
@@ -47,8 +53,9 @@ impl Solver<'_, '_, '_> {
             is_result_written: closure.result.is_some(),
             throws,
             is_thrown_type_written,
+            builder,
         });
-        let body = self.generate_closure_body(expr, closure, result, span);
+        let body = self.generate_closure_body(expr, closure, &shape, span);
         self.body.locals = outer_locals;
         let ty = self.contextual(Origin::Closure(shape.clone()), span);
         Node {
@@ -99,6 +106,14 @@ impl Solver<'_, '_, '_> {
         let declare = |(name, span, param): (Name, Span, ClosureParam)| {
             let local = self.body.new_local(name, param.passing.ty, LocalKind::Var, span);
             self.body.bring_into_scope(local, false);
+            // `{ $value in ... }` is given the projection, and also names what that wraps.
+            if let Some(wrapped) = name.strip_prefix('$').filter(|rest| rest.parse::<u32>().is_err()) {
+                self.body.add_binding(
+                    Name::from(wrapped),
+                    span,
+                    Binding::Member { local, name: Name::from("wrappedValue"), depth: 1 },
+                );
+            }
             (param, local)
         };
         declared.into_iter().map(declare).collect()
@@ -108,12 +123,12 @@ impl Solver<'_, '_, '_> {
         &mut self,
         expr: syntax::ExprId,
         closure: &syntax::Closure,
-        result: Type,
+        shape: &ClosureShape,
         span: Span,
     ) -> ClosureBody {
-        let syntax = self.syntax();
+        let (syntax, result) = (self.syntax(), shape.result);
         let single = match closure.body.statements[..] {
-            [only] => match syntax[only].kind {
+            [only] if shape.builder.is_none() => match syntax[only].kind {
                 StmtKind::Expr(value) => Some((value, Relation::ClosureResult)),
                 StmtKind::Return(Some(value)) => Some((value, Relation::Convert)),
                 _ => None,
@@ -127,8 +142,8 @@ impl Solver<'_, '_, '_> {
             self.require(relation, value.ty, result, Blame::new(value.span, Role::Return));
             return ClosureBody::Expr(value);
         }
-        if results::gives_value(syntax, &closure.body.statements) {
-            self.defer_statements(expr, result, span);
+        if shape.builder.is_some() || results::gives_value(syntax, &closure.body.statements) {
+            self.defer_statements(expr, shape.builder, result, span);
         } else {
             self.require(Relation::Default, result, Type::void(), Blame::new(span, Role::Return));
         }
@@ -142,18 +157,24 @@ impl Solver<'_, '_, '_> {
         span: Span,
     ) -> Node {
         let ty = self.fresh(span);
-        self.defer_statements(expr, ty, span);
+        self.defer_statements(expr, None, ty, span);
         Node { kind: NodeKind::Statement(statement, self.body.locals.clone()), ty, span }
     }
 
-    fn defer_statements(&mut self, expr: syntax::ExprId, result: Type, span: Span) {
+    fn defer_statements(&mut self, expr: syntax::ExprId, builder: Option<Type>, result: Type, span: Span) {
         let mut inputs: Vec<(LocalId, Type)> = Vec::new();
         let names = results::mentioned_names(self.syntax(), syntax::Node::Expr(expr));
         for name in names.into_iter().chain([Name::from("self")]) {
-            if let [Binding::Local { local, .. }] = self.body.lookup_local(name, span)[..] {
+            if let [Binding::Local { local, .. } | Binding::Member { local, .. }] =
+                self.body.lookup_local(name, span)[..]
+            {
                 inputs.push((local, self.body.tree.locals[local].ty));
             }
         }
-        self.defer_body(DeferredBody { expr, locals: self.body.locals.clone(), inputs }, result, span);
+        self.defer_body(
+            DeferredBody { expr, locals: self.body.locals.clone(), builder, inputs },
+            result,
+            span,
+        );
     }
 }

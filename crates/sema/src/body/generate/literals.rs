@@ -64,7 +64,7 @@ impl Solver<'_, '_, '_> {
         }
         Node {
             kind: NodeKind::Array(nodes, element),
-            ty: self.contextual(Origin::Literal(Literal::Array { element }), span),
+            ty: self.contextual(Origin::Literal(Literal::Array { element, count: elements.len() }), span),
             span,
         }
     }
@@ -137,7 +137,9 @@ impl Solver<'_, '_, '_> {
                         .collect::<Option<_>>()?,
                 )
             }
-            (ExprKind::Array(elements), NodeKind::Array(models, element)) if !elements.is_empty() => {
+            (ExprKind::Array(elements), NodeKind::Array(models, element))
+                if elements.len() == models.len() =>
+            {
                 let first = models.first().filter(|first| models.iter().all(|model| model.ty == first.ty))?;
                 NodeKind::Array(
                     elements.iter().map(|&it| self.copy_of_shape(it, first)).collect::<Option<_>>()?,

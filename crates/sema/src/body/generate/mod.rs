@@ -25,6 +25,10 @@ pub(super) struct State {
     implicit_bases: Vec<Type>,
     /// The expression being generated as the target of an assignment, or after `&`.
     written_place: Option<Span>,
+    /// The closure about to be generated is an argument for what may be a result builder's parameter.
+    may_take_builder: bool,
+    /// Inside `repeat`.
+    pub walked: Option<super::packs::Walked>,
     /// The sites whose receiver is a `self` that is not written.
     pub implicit_receivers: Vec<SiteId>,
     /// While building a key path: what it is applied to.
@@ -42,10 +46,23 @@ impl<'c> Solver<'_, 'c, '_> {
         self.as_value(node)
     }
 
+    /// A value, or a `repeat` that gives its elements to the list around it.
+    pub(super) fn generate_spread(&mut self, expr: syntax::ExprId) -> Node {
+        match self.syntax()[expr].kind {
+            ExprKind::PackExpansion(_) => self.generate_part(expr),
+            _ => self.generate(expr),
+        }
+    }
+
     fn as_value(&mut self, node: Node) -> Node {
         match node.kind {
             NodeKind::Module(_) => self.reject(node.span, "a module is not a value"),
             NodeKind::InOut(_) => self.reject(node.span, "'&' is only for the arguments of a call"),
+            NodeKind::Expansion(_) => Node {
+                ty: Type::unlabelled_tuple([node.ty]),
+                span: node.span,
+                kind: NodeKind::Tuple(vec![node]),
+            },
             NodeKind::Super(_) => {
                 self.reject(node.span, "'super' must be followed by a member or a subscript")
             }
@@ -122,7 +139,10 @@ impl<'c> Solver<'_, 'c, '_> {
                 value => value,
             },
             ExprKind::Type(written) => Node::of_type(self.written_type(*written), span),
-            ExprKind::Paren(inner) => self.generate_type_or_value(*inner),
+            ExprKind::Paren(inner) => match self.generate_type_or_value(*inner) {
+                spread @ Node { kind: NodeKind::Expansion(_), .. } => self.as_value(spread),
+                other => other,
+            },
             ExprKind::Tuple(elements) => self.generate_tuple(elements, span),
             ExprKind::Call { callee, arguments } => self.generate_call(*callee, arguments, span),
             ExprKind::Subscript { base, arguments } => {
@@ -187,9 +207,14 @@ impl<'c> Solver<'_, 'c, '_> {
                 self.generate_key_path(root, components, span)
             }
             ExprKind::Await(_) => self.reject(span, "'await' is not supported yet"),
-            ExprKind::Regex(_) => self.reject(span, "regex literals are not supported yet"),
-            ExprKind::PackExpansion(_) | ExprKind::PackElement(_) => {
-                self.reject(span, "parameter packs are not supported yet")
+            ExprKind::Regex(pattern) => {
+                let regex = self.body.regex_literal(pattern, span);
+                self.typed(regex)
+            }
+            ExprKind::PackExpansion(pattern) => self.generate_expansion(*pattern, span),
+            ExprKind::PackElement(pack) => {
+                let pack = self.generate_part(*pack);
+                self.generate_element(pack, span)
             }
             ExprKind::Macro(expansion) => {
                 self.reject(span, format!("the macro '#{}' is not supported yet", expansion.name.name))
@@ -203,7 +228,7 @@ impl<'c> Solver<'_, 'c, '_> {
         Node { kind: NodeKind::Error, ty: Type::error(), span }
     }
 
-    fn reject(&mut self, span: Span, message: impl Into<String>) -> Node {
+    pub(super) fn reject(&mut self, span: Span, message: impl Into<String>) -> Node {
         self.body.error(span, message);
         self.invalid(span)
     }
@@ -215,11 +240,15 @@ impl<'c> Solver<'_, 'c, '_> {
         if ty.has_error() {
             self.invalid(span);
         }
+        if let Some(mut walked) = self.generation.walked.take() {
+            self.note_packs(ty, &mut walked);
+            self.generation.walked = Some(walked);
+        }
         ty
     }
 
     fn generate_tuple(&mut self, elements: &[syntax::Argument], span: Span) -> Node {
-        let nodes: Vec<Node> = elements.iter().map(|element| self.generate(element.value)).collect();
+        let nodes: Vec<Node> = elements.iter().map(|element| self.generate_spread(element.value)).collect();
         let tuple_of = |types: Vec<Type>| {
             Type::tuple(
                 elements
@@ -230,7 +259,9 @@ impl<'c> Solver<'_, 'c, '_> {
         };
         match nodes.iter().map(Node::named_type).collect::<Option<Vec<Type>>>() {
             Some(types) if !types.is_empty() => Node::of_type(tuple_of(types), span),
-            _ if nodes.len() == 1 => self.reject(span, "a tuple cannot have a single labelled element"),
+            _ if nodes.len() == 1 && elements[0].label.is_some() => {
+                self.reject(span, "a tuple cannot have a single labelled element")
+            }
             _ => Node {
                 ty: tuple_of(nodes.iter().map(|node| node.ty).collect()),
                 kind: NodeKind::Tuple(nodes),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use apus_source::{Diagnostic, Name, Span};
 use apus_syntax::{self as syntax, ExprKind, NameRef};
 use apus_types::tree::LocalId;
-use apus_types::{DeclId, DeclKind, ModuleId, Type, TypeKind, Types};
+use apus_types::{DeclId, DeclKind, GenericParamKind, ModuleId, Type, TypeKind, Types};
 
 use super::calls::Call;
 use super::{Node, NodeKind};
@@ -70,10 +70,17 @@ impl<'c> Solver<'_, 'c, '_> {
 
     pub(super) fn generate_use(&mut self, kind: SiteKind, base: Option<Node>, reference: Reference) -> Node {
         let Reference { name, generic_args, call, span } = reference;
-        let (nodes, args) = call.map(|call| self.generate_arguments(call)).unzip();
+        let (nodes, args) = call.map(|call| self.generate_arguments(name.name, call)).unzip();
         let ty = self.fresh(span);
+        let subclass = base.as_ref().and_then(|base| match base.kind {
+            NodeKind::Super(own) => {
+                Some(self.body.tree.locals[own].ty).map(|own| own.instance_type().unwrap_or(own))
+            }
+            _ => None,
+        });
         let site = Site {
             labels: name.labels.clone(),
+            subclass,
             is_written: self.generation.written_place == Some(span),
             generic_args,
             ..Site::new(kind, name.name, args, ty, name.span)
@@ -113,10 +120,12 @@ impl<'c> Solver<'_, 'c, '_> {
                 }
                 node
             }
-            [Binding::Computed(accessors)] => {
-                let accessors = self.local(accessors, span);
-                let value = NameRef { name: Name::from("value"), span, labels: None };
-                return self.generate_member(accessors, Reference { name: &value, ..reference });
+            [Binding::Member { local, name, depth }] => {
+                let member = NameRef { name, span, labels: None };
+                let start = self.local(local, span);
+                let base =
+                    (1..depth).fold(start, |base, _| self.generate_member(base, Reference::plain(&member)));
+                return self.generate_member(base, Reference { name: &member, ..reference });
             }
             ref bindings => {
                 let candidates = bindings
@@ -287,6 +296,17 @@ impl<'c> Solver<'_, 'c, '_> {
                 ),
                 None => self.invalid(span),
             };
+        }
+        let params = self.environment.map_or(&[][..], |decl| &self.program.signature(decl).params);
+        let is_integer = match *ty.kind() {
+            TypeKind::Param { index, .. } => {
+                params.get(index as usize).is_some_and(|param| param.kind == GenericParamKind::Integer)
+            }
+            TypeKind::Integer(_) => true,
+            _ => false,
+        };
+        if is_integer {
+            return Node { kind: NodeKind::GenericValue(ty), ty: self.program.int_type(), span };
         }
         self.called(Node::of_type(ty, span), reference.call)
     }

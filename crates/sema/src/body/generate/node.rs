@@ -8,6 +8,7 @@ use apus_syntax::{self as syntax, TryKind};
 use apus_types::tree::{self, CastKind, Label, LocalId};
 use apus_types::{ModuleId, Type};
 
+use crate::body::packs::Walked;
 use crate::body::scope::Locals;
 use crate::body::solver::{ClosureShape, KeyPathShape, SiteId};
 
@@ -73,6 +74,10 @@ pub(crate) enum NodeKind {
     Closure(Box<ClosureNode>),
     /// An `if` or `switch` expression.
     Statement(syntax::StmtId, Locals),
+    /// `repeat`: its pattern, and what that walks. Its type is the expansion, not a tuple of it.
+    Expansion(Box<(Node, Walked)>),
+    /// An integer generic parameter.
+    GenericValue(Type),
     KeyPath(Box<KeyPathNode>),
     KeyPathRoot,
     /// An index in a key path: evaluated once, into this local.
@@ -111,6 +116,22 @@ impl Node {
             NodeKind::Type(ty) => Some(ty),
             _ => None,
         }
+    }
+
+    pub(super) fn site(&self) -> Option<SiteId> {
+        match self.kind {
+            NodeKind::Use { site, .. } => Some(site),
+            _ => None,
+        }
+    }
+
+    /// A postfix expression, then its base, and so on.
+    pub(crate) fn spine(&self) -> impl Iterator<Item = &Node> {
+        std::iter::successors(Some(self), |node| match &node.kind {
+            NodeKind::Use { base, .. } => base.as_deref(),
+            NodeKind::Force(base) | NodeKind::Bind(base, _) | NodeKind::Chain(base, _) => Some(base),
+            _ => None,
+        })
     }
 
     /// Whether a `?` in this postfix expression unwraps a value, rather than naming an optional type.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use apus_source::{Name, Span};
 use apus_types::{FunctionParam, Parameter};
 
-use super::Arg;
+use super::{Arg, expansion_parts};
 
 /// The arguments that one parameter takes, by position.
 #[derive(Clone, Debug)]
@@ -34,12 +34,15 @@ pub(crate) enum LabelMistake {
 
 /// The parameters of a function value, which have no labels and no defaults.
 pub(super) fn unlabelled(params: &[FunctionParam]) -> Vec<Parameter> {
-    let parameter = |&passing| Parameter {
-        is_wrapped: false,
+    let parameter = |&passing: &FunctionParam| Parameter {
         label: None,
         name: Name::default(),
         span: Span::NONE,
-        passing,
+        passing: FunctionParam {
+            is_variadic: passing.is_variadic || expansion_parts(passing.ty).is_some(),
+            ..passing
+        },
+        is_wrapped: false,
         has_default: false,
         is_implicitly_unwrapped: false,
     };
@@ -63,6 +66,9 @@ pub(super) fn match_arguments(
                 let mut later =
                     params[position + 1..].iter().take_while(|later| Some(later.label) != next_label);
                 !is_optional(param) || (takes_closure(param) && later.all(is_optional))
+            }
+            Some(label) if param.is_wrapped && label.starts_with('$') => {
+                param.label.is_none_or(|own| own == label[1..])
             }
             label => label == param.label,
         });

@@ -21,6 +21,8 @@ pub(super) struct Bounds {
     pub defaults: Types,
     /// Another constraint will say what it is.
     pub is_produced: bool,
+    /// A body or a context that is not yet known will say more about it.
+    awaits_more: bool,
     /// A member lookup or a body waits for it.
     pub is_awaited: bool,
     /// It is an argument of a site that is still to be chosen.
@@ -33,6 +35,7 @@ pub(super) type AllBounds = BTreeMap<u32, Bounds>;
 impl Solver<'_, '_, '_> {
     pub(super) fn collect_bounds(&self, constraints: &[Constraint]) -> AllBounds {
         let mut all = AllBounds::new();
+        let mut dependencies = Vec::new();
         for constraint in constraints {
             for ty in self.types_of(constraint) {
                 self.for_each_variable(ty, &mut |variable| _ = all.entry(variable).or_default());
@@ -64,7 +67,7 @@ impl Solver<'_, '_, '_> {
                 Relation::Suits(variable) => update(left, &|bounds| bounds.merged.push(variable)),
                 Relation::Associated(_) | Relation::TypeOf => {
                     update(right, &|bounds| bounds.is_produced = true);
-                    update(left, &|bounds| bounds.is_awaited = true);
+                    dependencies.push((left, right));
                 }
                 Relation::Flatten => {
                     update(right, &|bounds| bounds.is_produced = true);
@@ -83,7 +86,18 @@ impl Solver<'_, '_, '_> {
                         });
                     }
                 }
+                // The context of a literal or closure has the first word on its elements or result.
+                Relation::Resolved => match self.origin(left) {
+                    Some(Origin::Closure(shape)) => update(shape.result, &|bounds| bounds.awaits_more = true),
+                    Some(origin) => origin
+                        .parts()
+                        .into_iter()
+                        .for_each(|part| update(part, &|bounds| bounds.awaits_more = true)),
+                    None => {}
+                },
+                Relation::Repeat(_) => update(left, &|bounds| bounds.is_produced = true),
                 Relation::Body(index) => {
+                    update(left, &|bounds| bounds.awaits_more = true);
                     for &(_, input) in &self.deferred_bodies[index as usize].inputs {
                         self.for_each_variable(input, &mut |variable| {
                             all.entry(variable).or_default().is_awaited = true
@@ -91,6 +105,14 @@ impl Solver<'_, '_, '_> {
                     }
                 }
                 _ => {}
+            }
+        }
+        for (base, member) in dependencies {
+            let is_awaited = self
+                .unbound(member)
+                .is_some_and(|member| all[&member].is_awaited || !all[&member].sinks.is_empty());
+            if let Some(base) = self.unbound(base).and_then(|base| all.get_mut(&base)) {
+                base.is_awaited |= is_awaited;
             }
         }
         all
@@ -129,7 +151,8 @@ impl Solver<'_, '_, '_> {
 
     /// Whether every value that reaches the variable has a known type or takes the one that it is given.
     pub(super) fn is_complete(&self, variable: u32, all: &AllBounds) -> bool {
-        all[&variable].sources.iter().all(|&source| !matches!(self.origin_of(source), Origin::Plain))
+        !all[&variable].awaits_more
+            && all[&variable].sources.iter().all(|&source| !matches!(self.origin_of(source), Origin::Plain))
     }
 
     /// The types to try for a variable with lower bounds: their join, then what its uses ask for.

@@ -19,7 +19,7 @@ impl Solver<'_, '_, '_> {
             }
             SiteKind::Call(_) => {
                 let name = Name::from(if base.instance_type().is_some() { "init" } else { "callAsFunction" });
-                (self.members(base, name), name)
+                ([self.members(base, name), self.dynamic_calls(base, site)].concat(), name)
             }
             SiteKind::Delegation(_) => (self.members(base.metatype(), site.name), site.name),
             SiteKind::ImplicitMember(_) => (self.implicit_members(base, site.name), site.name),
@@ -43,7 +43,7 @@ impl Solver<'_, '_, '_> {
             candidate
                 .decl()
                 .and_then(|decl| self.program.decl(decl).storage())
-                .is_some_and(|it| !it.is_settable)
+                .is_none_or(|it| !it.is_settable)
         };
         if site.is_written && !found.iter().all(is_read_only) {
             for candidate in found.iter_mut().filter(|candidate| is_read_only(candidate)) {
@@ -103,9 +103,15 @@ impl Solver<'_, '_, '_> {
         if site.name == "subscript" {
             if matches!(site.arguments(), [only] if only.label.is_some_and(|label| label == "keyPath")) {
                 found.extend(self.key_path_subscripts(base));
+            } else if site
+                .arguments()
+                .iter()
+                .all(|arg| arg.label.is_none_or(|label| label != "dynamicMember"))
+            {
+                found.extend(self.dynamic_members(base, true));
             }
         } else if found.is_empty() {
-            found = self.dynamic_members(base);
+            found = self.dynamic_members(base, false);
         }
         found
     }
@@ -181,22 +187,5 @@ impl Solver<'_, '_, '_> {
                 subscripts.iter().map(move |&decl| Candidate::new(Target::Decl(decl), Some(root)))
             })
             .collect()
-    }
-
-    fn dynamic_members(&self, base: Type) -> Vec<Candidate> {
-        let owner = base.instance_type().unwrap_or(base);
-        let classes =
-            self.class_ancestors(owner).into_iter().chain([owner]).filter_map(|ty| Some(ty.as_nominal()?.0));
-        let mut declarers = classes.chain(self.checker.protocols_of(owner, self.environment));
-        if !declarers.any(|decl| self.program.decl(decl).attributes.is_dynamic_member_lookup) {
-            return Vec::new();
-        }
-        let is_lookup =
-            |&decl: &DeclId| self.program.decl(decl).labels == [Some(Name::from("dynamicMember"))];
-        let subscripts = self
-            .members(base, Name::from("subscript"))
-            .into_iter()
-            .filter_map(|it| it.decl().filter(is_lookup));
-        subscripts.map(|decl| Candidate::new(Target::DynamicMember(decl), Some(owner))).collect()
     }
 }

@@ -42,6 +42,8 @@ pub(crate) enum Relation {
     Overload(SiteId),
     /// The left type is the result of the deferred body with this index.
     Body(u32),
+    /// The left type is the list that the repetition with this index gives.
+    Repeat(u32),
 }
 
 /// What the constrained expression is to its surroundings, for the wording of a mistake.
@@ -107,6 +109,7 @@ impl Solver<'_, '_, '_> {
             Relation::Convert => self.convert(left, right, blame),
             Relation::ClosureResult => self.closure_result(left, right, blame),
             Relation::Overload(site) => self.narrow(site),
+            Relation::Repeat(index) => self.unroll(index, left, blame),
             Relation::Pointer { is_inout } => self.pass_as_pointer(left, right, is_inout, blame),
             Relation::Body(_) if self.resolve(left).has_variable() => {
                 self.postpone(relation, left, right, blame)
@@ -171,11 +174,13 @@ impl Solver<'_, '_, '_> {
         match constraint.relation {
             Relation::Overload(site) => types.extend(self.sites[site.index()].inputs()),
             Relation::Body(index) => {
-                types.extend(self.deferred_bodies[index as usize].inputs.iter().map(|input| input.1))
+                let body = &self.deferred_bodies[index as usize];
+                types.extend(body.inputs.iter().map(|input| input.1).chain(body.builder));
             }
             Relation::Suits(variable) | Relation::KeyPath(variable) => {
                 types.extend(self.variables[variable as usize].origin.parts());
             }
+            Relation::Repeat(index) => types.extend(self.repetitions[index as usize].inputs()),
             Relation::Resolved => {
                 types.extend(self.origin(constraint.left).map(Origin::parts).unwrap_or_default())
             }

@@ -9,11 +9,13 @@ mod arguments;
 mod bounds;
 mod candidates;
 mod constraint;
+mod dynamic;
 mod failure;
 mod opening;
 mod operators;
 mod origins;
 mod overloads;
+mod packs;
 mod ranking;
 mod relations;
 mod score;
@@ -32,8 +34,9 @@ pub(super) use failure::{Failure, Problem};
 pub(super) use origins::{
     Capability, ClosureParam, ClosureShape, DeferredBody, KeyPathShape, Literal, Origin,
 };
+pub(super) use packs::{expansion, expansion_parts};
 pub(super) use ranking::Rank;
-pub(super) use relations::reordering;
+pub(super) use relations::{reordering, same_form};
 pub(super) use score::{Penalty, Score};
 pub(super) use site::{Arg, Candidate, Choice, Site, SiteId, SiteKind, Target};
 
@@ -73,6 +76,7 @@ pub(super) struct Solver<'s, 'c, 'a> {
     sites: Vec<Rc<Site>>,
     choices: Vec<Option<Rc<Choice>>>,
     deferred_bodies: Vec<Rc<DeferredBody>>,
+    repetitions: Vec<Rc<packs::Repetition>>,
     trail: Vec<Change>,
     pending: Vec<Constraint>,
     score: Score,
@@ -100,6 +104,7 @@ impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
             sites: Vec::new(),
             choices: Vec::new(),
             deferred_bodies: Vec::new(),
+            repetitions: Vec::new(),
             trail: Vec::new(),
             pending: Vec::new(),
             score: Score::default(),
@@ -125,6 +130,15 @@ impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
     pub(super) fn variable(&mut self, origin: Origin, span: Span) -> Type {
         self.variables.push(Variable { value: None, origin, span });
         Type::new(TypeKind::Variable(self.variables.len() as u32 - 1))
+    }
+
+    /// `ty` with new unknowns for those that it has from another solver.
+    pub(super) fn with_own_unknowns(&mut self, ty: Type, span: Span) -> Type {
+        let mut own: FxHashMap<Type, Type> = FxHashMap::default();
+        ty.transform(&mut |part| {
+            matches!(part.kind(), TypeKind::Variable(_))
+                .then(|| *own.entry(part).or_insert_with(|| self.fresh(span)))
+        })
     }
 
     /// Follows bound variables at the top of `ty` only.
@@ -155,7 +169,11 @@ impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
         if !ty.has_variable() {
             return ty;
         }
-        let resolved = self.head(ty).map_children(&mut |child| self.resolve(child));
+        let head = self.head(ty);
+        let mut resolved = head.map_children(&mut |child| self.resolve(child));
+        if packs::has_list_variable(head) {
+            resolved = packs::spliced(resolved);
+        }
         match resolved.as_function() {
             Some(function) if function.throws.is_some_and(|thrown| self.program.is_uninhabited(thrown)) => {
                 Type::new(TypeKind::Function(apus_types::FunctionType { throws: None, ..function.clone() }))

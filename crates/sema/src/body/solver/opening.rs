@@ -4,18 +4,23 @@ use std::rc::Rc;
 
 use apus_source::Name;
 use apus_types::{
-    Convention, DeclId, DeclKind, FunctionParam, Parameter, Requirement, Type, TypeKind, Types,
+    Convention, DeclId, DeclKind, FunctionParam, GenericParamKind, Parameter, Requirement, Type, TypeKind,
+    Types,
 };
 
 use super::arguments::{match_arguments, unlabelled};
+use super::packs::{Repeated, expansion_parts};
 use super::{
-    Arg, Blame, Candidate, Change, Choice, Literal, Matched, Origin, Outcome, Penalty, Problem, Relation,
-    Role, Site, SiteId, SiteKind, Solver, Target,
+    Arg, Blame, Candidate, Change, Choice, Matched, Origin, Outcome, Penalty, Problem, Relation, Role, Site,
+    SiteId, SiteKind, Solver, Target,
 };
+use crate::body::functions::concrete_default;
 
 /// The generic arguments of one use of a declaration.
 pub(super) struct Opening {
     pub args: Types,
+    /// The positions of the arguments that are packs.
+    pub packs: Vec<usize>,
     /// What `Self` means in a class's member.
     dynamic_self: Option<Type>,
     /// The unknowns made for associated types so far, so that each has one.
@@ -24,7 +29,7 @@ pub(super) struct Opening {
 
 impl Opening {
     pub(super) fn new(args: Types) -> Opening {
-        Opening { args, dynamic_self: None, members: Vec::new() }
+        Opening { args, packs: Vec::new(), dynamic_self: None, members: Vec::new() }
     }
 }
 
@@ -87,9 +92,10 @@ impl Solver<'_, '_, '_> {
             Target::Decl(decl) if self.program.decl(decl).is_type() => {
                 choice.ty = self.nested_type(&site, decl, candidate.base)
             }
-            Target::Decl(decl) | Target::Unbound(decl) | Target::DynamicMember(decl) => {
-                self.open_decl(&site, decl, &mut choice)?
-            }
+            Target::Decl(decl)
+            | Target::Unbound(decl)
+            | Target::DynamicMember(decl)
+            | Target::DynamicCall(decl) => self.open_decl(&site, decl, &mut choice)?,
         }
         if choice.ty.has_error() {
             return Err(self.fail(blame, Problem::Reported));
@@ -99,7 +105,12 @@ impl Solver<'_, '_, '_> {
         } else {
             choice.ty
         };
-        if site.args.is_some() && choice.matched.is_none() {
+        let takes_arguments = match candidate.target {
+            Target::DynamicCall(_) => true,
+            Target::DynamicMember(_) => site.name == "subscript",
+            _ => choice.matched.is_some(),
+        };
+        if site.args.is_some() && !takes_arguments {
             let call = self.new_site(Site {
                 kind: SiteKind::Call(value),
                 labels: None,
@@ -149,6 +160,7 @@ impl Solver<'_, '_, '_> {
         let blame = site.blame();
         let program = self.program;
         let mut opening = self.open_context(decl, choice.candidate.base, blame);
+        opening.dynamic_self = site.subclass.or(opening.dynamic_self);
         let is_called = site.args.is_some() && self.parameters(&choice.candidate).is_some();
         if is_called {
             let params = &program.callable(decl).params;
@@ -195,7 +207,12 @@ impl Solver<'_, '_, '_> {
         while args.len() < self.program.signature(decl).params.len() {
             args.push(self.fresh(blame.span));
         }
-        Opening { dynamic_self: base, ..Opening::new(args) }
+        let params = self.program.signature(decl).params.iter().zip(&args).enumerate();
+        let packs = params
+            .filter(|(_, (param, arg))| param.kind == GenericParamKind::Pack && !arg.is_abstract())
+            .map(|(index, _)| index)
+            .collect();
+        Opening { dynamic_self: base, packs, ..Opening::new(args) }
     }
 
     fn open_callable(
@@ -214,6 +231,29 @@ impl Solver<'_, '_, '_> {
                 ..param.passing
             });
         }
+        for (index, param) in params.iter_mut().enumerate() {
+            let given = choice
+                .matched
+                .as_ref()
+                .and_then(|matched| site.arguments()[matched[index].positions()].first());
+            let is_defaulted =
+                choice.matched.as_ref().is_some_and(|matched| matches!(matched[index], Matched::Default));
+            if is_defaulted && let Some(default) = concrete_default(self.checker, decl, index as u32) {
+                self.convert(default, param.ty, blame)?;
+            }
+            if callable.params[index].is_wrapped {
+                let is_projection =
+                    given.and_then(|arg| arg.label).is_some_and(|label| label.starts_with('$'));
+                param.ty = self.body.wrapper_member_type(param.ty, is_projection);
+            }
+            if let Some(Origin::Closure(shape)) = given.and_then(|arg| self.origin(arg.ty))
+                && let Some(builder) = shape.builder
+            {
+                let declared = self.checker.parameter_builder(decl, index).unwrap_or(Type::void());
+                let declared = self.open_type(declared, opening, blame)?;
+                self.unify(builder, declared, blame)?;
+            }
+        }
         let mut result = self.open_type(callable.result, opening, blame)?;
         if let (Some(initializer), Some(base)) =
             (self.program.decl(decl).initializer(), choice.candidate.base)
@@ -222,6 +262,10 @@ impl Solver<'_, '_, '_> {
         }
         if let Some(matched) = &choice.matched {
             self.pass_arguments(site, &params, matched)?;
+            return Ok(result);
+        }
+        if let Target::DynamicCall(_) = choice.candidate.target {
+            self.pass_dynamically(site, decl, params[0].ty)?;
             return Ok(result);
         }
         if let Target::DynamicMember(_) = choice.candidate.target {
@@ -241,23 +285,25 @@ impl Solver<'_, '_, '_> {
         })
     }
 
-    /// Relates the index of a `subscript(dynamicMember:)`, a key path or a string, to the site's name.
-    fn look_up_dynamically(&mut self, site: &Site, index: Type) -> Outcome {
-        match index.as_nominal() {
-            Some((_, &[root, value])) if self.program.is_class(index) => {
-                let member =
-                    self.new_site(Site::new(SiteKind::Member(root), site.name, None, value, site.span));
-                self.narrow(member)
-            }
-            _ => {
-                let name = self.contextual(Origin::Literal(Literal::String), site.span);
-                self.convert(name, index, site.blame())
-            }
-        }
-    }
-
     fn pass_arguments(&mut self, site: &Site, params: &[FunctionParam], matched: &[Matched]) -> Outcome {
         for (param, matched) in params.iter().zip(matched) {
+            if is_pack(param) {
+                let given =
+                    Type::unlabelled_tuple(site.arguments()[matched.positions()].iter().map(|arg| arg.ty));
+                let own = self.fresh_like(
+                    &site.arguments()[matched.positions()].iter().map(|arg| arg.ty).collect::<Types>(),
+                    site.blame(),
+                );
+                let expected = param.ty.as_tuple().map_or(param.ty, |list| list[0].ty);
+                let shaped = Type::new(TypeKind::Pack(own.clone()));
+                self.unify(
+                    Type::new(TypeKind::Pack([expected].into_iter().collect())),
+                    shaped,
+                    site.blame(),
+                )?;
+                self.convert(given, Type::unlabelled_tuple(own), Blame::new(site.span, Role::Argument))?;
+                continue;
+            }
             let expected = self.argument_type(param);
             for arg in &site.arguments()[matched.positions()] {
                 let blame = Blame::new(arg.span, Role::Argument);
@@ -307,7 +353,9 @@ impl Solver<'_, '_, '_> {
             self.program.decl(decl).parent.map_or(0, |parent| self.program.signature(parent).params.len());
         let params = &self.program.callable(decl).params;
         let openable = |(param, matched): (&Parameter, &Matched)| {
-            let generic = param.passing.ty.instance_type().unwrap_or(param.passing.ty);
+            let declared = param.passing.ty;
+            let generic =
+                declared.instance_type().or(self.program.wrapped_type(declared)).unwrap_or(declared);
             let (&TypeKind::Param { index, .. }, &Matched::One(position)) = (generic.kind(), matched) else {
                 return None;
             };
@@ -370,6 +418,10 @@ impl Solver<'_, '_, '_> {
         };
         let mut unchanged = Opening::new(Types::new());
         let opening = opening.unwrap_or(&mut unchanged);
+        let packs = self.mentioned_packs(Type::unlabelled_tuple([left, right.unwrap_or(left)]), opening);
+        if !packs.is_empty() {
+            return self.repeat(Repeated::Requirement(requirement), packs, opening, blame).map(drop);
+        }
         let left = self.open_type(left, opening, blame)?;
         let right = right.map_or(Ok(left), |right| self.open_type(right, opening, blame))?;
         self.relate(relation, left, right, blame)
@@ -388,6 +440,15 @@ impl Solver<'_, '_, '_> {
             _ if !ty.has_param() && !ty.has_member() && !ty.has_dynamic_self() => ty,
             TypeKind::Member { .. } if opening.args.is_empty() && is_member_of_opaque(ty) => ty,
             TypeKind::Param { index, .. } => opening.args.get(*index as usize).copied().unwrap_or(ty),
+            TypeKind::PackExpansion { pattern, count } if !opening.packs.is_empty() => {
+                let packs = self.mentioned_packs(Type::unlabelled_tuple([*count, *pattern]), opening);
+                let list = match (pattern.kind(), packs.first()) {
+                    (_, None) => ty,
+                    (TypeKind::Param { index, .. }, _) if pattern == count => opening.args[*index as usize],
+                    _ => self.repeat(Repeated::Pattern(*pattern), packs, opening, blame)?,
+                };
+                if list == ty { ty } else { self.list_variable(list, blame)? }
+            }
             TypeKind::DynamicSelf(class) => {
                 return opening.dynamic_self.map_or_else(|| self.open_type(*class, opening, blame), Ok);
             }
@@ -435,4 +496,9 @@ fn is_member_of_opaque(ty: Type) -> bool {
         TypeKind::Member { base, .. } => is_member_of_opaque(*base),
         kind => matches!(kind, TypeKind::Opaque { .. }),
     }
+}
+
+/// Whether the parameter is written `repeat T`.
+fn is_pack(param: &FunctionParam) -> bool {
+    expansion_parts(param.ty).is_some() || (param.is_variadic && param.ty.as_tuple().is_some())
 }

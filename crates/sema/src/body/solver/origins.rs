@@ -5,9 +5,9 @@ use std::rc::Rc;
 use apus_source::{Name, Span};
 use apus_syntax as syntax;
 use apus_types::tree::LocalId;
-use apus_types::{FunctionParam, FunctionType, Type, Types};
+use apus_types::{FunctionParam, FunctionType, Type, TypeKind, Types};
 
-use super::{Blame, Outcome, Penalty, Problem, Relation, Role, SiteId, Solver, Target};
+use super::{Blame, Outcome, Penalty, Problem, Relation, Role, SiteId, Solver, Target, expansion_parts};
 use crate::body::results::Inferred;
 use crate::body::scope::Locals;
 
@@ -38,6 +38,7 @@ pub(crate) enum Literal {
     Scalar,
     Array {
         element: Type,
+        count: usize,
     },
     Dictionary {
         key: Type,
@@ -51,6 +52,8 @@ pub(crate) struct ClosureShape {
     pub is_result_written: bool,
     pub throws: Option<Type>,
     pub is_thrown_type_written: bool,
+    /// Where the parameter may turn out to have a result builder: that builder, or `Void` for none.
+    pub builder: Option<Type>,
 }
 
 pub(crate) struct ClosureParam {
@@ -78,6 +81,7 @@ pub(crate) struct DeferredBody {
     /// A closure, or an `if` or `switch` expression.
     pub expr: syntax::ExprId,
     pub locals: Locals,
+    pub builder: Option<Type>,
     /// The parameters and captures that it mentions, with their types in this solver.
     pub inputs: Vec<(LocalId, Type)>,
 }
@@ -86,11 +90,15 @@ impl Origin {
     /// The types that become related to the variable's once that is known.
     pub(super) fn parts(&self) -> Types {
         match self {
-            Origin::Literal(Literal::Array { element }) => [*element].into_iter().collect(),
+            Origin::Literal(Literal::Array { element, .. }) => [*element].into_iter().collect(),
             Origin::Literal(Literal::Dictionary { key, value }) => [*key, *value].into_iter().collect(),
-            Origin::Closure(shape) => {
-                shape.params.iter().map(|param| param.passing.ty).chain([shape.result]).collect()
-            }
+            Origin::Closure(shape) => shape
+                .params
+                .iter()
+                .map(|param| param.passing.ty)
+                .chain([shape.result])
+                .chain(shape.builder)
+                .collect(),
             Origin::KeyPath(shape) => [shape.root, shape.value].into_iter().collect(),
             _ => Types::new(),
         }
@@ -160,6 +168,13 @@ impl Solver<'_, '_, '_> {
     }
 
     fn suit_literal(&mut self, literal: Literal, ty: Type, blame: Blame) -> Outcome {
+        if let (Literal::Array { element, count }, Some(&[length, stored])) =
+            (literal, self.program.library_args(ty, "InlineArray"))
+        {
+            self.score.charge(Penalty::NonDefaultLiteral);
+            self.unify(Type::new(TypeKind::Integer(count as i64)), length, blame)?;
+            return self.unify(element, stored, blame);
+        }
         if self.program.library_args(ty, literal.default_name()).is_none() {
             let protocol = self.program.library_decl(literal.protocol());
             if protocol.is_none_or(|protocol| self.conform(ty, protocol, blame).is_err()) {
@@ -170,7 +185,7 @@ impl Solver<'_, '_, '_> {
         let mut associate =
             |name: &str, part: Type| self.relate(Relation::Associated(Name::from(name)), ty, part, blame);
         match literal {
-            Literal::Array { element } => associate("ArrayLiteralElement", element),
+            Literal::Array { element, .. } => associate("ArrayLiteralElement", element),
             Literal::Dictionary { key, value } => {
                 associate("Key", key).and_then(|()| associate("Value", value))
             }
@@ -179,6 +194,13 @@ impl Solver<'_, '_, '_> {
     }
 
     fn suit_closure(&mut self, shape: &ClosureShape, function: &FunctionType, blame: Blame) -> Outcome {
+        let mut function = function;
+        if function.params.iter().any(|param| expansion_parts(param.ty).is_some()) {
+            let own =
+                Type::function(shape.params.iter().map(|param| param.passing).collect(), shape.result, None);
+            let expected = Type::new(TypeKind::Function(function.clone()));
+            function = self.aligned(expected, own, blame)?.0.as_function().unwrap_or(function);
+        }
         if shape.params.len() == function.params.len() {
             for (own, expected) in shape.params.iter().zip(&function.params) {
                 if own.is_type_written && own.passing.is_inout() != expected.is_inout() {
@@ -311,7 +333,8 @@ impl Solver<'_, '_, '_> {
         let inputs: Vec<(LocalId, Type)> =
             deferred.inputs.iter().map(|&(local, ty)| (local, self.resolve(ty))).collect();
         let template = self.resolve(result);
-        let found = self.body.infer_results(&deferred, &inputs, template);
+        let builder = deferred.builder.map(|builder| self.resolve(builder));
+        let found = self.body.infer_results(&deferred, &inputs, builder, template);
         for inferred in found.iter() {
             let ty = match inferred {
                 Inferred::Type(ty) => *ty,

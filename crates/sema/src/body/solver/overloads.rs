@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use apus_types::{Type, TypeKind, Types};
 
+use super::packs::has_list_variable;
 use super::{
     Candidate, Literal, Origin, Outcome, Problem, Rank, Relation, Score, Site, SiteId, SiteKind, Solver,
 };
@@ -68,7 +69,10 @@ impl Solver<'_, '_, '_> {
             }
             _ => None,
         };
-        self.unbound(base).is_none() && inner.is_none_or(|inner| self.unbound(inner).is_none())
+        let is_list_open = has_list_variable(base) && has_list_variable(self.resolve(base));
+        !is_list_open
+            && self.unbound(base).is_none()
+            && inner.is_none_or(|inner| self.unbound(inner).is_none())
     }
 
     /// Whether each argument has a known type or will take the one that it is given.

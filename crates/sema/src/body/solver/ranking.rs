@@ -136,7 +136,10 @@ impl Solver<'_, '_, '_> {
         let blame = Blame::new(Span::NONE, Role::Argument);
         let mut solver = Solver::new(self.body);
         solver.environment = Some(from.0);
-        let shares_context = solver.program.owner(to.0).is_some()
+        let is_operator =
+            !solver.program.decl(to.0).name.starts_with(|first: char| first.is_alphabetic() || first == '_');
+        let shares_context = !is_operator
+            && solver.program.owner(to.0).is_some()
             && solver.program.owner(from.0) == solver.program.owner(to.0);
         let base: Option<Type> = solver
             .program

@@ -25,7 +25,7 @@ impl Solver<'_, '_, '_> {
     }
 
     pub(super) fn unify(&mut self, left: Type, right: Type, blame: Blame) -> Outcome {
-        let (left, right) = (self.head(left), self.head(right));
+        let (left, right) = self.aligned(left, right, blame)?;
         match (left.kind(), right.kind()) {
             _ if left == right || left.has_error() || right.has_error() => Ok(()),
             // The variable that says more about itself stays.
@@ -44,6 +44,10 @@ impl Solver<'_, '_, '_> {
                 };
                 self.unify_parts(left, right, &parts(first), &parts(second), blame)
             }
+            (
+                TypeKind::PackExpansion { pattern: first, .. },
+                TypeKind::PackExpansion { pattern: second, .. },
+            ) => self.unify(*first, *second, blame),
             _ if same_form(left, right) => {
                 self.unify_parts(left, right, &children(left), &children(right), blame)
             }
@@ -65,7 +69,7 @@ impl Solver<'_, '_, '_> {
     }
 
     pub(super) fn convert(&mut self, from: Type, to: Type, blame: Blame) -> Outcome {
-        let (from, to) = (self.head(from), self.head(to));
+        let (from, to) = self.aligned(from, to, blame)?;
         if from == to || from.has_error() || to.has_error() {
             return Ok(());
         }
@@ -357,10 +361,12 @@ pub(super) fn children(ty: Type) -> Types {
 }
 
 /// Whether two types differ in their children at most.
-pub(super) fn same_form(left: Type, right: Type) -> bool {
+pub(crate) fn same_form(left: Type, right: Type) -> bool {
     match (left.kind(), right.kind()) {
         (TypeKind::Nominal { decl, .. }, TypeKind::Nominal { decl: other, .. }) => decl == other,
         (TypeKind::Tuple(first), TypeKind::Tuple(second)) => compatible_labels(first, second),
+        (TypeKind::Pack(first), TypeKind::Pack(second)) => first.len() == second.len(),
+        (TypeKind::PackExpansion { .. }, TypeKind::PackExpansion { .. }) => true,
         (TypeKind::Metatype(_), TypeKind::Metatype(_))
         | (TypeKind::ExistentialMetatype(_), TypeKind::ExistentialMetatype(_)) => true,
         (TypeKind::Existential(_), TypeKind::Existential(_))

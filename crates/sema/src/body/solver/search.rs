@@ -216,10 +216,9 @@ impl Solver<'_, '_, '_> {
             !bounds.is_produced && matches!(solver.origin_of(variable), Origin::Plain)
         };
         let is_ready = |solver: &Self, body: u32| {
-            solver.deferred_bodies[body as usize]
-                .inputs
-                .iter()
-                .all(|&(_, input)| !solver.resolve(input).has_variable())
+            let body = &solver.deferred_bodies[body as usize];
+            body.builder.is_none_or(|builder| solver.unbound(builder).is_none())
+                && body.inputs.iter().all(|&(_, input)| !solver.resolve(input).has_variable())
         };
 
         self.overload_step(&sites, |solver, site| site.args.is_some() && solver.are_arguments_settled(site))
@@ -248,8 +247,9 @@ impl Solver<'_, '_, '_> {
             .or_else(|| self.origin_step(&all, |bounds, _| bounds.is_awaited))
             .or_else(|| self.lower_bound_step(&all, is_free))
             .or_else(|| self.operator_step(&sites, &all))
+            .or_else(|| self.protocol_member_step(&sites, &all))
             .or_else(|| self.origin_step(&all, |_, _| true))
-            .or_else(|| self.last_resort(&sites, &all))
+            .or_else(|| self.last_resort(&all))
             .unwrap_or_else(|| Step::Fail(self.stuck(part, &sites)))
     }
 
@@ -342,7 +342,7 @@ impl Solver<'_, '_, '_> {
                 .map(|ty| self.resolve(ty))
                 .filter(|ty| !ty.has_variable()),
         );
-        guesses.push(self.program.bool_type());
+        guesses.extend([self.program.bool_type(), self.program.int_type()]);
         let candidates = self.operator_candidates(site, Some(&distinct(guesses))).unwrap_or_default();
         Some(
             self.try_candidates(*id, candidates)
@@ -350,18 +350,9 @@ impl Solver<'_, '_, '_> {
         )
     }
 
-    /// Decides a variable from nothing but its uses.
-    fn last_resort(&mut self, sites: &[(SiteId, Rc<Site>)], all: &AllBounds) -> Option<Step> {
-        if let Some((&variable, bounds)) =
-            all.iter().find(|(_, bounds)| !bounds.is_produced && !bounds.upper.is_empty())
-        {
-            return Some(Step::Bind(
-                variable,
-                distinct(bounds.upper.iter().flat_map(|&upper| self.unwrappings(upper)).collect()),
-            ));
-        }
+    /// `.bold` where a `T: Style` is wanted.
+    fn protocol_member_step(&mut self, sites: &[(SiteId, Rc<Site>)], all: &AllBounds) -> Option<Step> {
         for (id, site) in sites {
-            // `.bold` where a `T: Style` is wanted.
             let (SiteKind::ImplicitMember(_), Some(base)) =
                 (&site.kind, site.base().and_then(|base| self.unbound(base)))
             else {
@@ -380,6 +371,19 @@ impl Solver<'_, '_, '_> {
                         .map_or_else(Step::Fail, |viable| Step::Overload(*id, viable)),
                 );
             }
+        }
+        None
+    }
+
+    /// Decides a variable from nothing but its uses.
+    fn last_resort(&mut self, all: &AllBounds) -> Option<Step> {
+        if let Some((&variable, bounds)) =
+            all.iter().find(|(_, bounds)| !bounds.is_produced && !bounds.upper.is_empty())
+        {
+            return Some(Step::Bind(
+                variable,
+                distinct(bounds.upper.iter().flat_map(|&upper| self.unwrappings(upper)).collect()),
+            ));
         }
         let with_lower = self.lower_bound_step(all, |_, _, _| true);
         with_lower

@@ -31,6 +31,8 @@ pub(crate) struct Site {
     pub result: Type,
     /// It is assigned to or passed `inout`, so overloads with a setter come first.
     pub is_written: bool,
+    /// Through `super`: the class that `Self` still means.
+    pub subclass: Option<Type>,
     pub span: Span,
 }
 
@@ -77,6 +79,8 @@ pub(crate) enum Target {
     Unbound(DeclId),
     /// A `subscript(dynamicMember:)`.
     DynamicMember(DeclId),
+    /// A `dynamicallyCall` method.
+    DynamicCall(DeclId),
     TupleElement(u32),
     /// The site's operand itself, of this type.
     Value(Type),
@@ -93,7 +97,10 @@ impl Candidate {
 
     pub(crate) fn decl(&self) -> Option<DeclId> {
         match self.target {
-            Target::Decl(decl) | Target::Unbound(decl) | Target::DynamicMember(decl) => Some(decl),
+            Target::Decl(decl)
+            | Target::Unbound(decl)
+            | Target::DynamicMember(decl)
+            | Target::DynamicCall(decl) => Some(decl),
             _ => None,
         }
     }
@@ -112,7 +119,17 @@ pub(crate) struct Choice {
 
 impl Site {
     pub(crate) fn new(kind: SiteKind, name: Name, args: Option<Rc<[Arg]>>, result: Type, span: Span) -> Site {
-        Site { kind, name, labels: None, args, generic_args: None, result, is_written: false, span }
+        Site {
+            kind,
+            name,
+            labels: None,
+            args,
+            generic_args: None,
+            result,
+            is_written: false,
+            subclass: None,
+            span,
+        }
     }
 
     pub(super) fn base(&self) -> Option<Type> {
