@@ -86,7 +86,7 @@ impl<'p> Generator<'p> {
         let result = static_self(callable.result);
         match self.program.decl(decl).kind {
             DeclKind::Accessor(AccessorKind::Read) => coroutine(params, result, Convention::Borrowed),
-            DeclKind::Accessor(AccessorKind::Modify) => coroutine(params, result, Convention::Inout),
+            DeclKind::Accessor(AccessorKind::Modify) => self.modify_signature(decl, params, result),
             _ => Signature { throws: callable.throws, ..Signature::new(params, result) },
         }
     }
@@ -126,8 +126,21 @@ impl<'p> Generator<'p> {
                 params.insert(0, Param::new(ty, Convention::Owned));
                 Signature::new(params, Type::void())
             }
-            _ => coroutine(params, ty, Convention::Inout),
+            _ => self.modify_signature(decl, params, ty),
         }
+    }
+
+    /// Outside the library, a flag before `self` tells the coroutine whether the access has ended in an error.
+    fn modify_signature(&self, decl: DeclId, mut params: Vec<Param>, ty: Type) -> Signature {
+        let program = self.program;
+        if !program.is_library(decl) {
+            let position = params.len() - usize::from(program.owner(decl).is_some());
+            params.insert(
+                position,
+                Param { may_alias: true, ..Param::new(program.bool_type(), Convention::Inout) },
+            );
+        }
+        coroutine(params, ty, Convention::Inout)
     }
 
     /// `Self` inside a member.

@@ -75,7 +75,7 @@ impl Emitter<'_> {
                 let place = this.underlying_place(decl, &operands);
                 this.modify(&place)
             };
-            this.build().effect(Op::Yield, &[address]);
+            this.suspend(address);
         });
         if let Some(observer) = storage.accessor(AccessorKind::DidSet).filter(|_| is_simply_observed) {
             self.notify(observer, None, &operands);

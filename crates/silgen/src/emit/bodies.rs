@@ -72,7 +72,7 @@ impl Emitter<'_> {
 
     /// Binds the declared parameters, and returns the others.
     pub(super) fn bind_params(&mut self) -> Values {
-        let mut params = Values::from_slice(self.function.params());
+        let mut params = self.ordinary_params();
         let declared = &self.body.closures[self.closure].params;
         for (&local, value) in declared.iter().zip(params.drain(..declared.len())) {
             self.bind_param(local, value);
@@ -95,7 +95,7 @@ impl Emitter<'_> {
 
     /// Holds the parameters that are owned, and returns them all.
     pub(super) fn hold_params(&mut self) -> Values {
-        let params = Values::from_slice(self.function.params());
+        let params = self.ordinary_params();
         for &param in &params {
             if self.function.ownership(param) == Ownership::Owned {
                 self.hold(param);

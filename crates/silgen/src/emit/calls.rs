@@ -1,17 +1,17 @@
 //! Calls. Operands are evaluated from left to right, then default arguments; `inout` accesses begin last.
 
 use apus_sil::{
-    Builtin, CallDispatch, Callee, Entry, FunctionSource, Instance, LoadKind, Op, Ownership, Signature,
-    Symbol, SymbolCall, TerminatorKind, Value, Values,
+    Builtin, CallDispatch, Callee, Entry, FunctionSource, Instance, LoadKind, Op, Signature, Symbol,
+    SymbolCall, TerminatorKind, Value, Values,
 };
 use apus_source::Diagnostic;
 use apus_types::tree::{Argument, Body, Dispatch, ExprId, ExprKind, Operand, Stmt, StmtKind, Use};
-use apus_types::{BodyOwner, Convention, DeclId, DeclKind, InitializerSource, Type, TypeKind, Types};
+use apus_types::{BodyOwner, Convention, DeclId, DeclKind, InitializerSource, Type, Types};
 use smallvec::SmallVec;
 
 use super::Emitter;
 use super::places::{Intent, Place};
-use super::scopes::{Cleanup, Scope};
+use super::scopes::Scope;
 use crate::derived::is_expansion;
 use crate::facts::Effects;
 
@@ -247,23 +247,7 @@ impl<'a> Emitter<'a> {
         value
     }
 
-    /// Starts a coroutine, which finishes when the current scope ends, and returns what it yields.
-    pub(super) fn begin_call(
-        &mut self,
-        callee: Callee,
-        operands: Values,
-        ty: Type,
-        ownership: Ownership,
-    ) -> Value {
-        let operands = self.hand_over(&callee, operands, self.scope());
-        let yielded = self.function.add_value(ty, ownership);
-        let token = self.function.add_value(Type::new(TypeKind::Token), Ownership::Owned);
-        self.build().push(Op::BeginCall(callee), &operands, &[yielded, token]);
-        self.push_cleanup(Cleanup::EndCall(token));
-        yielded
-    }
-
-    fn hand_over(&mut self, callee: &Callee, mut operands: Values, scope: Scope) -> Values {
+    pub(super) fn hand_over(&mut self, callee: &Callee, mut operands: Values, scope: Scope) -> Values {
         let conventions = match (callee, operands.last()) {
             (Callee::Symbol(call), _) => self.conventions_of(call.instance.symbol),
             (Callee::Value, Some(&function)) => {

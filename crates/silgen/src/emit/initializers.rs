@@ -311,12 +311,21 @@ impl Emitter<'_> {
                 );
             }
         };
+        let own_type = self.type_of(metatype).instance_type().expect("an initializer takes a metatype");
+        let instance = Part { is_constant: true, ..construction.instance };
+        if self.is_constructor(used.decl) {
+            let value = self.construct(used.decl, &used.generic_args, &operands, own_type, scope);
+            return self.assign_tracked(&instance, value);
+        }
         let signature = self.signature(symbol);
         let expected = self.substitute(signature.params[operands.len()].ty, &used.generic_args);
         operands.push(self.reinterpret(metatype, expected, Ownership::Owned));
-        let instance = Instance { symbol, args: used.generic_args.clone() };
-        let call =
-            SymbolCall { instance, dispatch: self.generator.dispatch_of(used.decl), opened: Vec::new() };
+        let target = Instance { symbol, args: used.generic_args.clone() };
+        let call = SymbolCall {
+            instance: target,
+            dispatch: self.generator.dispatch_of(used.decl),
+            opened: Vec::new(),
+        };
         let callee = Callee::Symbol(Box::new(call));
         let throws = self.thrown_by(&callee).filter(|_| used.can_throw);
         let mut value = self.apply(
@@ -329,9 +338,8 @@ impl Emitter<'_> {
         if self.generator.is_failable(used.decl) {
             value = self.unwrap_owned(value, |this| this.delegate_failed(traps_on_nil));
         }
-        let own_type = self.type_of(metatype).instance_type().expect("an initializer takes a metatype");
         let value = self.reinterpret(value, own_type, Ownership::Owned);
-        self.assign_tracked(&Part { is_constant: true, ..construction.instance }, value);
+        self.assign_tracked(&instance, value);
     }
 
     fn initialize_superclass(
@@ -379,7 +387,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn new_flag(&mut self) -> Value {
+    pub(super) fn new_flag(&mut self) -> Value {
         let clear = self.bool(false);
         self.spill(clear)
     }

@@ -9,6 +9,7 @@ mod bodies;
 mod calls;
 mod closures;
 mod conditions;
+mod coroutines;
 mod exprs;
 mod globals;
 mod init_accessors;

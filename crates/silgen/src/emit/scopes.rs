@@ -23,7 +23,10 @@ pub(super) enum Cleanup<'a> {
     /// An `inout` parameter that can be moved from must have a value again.
     GiveBack(Elements),
     EndAccess(Value),
-    EndCall(Value),
+    EndCall {
+        token: Value,
+        abort_flag: Option<Value>,
+    },
     /// Passes what is in `temporary` to the setter.
     WriteBack {
         target: Rc<Accessed>,
@@ -68,6 +71,8 @@ impl Scope {
 pub(super) struct Destination {
     target: Target,
     scope: Scope,
+    /// Whether an error is on its way there.
+    is_failure: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -78,10 +83,12 @@ enum Target {
 }
 
 impl Destination {
-    const RETURN: Destination = Destination { target: Target::Return, scope: Scope::FUNCTION };
+    const RETURN: Destination =
+        Destination { target: Target::Return, scope: Scope::FUNCTION, is_failure: false };
+    pub const ABORT: Destination = Destination { is_failure: true, ..Destination::RETURN };
 
     pub fn new(block: Block, scope: Scope) -> Destination {
-        Destination { target: Target::Block(block), scope }
+        Destination { target: Target::Block(block), scope, is_failure: false }
     }
 }
 
@@ -94,7 +101,7 @@ pub(super) struct Handler {
 
 impl Handler {
     pub fn caller(thrown: Type) -> Handler {
-        Handler { destination: Destination { target: Target::Throw, scope: Scope::FUNCTION }, thrown }
+        Handler { destination: Destination { target: Target::Throw, ..Destination::ABORT }, thrown }
     }
 }
 
@@ -215,6 +222,11 @@ impl<'a> Emitter<'a> {
                 self.cleanups.share_exit(position, destination, block);
                 self.begin(block);
             }
+            if let (Cleanup::EndCall { abort_flag: Some(flag), .. }, true) =
+                (&cleanup, destination.is_failure)
+            {
+                self.set_flag(*flag);
+            }
             self.run(cleanup);
         }
         match destination.target {
@@ -254,7 +266,10 @@ impl<'a> Emitter<'a> {
     /// Returns the block that the errors of `emit` go to, with the owned error.
     pub(super) fn catching(&mut self, thrown: Type, emit: impl FnOnce(&mut Self)) -> (Block, Value) {
         let (block, error) = self.block_with_param(thrown);
-        let handler = Handler { destination: Destination::new(block, self.scope()), thrown };
+        let handler = Handler {
+            destination: Destination { is_failure: true, ..Destination::new(block, self.scope()) },
+            thrown,
+        };
         let outer = self.handler.replace(handler);
         emit(self);
         self.handler = outer;
@@ -269,7 +284,7 @@ impl<'a> Emitter<'a> {
             Cleanup::DestroyTracked(elements, Some(cell)) => self.destroy_tracked_box(elements, cell),
             Cleanup::GiveBack(elements) => self.record(elements, EventKind::Require(Requirement::GiveBack)),
             Cleanup::EndAccess(token) => self.build().effect(Op::EndAccess, &[token]),
-            Cleanup::EndCall(token) => self.build().effect(Op::EndCall, &[token]),
+            Cleanup::EndCall { token, .. } => self.build().effect(Op::EndCall, &[token]),
             Cleanup::WriteBack { target, temporary } => {
                 let value = self.build().load(LoadKind::Take, temporary);
                 self.call_setter(&target, value);

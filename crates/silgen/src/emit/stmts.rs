@@ -1,6 +1,5 @@
 //! Statements.
 
-use apus_sil::Op;
 use apus_source::Diagnostic;
 use apus_types::Type;
 use apus_types::tree::{Argument, Case, Condition, ExprId, Label, Stmt, StmtKind};
@@ -209,6 +208,6 @@ impl<'a> Emitter<'a> {
         if let Some(step) = self.tracked.get(&Root::Yield) {
             self.take_step(step.elements.clone());
         }
-        self.build().effect(Op::Yield, &[yielded]);
+        self.suspend(yielded);
     }
 }

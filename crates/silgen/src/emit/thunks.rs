@@ -18,13 +18,13 @@ impl Emitter<'_> {
         // An operator at the top level has no `self`, so the last parameter may be left over.
         let operands: Values = params
             .into_iter()
-            .zip(&callee.params)
+            .zip(callee.params.iter().filter(|param| !param.may_alias))
             .map(|(value, &wanted)| self.adapt(value, wanted, scope))
             .collect();
         let target = Callee::Symbol(Box::new(target));
         if let Some(yielded) = callee.yields {
             let address = self.begin_call(target, operands, yielded.ty, Ownership::Address);
-            self.build().effect(Op::Yield, &[address]);
+            self.suspend(address);
             return self.return_void();
         }
         let result = self.apply(target, operands, callee.result, callee.throws, scope);
