@@ -17,7 +17,7 @@ pub enum Scope {
 }
 
 /// Where a function of the user's was written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Home {
     module: ModuleId,
     file: FileId,
@@ -40,12 +40,20 @@ pub fn declaration_of(symbol: Symbol) -> Option<DeclId> {
 }
 
 impl Visibility<'_> {
-    /// `None` for the library's functions and those that the compiler makes up.
+    /// `None` where it sees everything, as the library's functions and those that the compiler makes up do.
     pub fn home(self, function: &Function) -> Option<Home> {
-        let symbol = function.origin.as_ref().filter(|_| !function.is_library)?.symbol;
+        self.home_of_symbol(function.origin.as_ref()?.symbol, function)
+    }
+
+    /// `function` is the body of `symbol`.
+    pub fn home_of_symbol(self, symbol: Symbol, function: &Function) -> Option<Home> {
         match symbol {
+            _ if function.is_library || self.scope == Scope::Program => None,
             Symbol::Main | Symbol::Closure(BodyOwner::Main, _) => {
-                Some(Home { module: self.program.main_module(), file: function.span.file })
+                let insts = function.blocks.values().flat_map(|block| &block.insts);
+                let span =
+                    insts.filter_map(|inst| inst.location.spans().last()).find(|span| !span.is_none())?;
+                Some(Home { module: self.program.main_module(), file: span.file })
             }
             _ => declaration_of(symbol).map(|decl| self.home_of(decl)),
         }

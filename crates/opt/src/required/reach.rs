@@ -5,7 +5,10 @@
 
 use std::collections::VecDeque;
 
-use apus_sil::{Builtin, Callee, Function, FunctionId, Global, Inst, Module, Op, SlotId, TypeFacts, Value};
+use apus_sil::{
+    Builtin, Callee, Function, FunctionId, Global, Inst, Module, Op, SlotId, Table, TypeFacts, Value,
+    unknown_type,
+};
 use apus_types::{DeclId, Program, Type, TypeKind};
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
@@ -23,6 +26,19 @@ pub trait Supplier {
     fn destructor(&mut self, class: Type) -> Option<FunctionId>;
     fn global(&mut self, variable: DeclId, ty: Type) -> Option<Global>;
     fn cast_hook(&mut self) -> Option<FunctionId>;
+
+    /// Asked whenever the search has nothing left to do.
+    fn more_requests(&mut self) -> Vec<Request> {
+        Vec::new()
+    }
+}
+
+/// What shared code needs, which its instructions no longer show.
+pub enum Request {
+    Function(FunctionId),
+    /// It may put any type into this existential, or make objects of any instance of this class.
+    Open(Type),
+    CastHook,
 }
 
 /// A type that conforms to one of these is never printed from its fields.
@@ -32,15 +48,23 @@ const PRINTING_PROTOCOLS: [&str; 3] =
 /// Only `Mirror` calls this, and it reads the fields of every type that has no children of the library's choosing.
 const MIRROR_FUNCTION: &str = "apus_copy_field";
 
-/// An indirect enum can hold ever deeper types, which no value that a program prints comes near.
-const REFLECTION_DEPTH_LIMIT: u32 = 16;
+/// How often reflection follows a field whose type is deeper than its owner's. A nested data type has no end of
+/// them, and the values that go further are made by shared code.
+const REFLECTION_GROWTH_LIMIT: u32 = 6;
 
 /// The supplier's module starts with its `main`, and no bodies, entries or types.
 pub fn fill_module(supplier: &mut dyn Supplier, facts: &TypeFacts<'_>) {
     let main = supplier.module().main;
     let (program, flow) = (facts.program, TypeFlow::new(facts.program));
-    let mut search =
-        Search { supplier, program, facts, flow, reached: EntitySet::new(), unvisited: VecDeque::new() };
+    let mut search = Search {
+        supplier,
+        program,
+        facts,
+        flow,
+        reached: EntitySet::new(),
+        unvisited: VecDeque::new(),
+        growth: FxHashMap::default(),
+    };
     search.reach(main);
     loop {
         if let Some(id) = search.unvisited.pop_front() {
@@ -50,7 +74,11 @@ pub fn fill_module(supplier: &mut dyn Supplier, facts: &TypeFacts<'_>) {
         } else if let Some((ty, sink)) = search.flow.next_arrival() {
             search.arrive(ty, sink);
         } else {
-            return;
+            let requests = search.supplier.more_requests();
+            if requests.is_empty() {
+                return;
+            }
+            requests.into_iter().for_each(|request| search.grant(request));
         }
     }
 }
@@ -62,6 +90,8 @@ struct Search<'a> {
     flow: TypeFlow<'a>,
     reached: EntitySet<FunctionId>,
     unvisited: VecDeque<FunctionId>,
+    /// For the types of fields, how often a deeper one was followed to get there.
+    growth: FxHashMap<Type, u32>,
 }
 
 /// The types of a function's values, seen through upcasts.
@@ -82,6 +112,24 @@ impl Search<'_> {
         function
     }
 
+    fn grant(&mut self, request: Request) {
+        match request {
+            Request::Function(id) => drop(self.reach(Some(id))),
+            Request::Open(holder) => {
+                self.look_up_conformances(holder);
+                if holder.is_concrete() && !is_container(holder) {
+                    self.make_metatype(holder.metatype());
+                } else {
+                    self.flow.open(holder);
+                }
+            }
+            Request::CastHook => {
+                self.cast_in_library(unknown_type());
+                self.flow.open(Type::new(TypeKind::ExistentialMetatype(Type::any())));
+            }
+        }
+    }
+
     fn visit(&mut self, function: &Function) {
         let mut types = NarrowTypes { function, narrowed: FxHashMap::default() };
         for block in function.reverse_postorder() {
@@ -100,7 +148,7 @@ impl Search<'_> {
             Some(Callee::External(name)) if *name == MIRROR_FUNCTION => {
                 self.flow.send(Type::any(), Sink::Mirror)
             }
-            Some(&Callee::Table(slot)) => {
+            Some(&Callee::Table(slot)) if self.supplier.module().slots[slot].table != Table::Shared => {
                 let receiver = operands[self.supplier.module().slots[slot].receiver as usize];
                 self.flow.send(types.of(receiver), Sink::Dispatch(slot));
             }
@@ -181,9 +229,14 @@ impl Search<'_> {
         self.flow.send(source, Sink::Cast(target));
     }
 
-    /// `ty` is the exact type of a value.
+    /// `ty` is the exact type of a value, or stands for all those that only shared code knows.
     fn arrive(&mut self, ty: Type, sink: Sink) {
         match sink {
+            Sink::Erase(container) | Sink::TypeOf(container) if ty.has_param() => {
+                self.flow.add_member(container, ty)
+            }
+            Sink::Print | Sink::Mirror | Sink::Allocate if ty.has_param() => {}
+            Sink::Cast(target) if ty.has_param() => self.cast_unknown(target),
             Sink::Erase(container) => self.erase(ty, container),
             // Erasing the type of every erased value would never end. No witness tells such types apart.
             Sink::TypeOf(_) if ty.instance_type().and_then(Type::instance_type).is_some() => {}
@@ -242,10 +295,22 @@ impl Search<'_> {
         }
     }
 
+    fn cast_unknown(&mut self, target: Type) {
+        if is_container(target) {
+            self.flow.add_member(target, unknown_type());
+        } else if let Some(elements) = target.as_tuple() {
+            elements.iter().for_each(|element| self.cast(unknown_type(), element.ty));
+        } else if is_any_hashable(self.program, target) || are_like_collections(self.program, target, target)
+        {
+            self.cast_in_library(unknown_type());
+            self.erase(target.metatype(), Type::new(TypeKind::ExistentialMetatype(Type::any())));
+        }
+    }
+
     fn cast_in_library(&mut self, source: Type) {
         let hook = self.supplier.cast_hook();
         self.supplier.module().cast_hook = self.reach(hook);
-        self.erase(source, Type::any());
+        self.arrive(source, Sink::Erase(Type::any()));
     }
 
     fn conforms(&self, ty: Type, protocol: &str) -> bool {
@@ -260,8 +325,9 @@ impl Search<'_> {
     }
 
     fn reflect(&mut self, ty: Type) {
+        let growth = self.growth.get(&ty).copied().unwrap_or(0);
         let has_fields = ty.as_tuple().is_some() || ty.as_nominal().is_some();
-        if !has_fields || ty.depth() > REFLECTION_DEPTH_LIMIT {
+        if !has_fields || growth > REFLECTION_GROWTH_LIMIT {
             return;
         }
         for ty in self.program.ancestors(ty, None) {
@@ -271,6 +337,7 @@ impl Search<'_> {
                     TypeKind::Box(content) | TypeKind::Reference { strong: content, .. } => *content,
                     _ => part,
                 };
+                self.growth.entry(part).or_insert(growth + u32::from(part.depth() > ty.depth()));
                 self.supplier.module().dynamic_types.insert(part);
                 self.flow.send(part, Sink::Erase(Type::any()));
             }

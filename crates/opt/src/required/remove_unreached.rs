@@ -1,12 +1,16 @@
 //! Removes the functions, table entries, globals, classes and dynamic types that `main` no longer reaches.
 
-use apus_sil::{Function, FunctionId, Global, Module, Slot, SlotId};
+use apus_sil::{Callee, Function, FunctionId, Global, Module, Slot, SlotId};
 use apus_types::{DeclId, Type};
+use cranelift_entity::EntitySet;
 
 use super::reach::{Supplier, fill_module};
 use crate::Context;
 
 pub fn run(module: &mut Module, context: &Context<'_>) {
+    if module.is_open() {
+        return remove_uncalled(module);
+    }
     let mut old = std::mem::take(module);
     module.main = old.main;
     module.remarks = std::mem::take(&mut old.remarks);
@@ -14,6 +18,30 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
     module.slots =
         old.slots.values().map(|slot| Slot { entries: Default::default(), ..slot.clone() }).collect();
     fill_module(&mut Survivors { old, new: module }, &context.facts);
+}
+
+/// Shared code hides how types flow, so the tables stay whole.
+fn remove_uncalled(module: &mut Module) {
+    let entries =
+        module.slots.values().flat_map(|slot| slot.entries.values()).chain(module.shared.functions.keys());
+    let initializers = module.globals.values().map(|global| &global.initializer);
+    let others =
+        [&module.main, &module.cast_hook].into_iter().chain(module.classes.values()).chain(initializers);
+    let mut pending: Vec<FunctionId> = entries.chain(others.flatten()).copied().collect();
+    let mut called = EntitySet::new();
+    while let Some(id) = pending.pop() {
+        if called.insert(id) {
+            pending.extend(module.function(id).callees().filter_map(|callee| match callee {
+                Callee::Function(callee) => Some(*callee),
+                _ => None,
+            }));
+        }
+    }
+    module
+        .functions
+        .iter_mut()
+        .filter(|(id, _)| !called.contains(*id))
+        .for_each(|(_, function)| *function = None);
 }
 
 /// Moves what is asked for from one module to the other.

@@ -59,13 +59,18 @@ pub fn are_like_collections(program: &dyn Program, a: Type, b: Type) -> bool {
     ["Array", "Set", "Dictionary"].into_iter().any(are)
 }
 
-/// Whether a cast between concrete types succeeds; `None` if that depends on the value.
+/// Whether a cast succeeds; `None` if that depends on the value, or on generic arguments.
 pub fn cast_outcome(program: &dyn Program, source: Type, target: Type) -> Option<bool> {
     let is_optional = |ty| program.wrapped_type(ty).is_some();
     if source == target {
         return Some(true);
     }
-    if is_container(source) || is_optional(source) || is_optional(target) {
+    if source.has_param()
+        || target.has_param()
+        || is_container(source)
+        || is_optional(source)
+        || is_optional(target)
+    {
         return None;
     }
     if fits(program, source, target) || is_subclass(program, source, target) {

@@ -191,7 +191,11 @@ impl Printer<'_> {
             (Callee::Function(id), _) => self.function_name(*id, Some(caller)),
             (Callee::Table(slot), Some(module)) => {
                 let slot = &module.slots[*slot];
-                let word = if matches!(slot.table, Table::Class(_)) { "vtable" } else { "witness_table" };
+                let word = match slot.table {
+                    Table::Class(_) => "vtable",
+                    Table::Shared => "shared",
+                    Table::Protocol(_) | Table::Metadata => "witness_table",
+                };
                 format!("{word} {}", quote_name(&slot.name))
             }
             (Callee::Table(slot), None) => slot.to_string(),

@@ -17,7 +17,7 @@ use apus_source::{Diagnostic, Span};
 use apus_types::{Convention, Type, TypeKind};
 
 use super::Specializer;
-use crate::transform::casts::convert;
+use crate::transform::casts::{SOME, convert};
 
 pub struct Adapter {
     pub name: String,
@@ -26,6 +26,8 @@ pub struct Adapter {
     pub call: SymbolCall,
     /// The operands that are existentials, each with the type that it holds.
     pub unwrapped: Vec<(u32, Type)>,
+    /// Whether the call goes to shared code as it stands, instead of being specialized.
+    pub is_bridge: bool,
 }
 
 impl Specializer<'_> {
@@ -113,6 +115,14 @@ impl Specializer<'_> {
         if let Some(content) = content {
             let content = if ty.instance_type().is_some() { content.metatype() } else { content };
             value = builder.borrowed(Op::UnwrapExistential, &[value], content);
+        }
+        if content.is_some() && self.program.wrapped_type(wanted.ty) == Some(builder.function.type_of(value))
+        {
+            let copy = builder.copy(value);
+            let optional = builder.owned(Op::Enum(SOME), &[copy], wanted.ty);
+            temporaries.extend((ownership == Ownership::Owned).then_some(param));
+            temporaries.extend((!consumes).then_some(optional));
+            return optional;
         }
         if builder.function.type_of(value) != wanted.ty {
             value = builder.borrowed(Op::Reinterpret, &[value], wanted.ty);

@@ -1,57 +1,127 @@
-//! Ends the specialization of a program whose set of instances has no end.
+//! Decides which instances are specialized, and which go to shared code instead.
+//!
+//! Each function remembers the one that led to it. Instances have no end where a chain of these comes back to
+//! the same generic function with ever larger arguments, directly or through the entries of a table.
 
-use apus_sil::{Function, Instance, Symbol};
-use apus_source::Diagnostic;
-use apus_types::Type;
+use apus_sil::{Function, FunctionId, Instance, Op, Symbol};
+use apus_types::{Inline, Type, TypeKind};
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use super::Specializer;
+use super::{Recipe, Specializer};
+use crate::Level;
+use crate::scope::{Home, declaration_of};
 
-/// How deeply a generic argument may nest, and how many types it may be written with. A type that doubles
-/// at each call is shallow, yet soon too large to lay out or to name.
-const DEPTH_LIMIT: u32 = 64;
-const SIZE_LIMIT: u32 = 2_000;
+/// How many times a chain may come back with larger arguments. Recursion that branches makes this an exponent.
+const GROWTH_LIMIT: usize = 2;
 
-/// How many instances one function may have. Recursion that branches gets here before it gets deep.
-const COUNT_LIMIT: u32 = 10_000;
+/// How many types an instance's arguments may be written with, and how many instances one function may have.
+const SIZE_LIMIT: u32 = 500;
+const COUNT_LIMIT: u32 = 2_000;
+/// At `-Osize`, for the user's functions.
+const SMALL_COUNT_LIMIT: u32 = 16;
 
 #[derive(Default)]
 pub struct Budget {
     counts: FxHashMap<Symbol, u32>,
-    is_spent: bool,
+    causes: SecondaryMap<FunctionId, Option<FunctionId>>,
+    /// The user's code on whose behalf each function is made.
+    viewers: SecondaryMap<FunctionId, Option<Home>>,
+    /// The first function that put each generic type into an existential or named its metatype.
+    introducers: FxHashMap<Type, FunctionId>,
+    /// The cause of whatever is declared now.
+    pub current: Option<FunctionId>,
+}
+
+impl Budget {
+    pub fn note_declared(&mut self, id: FunctionId) {
+        self.causes[id] = self.current;
+        self.viewers[id] = self.viewer();
+    }
+
+    pub fn viewer(&self) -> Option<Home> {
+        self.viewers[self.current?]
+    }
+
+    /// A specialization sees what the code that asked for it sees.
+    pub fn note_home(&mut self, id: FunctionId, home: Option<Home>, is_specialization: bool) {
+        let inherited = self.viewers[id];
+        self.viewers[id] = if is_specialization { inherited.or(home) } else { home.or(inherited) };
+    }
+
+    pub fn note_types(&mut self, id: FunctionId, function: &Function) {
+        for inst in function.blocks.values().flat_map(|block| &block.insts) {
+            let ty = match inst.op {
+                Op::MakeExistential => function.type_of(inst.operands[0]),
+                Op::AllocObject => function.type_of(inst.results[0]),
+                _ => continue,
+            };
+            self.introducers.entry(ty.instance_type().unwrap_or(ty)).or_insert(id);
+        }
+    }
+
+    /// What is declared next is there because of `ty`, and of `user`, which asks something of it.
+    pub fn blame_type(&mut self, ty: Type, user: Option<FunctionId>) {
+        self.current = self.introducers.get(&ty).copied().max(user);
+    }
 }
 
 impl Specializer<'_> {
-    /// `None`, with a diagnostic, if `instance` is one too many.
-    pub(super) fn spend_budget(&mut self, instance: &Instance, generic: &Function) -> Option<()> {
-        if self.budget.is_spent {
-            return None;
-        }
+    /// Whether the options or the scope keep a concrete instance from being specialized for the current function.
+    pub(super) fn is_hidden(&self, instance: &Instance) -> bool {
+        let (Symbol::Decl(decl, _) | Symbol::Destructor(decl)) = instance.symbol else { return false };
+        let is_visible = !self.context.options.shares_generics
+            && self.context.scope.sees_symbol(self.budget.viewer(), instance.symbol);
+        !is_visible
+            && !self.program.is_library(decl)
+            && self.program.decl(decl).attributes.inline != Inline::Transparent
+            && self.can_share(instance)
+    }
+
+    /// Counts a new concrete instance, and says whether it is one too many.
+    pub(super) fn exceeds_budget(&mut self, instance: &Instance) -> bool {
+        let Some(decl) = declaration_of(instance.symbol) else { return false };
         let count = self.budget.counts.entry(instance.symbol).or_default();
         *count += 1;
-        let mut size = 0;
-        instance.args.iter().for_each(|&arg| measure(arg, &mut size));
-        let problem = if *count > COUNT_LIMIT {
-            format!("is used with more than {COUNT_LIMIT} lists of generic arguments")
-        } else if size > SIZE_LIMIT || instance.args.iter().any(|arg| arg.depth() > DEPTH_LIMIT) {
-            "is used with generic arguments that grow without end".to_owned()
-        } else {
-            return Some(());
+        let saves_size = self.context.options.level == Level::Size
+            && !self.program.is_library(decl)
+            && matches!(instance.symbol, Symbol::Decl(..));
+        let is_one_of_many = *count > if saves_size { SMALL_COUNT_LIMIT } else { COUNT_LIMIT };
+        let size = size_of_all(&instance.args);
+        let is_smaller = |&id: &FunctionId| match &self.recipes[id] {
+            Recipe::Instance(other) => other.symbol == instance.symbol && size_of_all(&other.args) < size,
+            _ => false,
         };
-        self.budget.is_spent = true;
-        let message =
-            format!("`{}` {problem}; generic code that cannot be specialized is not supported", generic.name);
-        let help =
-            "pass an existential such as `any P` where the recursion wraps its argument in another type";
-        self.fail(Diagnostic::error(generic.span, message).with_help(help));
-        None
+        let chain = std::iter::successors(self.budget.current, |&id| self.budget.causes[id]);
+        let grows = size > instance.args.len() as u32 && chain.filter(is_smaller).nth(GROWTH_LIMIT).is_some();
+        (grows || size > SIZE_LIMIT || is_one_of_many) && self.can_share(instance)
+    }
+
+    /// Shared code has no form for packs, integer arguments and noncopyable types.
+    fn can_share(&self, instance: &Instance) -> bool {
+        let is_ordinary = |&arg: &Type| {
+            !matches!(arg.kind(), TypeKind::Pack(_) | TypeKind::PackExpansion { .. } | TypeKind::Integer(_))
+                && self.source.value_destructor(arg).is_none()
+        };
+        !instance.args.is_empty() && instance.args.iter().all(is_ordinary)
+    }
+
+    /// For an instance that cannot be shared either.
+    pub(super) fn is_endless(&self, instance: &Instance) -> bool {
+        self.budget.counts.get(&instance.symbol).is_some_and(|&count| count > 2 * COUNT_LIMIT)
+            || size_of_all(&instance.args) > 2 * SIZE_LIMIT
     }
 }
 
-/// Stops counting past the limit.
-fn measure(ty: Type, size: &mut u32) {
-    *size += 1;
-    if *size <= SIZE_LIMIT && ty.depth() > 0 {
-        ty.for_each_child(&mut |child| measure(child, size));
+/// Stops counting well past the limit, since a type that doubles at each step is soon too large to walk.
+fn size_of_all(types: &[Type]) -> u32 {
+    fn measure(ty: Type, size: &mut u32) {
+        *size += 1;
+        if *size <= 2 * SIZE_LIMIT && ty.depth() > 0 {
+            ty.for_each_child(&mut |child| measure(child, size));
+        }
     }
+    let mut size = 0;
+    types.iter().for_each(|&ty| measure(ty, &mut size));
+    size
 }

@@ -1,29 +1,29 @@
 //! Turns a call of a symbol into a call of a function or through a slot, and makes the entries of slots.
 
-use std::rc::Rc;
-
 use apus_sil::{
     Builder, CallDispatch, Callee, FunctionId, Instance, Param, Signature, Slot, SlotId, SymbolCall, Table,
-    Value,
+    Value, unknown_type,
 };
 use apus_source::{Diagnostic, Span};
-use apus_types::{Type, TypeKind};
-use cranelift_entity::PrimaryMap;
+use apus_types::{Type, TypeKind, Types};
+
 use rustc_hash::FxHashMap;
 
+use super::Specializer;
 use super::adapter::Adapter;
 use super::instantiate::Substitution;
 use super::names::Names;
-use super::{Recipe, Specializer};
+use super::shared::is_pattern;
+use crate::scope::Home;
 
 #[derive(Default)]
 pub struct Dispatch {
-    witnesses: FxHashMap<Instance, FunctionId>,
+    witnesses: FxHashMap<(Instance, Option<Home>), FunctionId>,
     overrides: FxHashMap<(SlotId, Instance), FunctionId>,
     slots: FxHashMap<(SymbolCall, Signature), SlotId>,
-    /// The call that each slot stands for.
-    calls: PrimaryMap<SlotId, SymbolCall>,
-    slot_names: Names,
+    /// The call that each slot stands for, and the first function that makes it.
+    calls: FxHashMap<SlotId, (SymbolCall, Option<FunctionId>)>,
+    pub slot_names: Names,
 }
 
 /// The same call with `replace` applied to each opened type in it.
@@ -49,65 +49,86 @@ fn renumber_opened(call: &SymbolCall) -> SymbolCall {
 }
 
 impl Specializer<'_> {
-    /// `result` is the type of what the call returns or yields.
+    /// `result` is the type of what the call returns or yields; a closure has none. A call whose target depends on
+    /// a generic parameter stays as it is.
     pub(super) fn bind(
         &mut self,
         callee: &mut Callee,
         builder: &Builder<'_>,
         operands: &[Value],
-        result: Type,
+        result: Option<Type>,
         substitution: &mut Substitution<'_>,
     ) {
         let Callee::Symbol(call) = callee else { return };
         call.instance.args = substitution.arguments(&call.instance);
         call.opened.iter_mut().for_each(|(_, opened)| *opened = substitution.ty(*opened));
-        *callee = match call.dispatch {
-            _ if call.dispatch == CallDispatch::Class || !call.opened.is_empty() => {
-                let declared = self.source.signature(call.instance.symbol);
-                let params = declared.params.iter().zip(operands);
-                let thrown = Substitution::new(self.program, &call.instance.args).thrown(declared.throws);
-                let signature = Signature {
-                    params: params
-                        .map(|(param, &operand)| Param { ty: builder.function.type_of(operand), ..*param })
-                        .collect(),
-                    result: if declared.yields.is_some() { declared.result } else { result },
-                    throws: thrown.map(|ty| if ty.has_opened() { self.program.any_error() } else { ty }),
-                    yields: declared.yields.map(|yielded| Param { ty: result, ..yielded }),
-                };
+        let types: Types = operands.iter().map(|&operand| builder.function.type_of(operand)).collect();
+        let is_generic = is_pattern(&call.instance) || types.iter().chain(&result).any(|ty| ty.has_param());
+        let is_dynamic = call.dispatch == CallDispatch::Class || !call.opened.is_empty();
+        let is_witness = call.dispatch == CallDispatch::Witness;
+        *callee = match result {
+            _ if is_generic && (is_dynamic || is_witness && call.instance.args[0].is_abstract()) => return,
+            Some(result) if is_dynamic => {
+                let signature = self.call_signature(call, &types, result);
                 Callee::Table(self.slot(renumber_opened(call), signature))
             }
-            CallDispatch::Witness => Callee::Function(self.witness(&call.instance, builder.location.span)),
+            // The two sides may write one type in ways that only a requirement makes equal.
+            Some(result) if is_generic => {
+                let instance = if is_witness {
+                    self.resolve(&call.instance, builder.location.span)
+                } else {
+                    call.instance.clone()
+                };
+                let signature = self.call_signature(call, &types, result);
+                Callee::Function(self.with_signature(instance, signature))
+            }
+            _ if is_witness => Callee::Function(self.witness(&call.instance, builder.location.span)),
             _ => Callee::Function(self.instance(call.instance.symbol, &call.instance.args)),
         };
+    }
+
+    /// The callee's signature with the types that one call gives it.
+    pub(super) fn call_signature(&self, call: &SymbolCall, operands: &[Type], result: Type) -> Signature {
+        let declared = self.source.signature(call.instance.symbol);
+        let thrown = Substitution::new(self.program, &call.instance.args).thrown(declared.throws);
+        Signature {
+            params: declared.params.iter().zip(operands).map(|(param, &ty)| Param { ty, ..*param }).collect(),
+            result: if declared.yields.is_some() { declared.result } else { result },
+            throws: thrown.map(|ty| if ty.has_opened() { self.program.any_error() } else { ty }),
+            yields: declared.yields.map(|yielded| Param { ty: result, ..yielded }),
+        }
     }
 
     pub(super) fn signature_of(&self, instance: &Instance) -> Signature {
         Substitution::new(self.program, &instance.args).signature(self.source.signature(instance.symbol))
     }
 
+    fn resolve(&mut self, requirement: &Instance, span: Span) -> Instance {
+        self.source.resolve_witness(requirement).unwrap_or_else(|| {
+            if !self.program.diagnostics().has_errors() {
+                let name = self.printer().symbol(requirement.symbol);
+                let conformer = self.program.describe(requirement.args[0]);
+                self.fail(Diagnostic::error(
+                    span,
+                    format!("`{conformer}` has no implementation of `{name}`"),
+                ));
+            }
+            requirement.clone()
+        })
+    }
+
     fn witness(&mut self, requirement: &Instance, span: Span) -> FunctionId {
-        if let Some(&known) = self.dispatch.witnesses.get(requirement) {
+        let key = (requirement.clone(), self.budget.viewer());
+        if let Some(&known) = self.dispatch.witnesses.get(&key) {
             return known;
         }
-        let id = match self.source.resolve_witness(requirement) {
-            // Only a subclass can have the witness of another type.
-            Some(witness) if self.program.is_class(requirement.args[0]) => {
-                self.with_signature(witness, self.signature_of(requirement))
-            }
-            Some(witness) => self.instance(witness.symbol, &witness.args),
-            None => {
-                if !self.program.diagnostics().has_errors() {
-                    let name = self.printer().symbol(requirement.symbol);
-                    let conformer = self.program.describe(requirement.args[0]);
-                    self.fail(Diagnostic::error(
-                        span,
-                        format!("`{conformer}` has no implementation of `{name}`"),
-                    ));
-                }
-                self.instance(requirement.symbol, &requirement.args)
-            }
+        let witness = self.resolve(requirement, span);
+        // Only a subclass can have the witness of another type.
+        let id = match self.program.is_class(requirement.args[0]) {
+            true => self.with_signature(witness, self.signature_of(requirement)),
+            false => self.instance(witness.symbol, &witness.args),
         };
-        self.dispatch.witnesses.insert(requirement.clone(), id);
+        self.dispatch.witnesses.insert(key, id);
         id
     }
 
@@ -118,10 +139,10 @@ impl Specializer<'_> {
         }
         let name = format!("adapter for {}", self.instance_name(&instance));
         let call = SymbolCall { instance, dispatch: CallDispatch::Static, opened: Vec::new() };
-        self.declare(Recipe::Adapter(Rc::new(Adapter { name, signature, call, unwrapped: Vec::new() })))
+        self.declare_adapter(Adapter { name, signature, call, unwrapped: Vec::new(), is_bridge: false })
     }
 
-    fn instance_name(&self, instance: &Instance) -> String {
+    pub(super) fn instance_name(&self, instance: &Instance) -> String {
         self.with_arguments(&self.printer().symbol(instance.symbol), &instance.args)
     }
 
@@ -144,28 +165,40 @@ impl Specializer<'_> {
         let name = self.dispatch.slot_names.unique(name);
         let slot =
             self.module.slots.push(Slot { name, table, receiver, signature, entries: Default::default() });
-        self.dispatch.calls.push(call);
+        self.dispatch.calls.insert(slot, (call, self.budget.current));
         self.dispatch.slots.insert(key, slot);
         slot
     }
 
     pub(super) fn table_entry(&mut self, slot: SlotId, ty: Type) -> Option<FunctionId> {
-        let (call, signature) = (&self.dispatch.calls[slot], self.module.slots[slot].signature.clone());
-        let Some(&(_, opened)) = call.opened.first() else {
-            let implementation = self.source.resolve_override(&call.instance, ty);
-            return Some(self.override_entry(slot, implementation, signature));
-        };
-        let unwrapped = call
-            .opened
-            .iter()
-            .filter(|(_, other)| *other == opened)
-            .map(|&(operand, _)| (operand, ty))
-            .collect();
-        let mut call = map_opened(call, &|part| (part == opened).then_some(ty));
-        call.opened.retain(|&(_, other)| other != ty);
+        let (call, user) = self.dispatch.calls.get(&slot)?.clone();
+        let signature = self.module.slots[slot].signature.clone();
+        self.budget.blame_type(ty, user);
+        Some(if ty == unknown_type() {
+            let name = format!("table entry for {} in shared code", self.module.slots[slot].name);
+            self.declare_adapter(Adapter { name, signature, call, unwrapped: Vec::new(), is_bridge: true })
+        } else if call.opened.is_empty() {
+            self.override_entry(slot, self.source.resolve_override(&call.instance, ty), signature)
+        } else {
+            self.opening_adapter(&call, signature, ty)
+        })
+    }
+
+    /// Makes `call` where the first existential that it opens holds a `content`.
+    pub(super) fn opening_adapter(
+        &mut self,
+        call: &SymbolCall,
+        signature: Signature,
+        content: Type,
+    ) -> FunctionId {
+        let opened = call.opened[0].1;
+        let operands = call.opened.iter().filter(|(_, other)| *other == opened);
+        let unwrapped = operands.map(|&(operand, _)| (operand, content)).collect();
+        let mut call = map_opened(call, &|part| (part == opened).then_some(content));
+        call.opened.retain(|&(_, other)| other != content);
         call.instance.args = Substitution::new(self.program, &[]).types(&call.instance.args);
         let name = format!("table entry for {}", self.instance_name(&call.instance));
-        Some(self.declare(Recipe::Adapter(Rc::new(Adapter { name, signature, call, unwrapped }))))
+        self.declare_adapter(Adapter { name, signature, call, unwrapped, is_bridge: false })
     }
 
     /// Subclasses that inherit an implementation share its entry.

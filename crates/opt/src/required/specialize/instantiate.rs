@@ -8,6 +8,7 @@ use apus_types::{Primitive, Program, Type, TypeKind, Types};
 use rustc_hash::FxHashMap;
 
 use super::Specializer;
+use super::shared::could_be_same;
 use crate::Level;
 use crate::transform::casts::{class_of, fold_cast, is_container};
 use crate::transform::constants::fold_integers;
@@ -121,7 +122,11 @@ impl Specializer<'_> {
                 return Outcome::Replace(builder.load(LoadKind::Copy, inst.operands[0]));
             }
             (&mut Op::Integer(value), _, Some(ty)) => inst.op = literal(value, program.primitive(ty)),
-            (Op::TypeOf, _, Some(ty)) if !is_container(ty) && class_of(program, ty).is_none() => {
+            (Op::TypeOf, _, Some(ty))
+                if !is_container(ty)
+                    && class_of(program, ty).is_none()
+                    && !ty.instance_type().is_some_and(Type::is_abstract) =>
+            {
                 return Outcome::Replace(builder.owned(Op::Metatype, &[], ty));
             }
             (&mut Op::Cast { is_forced }, _, Some(ty)) => {
@@ -135,8 +140,9 @@ impl Specializer<'_> {
                     .map_or(Outcome::Keep, Outcome::Replace);
             }
             (op, _, Some(ty)) => {
+                let result = (!matches!(op, Op::MakeClosure { .. })).then_some(ty);
                 if let Some(callee) = op.callee_mut() {
-                    self.bind(callee, builder, &inst.operands, ty, substitution);
+                    self.bind(callee, builder, &inst.operands, result, substitution);
                 }
             }
             _ => {}
@@ -160,7 +166,7 @@ impl Specializer<'_> {
                         .function
                         .type_of(builder.function.blocks[terminator.targets[index].block].params[0])
                 });
-                self.bind(callee, builder, &terminator.operands, result, substitution);
+                self.bind(callee, builder, &terminator.operands, Some(result), substitution);
                 if error == self.program.never_type() {
                     let callee = std::mem::replace(callee, Callee::Value);
                     let returned = builder.owned(Op::Call(callee), &terminator.operands, result);
@@ -187,6 +193,12 @@ impl Specializer<'_> {
         let pointee =
             |builder: &mut Builder<'_>| builder.address(Op::PointerToAddress, &operands[..1], args[1]);
         Some(match builtin {
+            Builtin::Size | Builtin::Stride | Builtin::Alignment | Builtin::IsTrivial
+                if args[0].has_param() =>
+            {
+                return None;
+            }
+            Builtin::IsSameType if args[0] != args[1] && could_be_same(args[0], args[1]) => return None,
             Builtin::Size => constant(layout().size.into()),
             Builtin::Stride => constant(layout().stride.into()),
             Builtin::Alignment => constant(layout().alignment.into()),

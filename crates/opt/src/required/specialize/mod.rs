@@ -6,16 +6,18 @@
 mod adapter;
 mod budget;
 mod dispatch;
+mod erase;
 mod instantiate;
 mod names;
 mod noncopyable;
+mod shared;
 
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use apus_sil::{
-    Callee, Callees, Entry, Function, FunctionId, FunctionSource, Global, Instance, Module, SlotId, Symbol,
-    print_function, verify_function,
+    Callee, Callees, Entry, Function, FunctionId, FunctionSource, Global, Instance, Module, Signature,
+    SlotId, Symbol, print_function, verify_function,
 };
 use apus_source::{Diagnostic, Span};
 use apus_types::{DeclId, Inline, Program, Type, Types};
@@ -25,8 +27,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::adapter::Adapter;
 use self::budget::Budget;
 use self::dispatch::Dispatch;
+use self::erase::Form;
 use self::names::Names;
-use super::reach::{Supplier, fill_module};
+use self::shared::{Sharing, is_pattern};
+use super::reach::{Request, Supplier, fill_module};
 use crate::Context;
 use crate::pipeline::GENERATE;
 use crate::transform::{CallSite, inline_calls};
@@ -46,6 +50,7 @@ pub fn run(source: &dyn FunctionSource, context: &Context<'_>) -> Option<Module>
         inspected: FxHashSet::default(),
         names: Names::default(),
         budget: Budget::default(),
+        sharing: Sharing::default(),
         time_in_source: Duration::ZERO,
         has_failed: false,
     };
@@ -80,6 +85,7 @@ struct Specializer<'a> {
     inspected: FxHashSet<Symbol>,
     names: Names,
     budget: Budget,
+    sharing: Sharing,
     /// Spent on checking library bodies and generating their SIL, which happens on demand.
     time_in_source: Duration,
     has_failed: bool,
@@ -90,16 +96,49 @@ struct Specializer<'a> {
 enum Recipe {
     Instance(Instance),
     Adapter(Rc<Adapter>),
+    /// Another function, which may have `arity` generic parameters, erased to the universal signature.
+    Universal {
+        function: FunctionId,
+        arity: u32,
+    },
+    Ready(Rc<Function>),
+    /// Its call of a function value is to be one of a universal closure.
+    CallingUniversal(Rc<Function>),
 }
 
 impl<'a> Specializer<'a> {
     fn declare(&mut self, recipe: Recipe) -> FunctionId {
         self.module.functions.push(None);
-        self.recipes.push(recipe)
+        let id = self.recipes.push(recipe);
+        self.budget.note_declared(id);
+        id
     }
 
+    fn declare_adapter(&mut self, adapter: Adapter) -> FunctionId {
+        self.declare(Recipe::Adapter(Rc::new(adapter)))
+    }
+
+    /// Its conventions hold, though its types may be generic.
+    fn declared_signature(&self, id: FunctionId) -> Option<Signature> {
+        match &self.recipes[id] {
+            Recipe::Instance(instance) => Some(self.source.signature(instance.symbol).clone()),
+            Recipe::Adapter(adapter) => Some(adapter.signature.clone()),
+            Recipe::Ready(function) | Recipe::CallingUniversal(function) => Some(function.signature.clone()),
+            Recipe::Universal { .. } => None,
+        }
+    }
+
+    /// What the current function calls for an instance: its specialization, or a bridge to shared code.
     fn instance(&mut self, symbol: Symbol, args: &[Type]) -> FunctionId {
         let instance = Instance { symbol, args: Types::from_slice(args) }.settled();
+        let is_shared = !args.is_empty()
+            && !is_pattern(&instance)
+            && (self.is_hidden(&instance)
+                || !self.instances.contains_key(&instance) && self.exceeds_budget(&instance));
+        if is_shared { self.bridge(instance) } else { self.specialization(instance) }
+    }
+
+    fn specialization(&mut self, instance: Instance) -> FunctionId {
         if let Some(&id) = self.instances.get(&instance) {
             return id;
         }
@@ -142,17 +181,50 @@ impl<'a> Specializer<'a> {
 
     /// The body, with what must be inlined inlined. It has no name of its own yet.
     fn build(&mut self, id: FunctionId) -> Option<Function> {
+        let outer = self.budget.current.replace(id);
+        let function = self.follow_recipe(id);
+        self.budget.current = outer;
+        function
+    }
+
+    fn follow_recipe(&mut self, id: FunctionId) -> Option<Function> {
         let concrete = match self.recipes[id].clone() {
             Recipe::Instance(instance) => {
                 let generic = self.generic_function(instance.symbol)?;
-                self.spend_budget(&instance, generic)?;
+                if self.is_endless(&instance) {
+                    let message = format!(
+                        "`{}` has no end of instances, and its generic arguments keep it from being compiled once for all types",
+                        generic.name
+                    );
+                    self.fail(Diagnostic::error(generic.span, message));
+                    return None;
+                }
+                let is_specialization = !instance.args.is_empty() && !is_pattern(&instance);
+                self.budget.note_home(
+                    id,
+                    self.context.scope.home_of_symbol(instance.symbol, generic),
+                    is_specialization,
+                );
                 let mut function = self.instantiate(generic, &instance.args);
                 function.origin = Some(instance);
                 function
             }
             Recipe::Adapter(adapter) => {
                 let function = self.build_adapter(&adapter);
+                if adapter.is_bridge {
+                    return Some(self.erase(id, function, Form::Bridge));
+                }
                 self.instantiate(&function, &[])
+            }
+            Recipe::Universal { function, arity } => {
+                let mut generic = self.body(function)?;
+                self.note_function_types(&generic);
+                self.name_shared_function(&mut generic);
+                return Some(self.erase(id, generic, Form::Universal(arity)));
+            }
+            Recipe::Ready(function) => return Some(Function::clone(&function)),
+            Recipe::CallingUniversal(function) => {
+                return Some(self.erase(id, Function::clone(&function), Form::CallingUniversal));
             }
         };
         self.in_progress.insert(id);
@@ -161,6 +233,13 @@ impl<'a> Specializer<'a> {
         self.nesting -= 1;
         self.in_progress.remove(id);
         Some(function)
+    }
+
+    fn body(&mut self, id: FunctionId) -> Option<Function> {
+        match self.inlinable.get(&id) {
+            Some(body) => Some(Function::clone(body)),
+            None => self.build(id),
+        }
     }
 
     /// Transparent functions, the closures that they call, and coroutines are inlined at every level.
@@ -172,7 +251,8 @@ impl<'a> Specializer<'a> {
             return None;
         }
         let is_wanted = match &self.recipes[id] {
-            Recipe::Adapter(_) => true,
+            Recipe::Adapter(adapter) => !adapter.is_bridge,
+            Recipe::Universal { .. } | Recipe::Ready(_) | Recipe::CallingUniversal(_) => false,
             &Recipe::Instance(Instance { symbol, .. }) => {
                 let generic = self.generic_function(symbol)?;
                 let is_coroutine = generic.signature.yields.is_some();
@@ -194,10 +274,9 @@ impl Supplier for Specializer<'_> {
     }
 
     fn function(&mut self, id: FunctionId) -> Option<Function> {
-        let mut function = match self.inlinable.get(&id) {
-            Some(body) => Function::clone(body),
-            None => self.build(id)?,
-        };
+        let mut function = self.body(id)?;
+        self.budget.note_types(id, &function);
+        self.note_function_types(&function);
         self.name_function(&mut function);
         Some(function)
     }
@@ -208,6 +287,7 @@ impl Supplier for Specializer<'_> {
 
     fn destructor(&mut self, class: Type) -> Option<FunctionId> {
         let (decl, args) = class.as_nominal()?;
+        self.budget.blame_type(class, None);
         Some(self.instance(Symbol::Destructor(decl), args))
     }
 
@@ -215,6 +295,10 @@ impl Supplier for Specializer<'_> {
         let is_lazy = !self.program.decl(variable).storage()?.is_top_level;
         let initializer = is_lazy.then(|| self.instance(Symbol::GlobalInitializer(variable), &[]));
         Some(Global { ty, initializer })
+    }
+
+    fn more_requests(&mut self) -> Vec<Request> {
+        self.fill_shared_tables()
     }
 
     fn cast_hook(&mut self) -> Option<FunctionId> {

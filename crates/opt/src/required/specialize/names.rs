@@ -5,6 +5,7 @@ use apus_types::Type;
 use rustc_hash::FxHashMap;
 
 use super::Specializer;
+use super::shared::{is_pattern, parameters};
 
 /// How often each name has been asked for.
 #[derive(Default)]
@@ -26,12 +27,22 @@ impl Specializer<'_> {
 
     pub(super) fn name_function(&mut self, function: &mut Function) {
         let name = match &function.origin {
-            Some(instance) if !instance.args.is_empty() => {
+            Some(instance) if !instance.args.is_empty() && !is_pattern(instance) => {
                 format!("specialized {}", self.with_arguments(&function.name, &instance.args))
             }
             _ => std::mem::take(&mut function.name),
         };
         function.name = self.names.unique(name);
+    }
+
+    pub(super) fn name_shared_function(&self, function: &mut Function) {
+        let shapes = function
+            .origin
+            .as_ref()
+            .map(|origin| &origin.args)
+            .filter(|args| **args != parameters(0..args.len() as u32));
+        function.name =
+            format!("shared {}", self.with_arguments(&function.name, shapes.map_or(&[], |args| args)));
     }
 
     /// Puts generic arguments before the labels, as in `max<Int>(_:_:)`.
