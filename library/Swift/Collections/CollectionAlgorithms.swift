@@ -19,6 +19,8 @@ extension Collection {
         return result
     }
 
+    public func _copyToArray() -> [Element] { map { (element: Element) -> Element in element } }
+
     public func firstIndex(where predicate: (Element) throws -> Bool) rethrows -> Index? {
         var position = startIndex
         while position != endIndex {

@@ -52,11 +52,14 @@ extension Array where Element: Comparable {
 
 private func _sort<T>(_ start: UnsafeMutablePointer<T>, _ count: Int, _ isLess: (T, T) throws -> Bool) rethrows {
     // Below this, merging does not repay allocating its buffer.
-    if count <= 24 { return try _insertionSort(start, count, isLess) }
+    if count <= 24 { return try _insertionSort(start, count, sorted: 1, isLess) }
 
-    var descending = 1
-    while descending < count, try isLess(start[descending], start[descending &- 1]) { descending &+= 1 }
-    if descending == count { return _reverseElements(start, count) }
+    let isDescending = try isLess(start[1], start[0])
+    var run = 2
+    while run < count, try isLess(start[run], start[run &- 1]) == isDescending { run &+= 1 }
+    if isDescending { _reverseElements(start, run) }
+    // Sorting again after appending a few elements is common.
+    if count &- run <= 4 { return try _insertionSort(start, count, sorted: run, isLess) }
 
     let scratch = UnsafeMutablePointer<T>.allocate(capacity: count)
     defer { scratch.deallocate() }
@@ -64,8 +67,10 @@ private func _sort<T>(_ start: UnsafeMutablePointer<T>, _ count: Int, _ isLess: 
 }
 
 @inline(never)
-private func _insertionSort<T>(_ start: UnsafeMutablePointer<T>, _ count: Int, _ isLess: (T, T) throws -> Bool) rethrows {
-    var next = 1
+private func _insertionSort<T>(
+    _ start: UnsafeMutablePointer<T>, _ count: Int, sorted: Int, _ isLess: (T, T) throws -> Bool
+) rethrows {
+    var next = sorted
     while next < count {
         var hole = next
         let element: T = Builtin.take(start + hole)
@@ -82,7 +87,7 @@ private func _insertionSort<T>(_ start: UnsafeMutablePointer<T>, _ count: Int, _
 private func _mergeSort<T>(
     _ start: UnsafeMutablePointer<T>, _ count: Int, _ scratch: UnsafeMutablePointer<T>, _ isLess: (T, T) throws -> Bool
 ) rethrows {
-    if count < 12 { return try _insertionSort(start, count, isLess) }
+    if count < 12 { return try _insertionSort(start, count, sorted: 1, isLess) }
 
     let half = count &>> 1
     let second = half &>> 1

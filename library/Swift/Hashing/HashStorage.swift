@@ -100,7 +100,7 @@ final class _HashStorage<Key: Hashable, Value> {
     var mask: Int = 0
     var seed: UInt64 = 0
     var capacity: Int = 0
-    /// No slot before this one is full. It keeps a run of `popFirst` calls linear.
+    /// No slot before this one is full. It keeps removing the first entry again and again linear.
     var searchStart: Int = 0
     /// A copy keeps the seed, so that indices stay valid, until it next grows.
     var isSeedShared: Bool = false
@@ -249,6 +249,7 @@ final class _HashStorage<Key: Hashable, Value> {
         let result = _HashStorage<Key, Value>.allocate(capacity: newCapacity)
         // With the same seed, the entries are written nearly in order, which is much kinder to the cache.
         result.seed = isUnique && !isSeedShared ? seed : _newTableSeed()
+        if count == 0 { return result }
         var cursor = _SlotCursor()
         for _ in 0..<count {
             let source = entries + cursor.advance(controls, mask)

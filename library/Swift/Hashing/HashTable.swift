@@ -61,12 +61,7 @@ struct _HashTable<Key: Hashable, Value> {
     }
 
     /// Requires an entry.
-    mutating func removeFirst() -> _HashEntry<Key, Value> {
-        makeUnique()
-        let slot = startIndex._slot
-        storage.searchStart = slot
-        return remove(at: slot)
-    }
+    mutating func removeFirst() -> _HashEntry<Key, Value> { remove(at: startIndex._slot) }
 
     mutating func removeAll(keepingCapacity keepCapacity: Bool) {
         if keepCapacity && Builtin.isUnique(&storage) {
@@ -77,7 +72,14 @@ struct _HashTable<Key: Hashable, Value> {
         }
     }
 
-    var startIndex: _HashIndex { index(from: storage.searchStart) }
+    var startIndex: _HashIndex {
+        if count == 0 { return endIndex }
+        let first = index(from: storage.searchStart)
+        // Readers that share the storage all write the same value.
+        if first._slot != storage.searchStart { storage.searchStart = first._slot }
+        return first
+    }
+
     var endIndex: _HashIndex { _HashIndex(_slot: storage.slotCount) }
 
     func index(from slot: Int) -> _HashIndex {

@@ -53,20 +53,24 @@ extension ClosedRange: Sequence where Bound: Strideable, Bound.Stride: SignedInt
 
         var _current: Bound
         let _last: Bound
-        var _isDone: Bool
+        /// Whether `_current` is due even if it equals the end.
+        var _isPending: Bool
 
+        /// For a machine integer the end is one past `_last`, wrapping, so `_isPending` is false after the first
+        /// element and the loop is a plain counted one. For other types the end is `_last` itself.
         @_transparent
         public mutating func next() -> Bound? {
-            if _isDone { return nil }
             let element = _current
-            _isDone = element >= _last
+            let end = _last._successor(notPast: _last)
+            guard Builtin.or(element != end, _isPending) else { return nil }
+            _isPending = Builtin.and(end == _last, element < _last)
             _current = element._successor(notPast: _last)
             return element
         }
     }
 
     @_transparent
-    public func makeIterator() -> Iterator { Iterator(_current: lowerBound, _last: upperBound, _isDone: false) }
+    public func makeIterator() -> Iterator { Iterator(_current: lowerBound, _last: upperBound, _isPending: true) }
 
     public var underestimatedCount: Int { count }
 

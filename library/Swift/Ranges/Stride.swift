@@ -36,14 +36,17 @@ public struct StrideToIterator<Element: Strideable>: IteratorProtocol {
     let _sequence: StrideTo<Element>
     var _current: Element
     var _index: Int
+    var _didOverflow: Bool
 
     @inline(__always)
     public mutating func next() -> Element? {
         let element = _current
+        if _didOverflow { return nil }
         guard _sequence._stride > 0 ? element < _sequence._end : element > _sequence._end else { return nil }
         _index &+= 1
         let step = element._step(_index, from: _sequence._start, by: _sequence._stride)
-        _current = step.overflow ? _sequence._end : step.value
+        _current = step.value
+        _didOverflow = step.overflow
         return element
     }
 }
@@ -57,7 +60,7 @@ public struct StrideTo<Element: Strideable>: Sequence {
 
     @inline(__always)
     public func makeIterator() -> StrideToIterator<Element> {
-        StrideToIterator<Element>(_sequence: self, _current: _start, _index: 0)
+        StrideToIterator<Element>(_sequence: self, _current: _start, _index: 0, _didOverflow: false)
     }
 }
 

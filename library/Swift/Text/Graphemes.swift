@@ -5,12 +5,14 @@
 /// Whether the scalar is in NFC by itself and always has a boundary between it and another plain scalar.
 func _isPlainScalar(_ value: UInt32) -> Bool {
     if value < 0x300 { return value != 0x0D }
-    if value < 0x2000 { return value >= 0x388 && value <= 0x482 }  // Greek and Cyrillic
-    if value < 0x3000 {  // Punctuation, arrows, mathematics, boxes and pictographs
-        return (value >= 0x2010 && value <= 0x2027) || (value >= 0x2190 && value <= 0x27FF && (value < 0x2329 || value > 0x232A))
+    switch value {
+    case 0x388...0x482, 0x5D0...0x5EA, 0x621...0x64A: return true  // Greek, Cyrillic, Hebrew and Arabic
+    case 0x2010...0x2027, 0x20A0...0x20C0, 0x2190...0x2328, 0x232B...0x27FF: return true  // Punctuation and symbols
+    case 0x3000...0x3029, 0x3041...0x3096, 0x30A1...0x30FC, 0xFF01...0xFF5E: return true  // Kana and wide forms
+    case 0x3400...0x9FFF, 0xAC00...0xD7A3: return true  // Ideographs and Hangul syllables
+    case 0x1F300...0x1F3FA, 0x1F400...0x1FAFF: return true  // Emoji
+    default: return false
     }
-    if value < 0x10000 { return value >= 0x3400 && value <= 0x9FFF }  // Ideographs
-    return value >= 0x1F400 && value <= 0x1FAFF  // Emoji
 }
 
 extension String {
@@ -50,6 +52,7 @@ extension String {
         // An index that was made for another string can point anywhere.
         let start = _scalarStart(at: offset)
         let next = _scalarEnd(from: start)
+        if next < end && _byte(at: start) == 0x0D { return _byte(at: next) == 0x0A ? next &+ 1 : next }
         if next >= end || (_isPlainScalar(_scalar(at: start)) && _isPlainScalar(_scalar(at: next))) { return next }
         return _withUTF8 { (bytes: UnsafePointer<UInt8>, _: Int) -> Int in
             start &+ _nextGraphemeBoundary(UnsafeRawPointer(bytes + start), end &- start, 0)

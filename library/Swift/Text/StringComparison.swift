@@ -59,7 +59,14 @@ extension Substring {
 @inline(__always)
 private func _compareSpans<Span: _TextSpan>(_ a: Span, _ b: Span) -> Int {
     a._withUTF8 { (left: UnsafePointer<UInt8>, leftCount: Int) -> Int in
-        b._withUTF8 { (right: UnsafePointer<UInt8>, rightCount: Int) -> Int in _compareText(left, leftCount, right, rightCount) }
+        b._withUTF8 { (right: UnsafePointer<UInt8>, rightCount: Int) -> Int in
+            let offset = _commonPrefixLength(left, right, leftCount < rightCount ? leftCount : rightCount)
+            guard (a._base._isKnownASCII || a._base._survivesNormalization(at: a._start &+ offset, a._end))
+                && (b._base._isKnownASCII || b._base._survivesNormalization(at: b._start &+ offset, b._end))
+            else { return _compareNFC(UnsafeRawPointer(left), leftCount, UnsafeRawPointer(right), rightCount) }
+            if offset == leftCount || offset == rightCount { return leftCount &- rightCount }
+            return Int(left[offset]) &- Int(right[offset])
+        }
     }
 }
 
@@ -95,16 +102,6 @@ extension StringProtocol {
 }
 
 @inline(__always)
-private func _compareText(_ left: UnsafePointer<UInt8>, _ leftCount: Int, _ right: UnsafePointer<UInt8>, _ rightCount: Int) -> Int {
-    let offset = _commonPrefixLength(left, right, leftCount < rightCount ? leftCount : rightCount)
-    guard _survivesNormalization(left, leftCount, offset), _survivesNormalization(right, rightCount, offset) else {
-        return _compareNFC(UnsafeRawPointer(left), leftCount, UnsafeRawPointer(right), rightCount)
-    }
-    if offset == leftCount || offset == rightCount { return leftCount &- rightCount }
-    return Int(left[offset]) &- Int(right[offset])
-}
-
-@inline(__always)
 private func _commonPrefixLength(_ left: UnsafePointer<UInt8>, _ right: UnsafePointer<UInt8>, _ count: Int) -> Int {
     var offset = 0
     if count < 8 {
@@ -120,10 +117,15 @@ private func _commonPrefixLength(_ left: UnsafePointer<UInt8>, _ right: UnsafePo
     }
 }
 
-/// Whether `offset` is the end, or an ASCII byte that no combining mark follows. Those start at U+0300, or `CC 80`.
-@inline(__always)
-private func _survivesNormalization(_ bytes: UnsafePointer<UInt8>, _ count: Int, _ offset: Int) -> Bool {
-    offset == count || (bytes[offset] < 0x80 && (offset &+ 1 == count || bytes[offset &+ 1] < 0xCC))
+extension String {
+    /// Whether `offset` is the end, or in a scalar that NFC leaves alone because it and the next are plain.
+    @inline(never)
+    fileprivate func _survivesNormalization(at offset: Int, _ end: Int) -> Bool {
+        if offset == end { return true }
+        let start = _scalarStart(at: offset)
+        let next = _scalarEnd(from: start)
+        return _isPlainScalar(_scalar(at: start)) && (next == end || _isPlainScalar(_scalar(at: next)))
+    }
 }
 
 /// The constant is not valid UTF-8, so the second factor is never zero.

@@ -36,9 +36,15 @@ extension _UTF16ViewProtocol {
 
     public func distance(from start: String.Index, to end: String.Index) -> Int {
         if _base._isKnownASCII { return end._offset &- start._offset }
+        _trapIfOutOfBounds(Swift.max(start._offset, end._offset) > _base._count)
         let from = _aligned(start)
         let to = _aligned(end)
-        return to < from ? -_countSteps(from: to, to: from) : _countSteps(from: from, to: to)
+        var units = 0
+        for offset in Swift.min(from._offset, to._offset)..<Swift.max(from._offset, to._offset) {
+            let byte = _base._byte(at: offset)
+            units &+= (_isContinuation(byte) ? 0 : 1) &+ (byte >= 0xF0 ? 1 : 0)
+        }
+        return (to < from ? -units : units) &+ (to._isTrailingSurrogate ? 1 : 0) &- (from._isTrailingSurrogate ? 1 : 0)
     }
 
     func _aligned(_ position: String.Index) -> String.Index {
