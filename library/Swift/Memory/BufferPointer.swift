@@ -122,10 +122,6 @@ public struct UnsafeBufferPointer<Element>: _BufferPointer {
     @_transparent public func makeIterator() -> Iterator { Iterator(_buffer: self, _position: 0) }
 }
 
-extension Slice where Base: _BufferPointer {
-    var _bounds: Range<Int> { Range<Int>(_unchecked: startIndex, endIndex) }
-}
-
 public struct UnsafeMutableBufferPointer<Element>: _BufferPointer, MutableCollection {
     public typealias Index = Int
     public typealias Indices = Range<Int>

@@ -53,3 +53,43 @@ open class ManagedBuffer<Header, Element> {
         return headerEnd.alignedUp(for: Element.self).assumingMemoryBound(to: Element.self)
     }
 }
+
+/// A value's handle on a `ManagedBuffer`.
+public struct ManagedBufferPointer<Header, Element>: Equatable {
+    var _buffer: ManagedBuffer<Header, Element>
+
+    public init(unsafeBufferObject buffer: AnyObject) { _buffer = buffer as! ManagedBuffer<Header, Element> }
+
+    public init(
+        bufferClass: AnyClass, minimumCapacity: Int,
+        makingHeaderWith factory: (_ buffer: AnyObject, _ capacity: (AnyObject) -> Int) throws -> Header
+    ) rethrows {
+        let type = bufferClass as! ManagedBuffer<Header, Element>.Type
+        _buffer = try type.create(minimumCapacity: minimumCapacity) { try factory($0) { _ in minimumCapacity } }
+    }
+
+    public var buffer: AnyObject { _buffer }
+    public var capacity: Int { _buffer.capacity }
+
+    public var header: Header {
+        get { _buffer.header }
+        _modify { yield &_buffer.header }
+    }
+
+    public mutating func isUniqueReference() -> Bool { isKnownUniquelyReferenced(&_buffer) }
+    public static func == (lhs: Self, rhs: Self) -> Bool { lhs._buffer === rhs._buffer }
+
+    public func withUnsafeMutablePointerToHeader<R>(_ body: (UnsafeMutablePointer<Header>) throws -> R) rethrows -> R {
+        try _buffer.withUnsafeMutablePointerToHeader(body)
+    }
+
+    public func withUnsafeMutablePointerToElements<R>(_ body: (UnsafeMutablePointer<Element>) throws -> R) rethrows -> R {
+        try _buffer.withUnsafeMutablePointerToElements(body)
+    }
+
+    public func withUnsafeMutablePointers<R>(
+        _ body: (UnsafeMutablePointer<Header>, UnsafeMutablePointer<Element>) throws -> R
+    ) rethrows -> R {
+        try _buffer.withUnsafeMutablePointers(body)
+    }
+}

@@ -30,16 +30,6 @@ extension _RawBufferPointer {
     }
 }
 
-extension Slice where Base: _RawBufferPointer {
-    public func load<T>(fromByteOffset offset: Int = 0, as type: T.Type) -> T {
-        base._part(_bounds).load(fromByteOffset: offset, as: T.self)
-    }
-
-    public func loadUnaligned<T>(fromByteOffset offset: Int = 0, as type: T.Type) -> T {
-        base._part(_bounds).loadUnaligned(fromByteOffset: offset, as: T.self)
-    }
-}
-
 public struct UnsafeRawBufferPointer: _RawBufferPointer {
     public typealias Element = UInt8
     public typealias Index = Int
