@@ -37,8 +37,8 @@ pub struct Compiler {
     diagnostics: Diagnostics,
     /// The files of the program's own module.
     files: Vec<FileId>,
-/// The modules that it may import besides the library's, each with its files.
-modules: Vec<(String, Vec<FileId>)>,
+    /// The modules that it may import besides the library's, each with its files.
+    modules: Vec<(String, Vec<FileId>)>,
 }
 
 impl Compiler {
@@ -47,7 +47,8 @@ impl Compiler {
             options,
             sources: SourceMap::default(),
             diagnostics: Diagnostics::default(),
-            files: Vec::new(), modules: Vec::new(),
+            files: Vec::new(),
+            modules: Vec::new(),
         }
     }
 
@@ -60,6 +61,15 @@ impl Compiler {
         let file = self.read_source(path)?;
         self.files.push(file);
         Ok(())
+    }
+
+    /// Adds a file from memory to a module that the program may import.
+    pub fn add_module_source(&mut self, module: &str, path: &str, text: &str) {
+        let file = self.sources.add(path, text, false).id;
+        match self.modules.iter_mut().find(|(name, _)| name == module) {
+            Some((_, files)) => files.push(file),
+            None => self.modules.push((module.to_string(), vec![file])),
+        }
     }
 
     /// Reads the Swift files in and under `folder` as a module to import.
@@ -77,13 +87,13 @@ impl Compiler {
         let files = paths.iter().map(|path| self.read_source(path)).collect::<Result<_, _>>()?;
         self.modules.push((name.to_string(), files));
         Ok(())
-}
+    }
 
-/// Of the program and of the modules that have been added.
-pub fn source_paths(&self) -> Vec<PathBuf> {
-    let files = self.files.iter().chain(self.modules.iter().flat_map(|(_, files)| files));
-    files.map(|&file| PathBuf::from(&self.sources[file].path)).collect()
-}
+    /// Of the program and of the modules that have been added.
+    pub fn source_paths(&self) -> Vec<PathBuf> {
+        let files = self.files.iter().chain(self.modules.iter().flat_map(|(_, files)| files));
+        files.map(|&file| PathBuf::from(&self.sources[file].path)).collect()
+    }
 
     fn read_source(&self, path: &Path) -> Result<FileId, Failure> {
         let bytes = load::read(path)?;

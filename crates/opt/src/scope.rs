@@ -112,9 +112,10 @@ impl Visibility<'_> {
         };
         let extensible_outside =
             if self.scope == Scope::File { Access::Internal } else { extensible_outside };
+        let Some(viewer) = self.home(caller) else { return true };
         decl.is_some_and(|decl| {
             self.program.decl(decl).access < extensible_outside
-                && self.home(caller).is_some_and(|viewer| self.is_within_reach(viewer, self.home_of(decl)))
+                && self.is_within_reach(viewer, self.home_of(decl))
         })
     }
 

@@ -4,6 +4,9 @@
 //! must also print and parse back unchanged. The verifier runs after every pass. Comments direct the test:
 //!
 //! - `// pass: NAME, NAME` runs these passes; `// level: O` runs the whole pipeline of a level instead.
+//! - `// scope: file` or `module` narrows the scope, and `// specialize: no` shares the generic code.
+//! - `// file: NAME.swift` begins another file, and `// file: MODULE/NAME.swift` one of another module.
+//! - `// case: TEXT` begins another compilation of the same source, with its own directives.
 //! - `// function: NAME` limits the checks below it to the functions of that name, or `*` to the whole module.
 //!   A name that ends in `*` stands for any that begins so.
 //! - `// check: TEXT` must be found, after the previous check. `// check-not: TEXT` must be nowhere.
@@ -15,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use apus_driver::{Checked, Compiler, STACK_BYTES};
-use apus_opt::{DebugOptions, Level, Options};
+use apus_opt::{DebugOptions, Level, Options, Scope};
 use apus_sil::{
     Callees, Function, Module, TypeFacts, parse_module, print_function, print_module, verify_function,
 };
@@ -43,27 +46,39 @@ fn files_under(path: &Path) -> Vec<PathBuf> {
 
 fn run_file(path: &Path) -> Result<(), String> {
     let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
-    let directives =
+    let directives: Vec<(&str, &str)> =
         text.lines().filter_map(|line| line.trim().strip_prefix("// ")?.split_once(": ")).collect();
     let (swift, sil) = match text.split_once("\nsil\n") {
         // Blank lines keep the line numbers.
         Some((swift, sil)) => (swift, Some("\n".repeat(swift.matches('\n').count() + 2) + sil)),
         None => (text.as_str(), None),
     };
-    let test = Test { directives, sil };
-    if ["check", "check-not", "invalid", "error"].iter().all(|kind| test.values(kind).next().is_none()) {
+    let cases = directives
+        .chunk_by(|_, (kind, _)| *kind != "case")
+        .filter(|case| case.iter().any(|(kind, _)| *kind != "file"));
+    let tests: Vec<Test<'_>> = cases.map(|directives| Test { directives, sil: sil.as_deref() }).collect();
+    let is_idle = |test: &Test<'_>| {
+        ["check", "check-not", "invalid", "error"].iter().all(|kind| test.values(kind).next().is_none())
+    };
+    if tests.is_empty() || tests.iter().any(is_idle) {
         return Err("the test checks nothing".to_owned());
     }
     let mut compiler = Compiler::new(Default::default());
-    compiler.add_source("main.swift", swift);
+    for file in format!("main.swift\n{swift}").split("\n// file: ") {
+        let (name, source) = file.split_once('\n').unwrap_or((file, ""));
+        match name.split_once('/') {
+            Some((module, _)) => compiler.add_module_source(module, name, source),
+            None => compiler.add_source(name, source),
+        }
+    }
     compiler
-        .with_checked(|checked| Ok(test.run(checked)))
+        .with_checked(|checked| Ok(tests.iter().try_for_each(|test| test.run(checked))))
         .unwrap_or_else(|_| Err(compiler.take_diagnostics(false)))
 }
 
 struct Test<'t> {
-    directives: Vec<(&'t str, &'t str)>,
-    sil: Option<String>,
+    directives: &'t [(&'t str, &'t str)],
+    sil: Option<&'t str>,
 }
 
 impl<'t> Test<'t> {
@@ -90,8 +105,15 @@ impl<'t> Test<'t> {
             Some(other) => return Err(format!("there is no level `{other}`")),
         };
         let debug = DebugOptions { verifies: true, ..DebugOptions::default() };
-        let options = Options { level, debug, ..Options::default() };
-        let module = match (&self.sil, whole_level) {
+        let scope = match self.values("scope").next() {
+            Some("program") | None => Scope::Program,
+            Some("module") => Scope::Module,
+            Some("file") => Scope::File,
+            Some(other) => return Err(format!("there is no scope `{other}`")),
+        };
+        let shares_generics = self.values("specialize").any(|answer| answer == "no");
+        let options = Options { level, scope, shares_generics, debug, ..Options::default() };
+        let module = match (self.sil, whole_level) {
             (Some(sil), _) => Some(parse_twice(program, sil)?),
             (None, Some(_)) => apus_opt::compile(program, source, layouts, &options),
             (None, None) => apus_opt::specialize(program, source, layouts, &options),
@@ -109,7 +131,7 @@ impl<'t> Test<'t> {
         let verify = |function: &Function| verify_function(function, Callees::Module(module), &facts);
         let mut unverified: Vec<&Function> = module.live_functions().map(|(_, function)| function).collect();
         let (mut selected, mut text, mut position) = (Vec::new(), print_module(program, module), 0);
-        for &(kind, value) in &self.directives {
+        for &(kind, value) in self.directives {
             match kind {
                 "function" if value == "*" => (text, position) = (print_module(program, module), 0),
                 "function" => {

@@ -7,7 +7,9 @@
 //! A summary leaves out the function's parameters, which the caller charges to its arguments, and the objects that
 //! the function allocates, which no caller can have seen.
 
-use apus_sil::{Builtin, Callee, Function, Inst, LoadKind, Module, Op, Ownership, Symbol, TypeFacts, Value};
+use apus_sil::{
+    Builtin, Callee, Function, Inst, LoadKind, Module, Op, Ownership, Service, Symbol, TypeFacts, Value,
+};
 use apus_types::{Primitive, Type};
 use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
@@ -16,6 +18,8 @@ use smallvec::smallvec;
 
 use super::calls::{Node, Step, steps};
 use super::places::{Addresses, Origin, Place, Places, Pointees};
+use crate::scope::Visibility;
+use crate::{Context, Scope};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Effect {
@@ -28,6 +32,8 @@ pub enum Effect {
     LoadReference,
     /// Calls a C function, which may be input or output.
     CallC,
+    /// Runs shared code, or a body that the scope hides, and so has every other effect.
+    Anything,
 }
 
 /// What a step does itself.
@@ -51,14 +57,18 @@ pub struct Effects {
     /// For each node, the positions in `effects` of those that it may have.
     summaries: IndexMap<Node, FixedBitSet, FxBuildHasher>,
     pointees: Pointees,
+
+    scope: Scope,
 }
 
 impl Effects {
-    pub fn new(module: &Module, facts: &TypeFacts<'_>) -> Effects {
+    pub fn new(module: &Module, context: &Context<'_>) -> Effects {
+        let facts = &context.facts;
         let mut this = Effects {
             effects: IndexSet::default(),
             summaries: IndexMap::default(),
             pointees: Pointees::default(),
+            scope: context.options.scope,
         };
         let mut calls: Vec<(Node, Node)> = Vec::new();
         for (id, function) in module.live_functions() {
@@ -82,6 +92,10 @@ impl Effects {
             if let Some(destructor) = destructor.filter(|_| facts.has_user_deinit(class)) {
                 calls.push((Node::Deinits, Node::Function(destructor)));
             }
+        }
+        if module.is_open() {
+            let anything = this.effects.insert_full(Effect::Anything).0;
+            this.summaries.insert(Node::Deinits, FixedBitSet::from_iter([anything]));
         }
         this.propagate(calls);
         this
@@ -116,7 +130,9 @@ impl Effects {
     pub fn may_have(&self, node: &Node, effect: Effect) -> bool {
         match (self.summaries.get(node), node) {
             (Some(summary), _) => {
-                self.effects.get_index_of(&effect).is_some_and(|index| summary.contains(index))
+                let has =
+                    |effect| self.effects.get_index_of(&effect).is_some_and(|index| summary.contains(index));
+                has(effect) || has(Effect::Anything)
             }
             (None, Node::Function(_) | Node::Slot(_)) => true,
             (None, Node::Closures(_) | Node::Deinits) => false,
@@ -176,7 +192,7 @@ impl Memory<'_> {
     /// For the effects that name no memory, and for [`Place::Access`].
     pub fn may_have<'s>(&self, step: impl Into<Step<'s>>, effect: Effect) -> bool {
         self.any_action(step.into(), |action| match action {
-            Action::Have(own) => own == effect,
+            Action::Have(own) => own == effect || own == Effect::Anything,
             Action::Run(node) => self.effects.may_have(&node, effect),
             Action::Touch { .. } | Action::TouchPointee { .. } => false,
         })
@@ -199,7 +215,9 @@ impl Memory<'_> {
             self.places(address, Pointees::watched).is_none_or(|watched| watched.into_iter().any(is_touched))
         };
         self.any_action(step, |action| match action {
-            Action::Have(_) => false,
+            Action::Have(effect) => {
+                effect == Effect::Anything && is_watched(&|place| !matches!(place, Place::Local(_)))
+            }
             Action::Run(node) if is_write && self.is_constant(address) && !self.is_destructor(&node) => false,
             Action::Run(node) => is_watched(&|place| {
                 !matches!(place, Place::Local(_)) && self.effects.may_have(&node, effect(place))
@@ -345,6 +363,9 @@ impl Memory<'_> {
 
     fn call(&self, callee: &Callee, operands: &[Value], act: &mut dyn FnMut(Action)) {
         self.lend(operands, act);
+        if self.is_opaque(callee) {
+            act(Action::Have(Effect::Anything));
+        }
         if let Some(node) = Node::of_call(callee, operands, self.function, self.facts.program) {
             return act(Action::Run(node));
         }
@@ -364,6 +385,18 @@ impl Memory<'_> {
                     self.through(operand, true, act);
                 }
             }
+        }
+    }
+
+    fn is_opaque(&self, callee: &Callee) -> bool {
+        let scope = Visibility { program: self.facts.program, scope: self.effects.scope };
+        match callee {
+            Callee::External(name) => Service::includes(name),
+            Callee::Function(id) => {
+                self.module.functions[*id].as_ref().is_some_and(|body| !scope.sees_body(self.function, body))
+            }
+            Callee::Table(slot) => !scope.sees_entries(self.function, &self.module.slots[*slot]),
+            Callee::Value | Callee::Symbol(_) => false,
         }
     }
 

@@ -18,6 +18,8 @@ pub struct Lifetimes<'a> {
     facts: &'a TypeFacts<'a>,
     /// The allocated classes whose objects can be seen to die.
     watched: FxHashSet<Type>,
+    /// Shared code may allocate and watch any others.
+    is_open: bool,
     observed: RefCell<FxHashMap<Type, bool>>,
     holds_pointer: RefCell<FxHashMap<Type, bool>>,
 }
@@ -42,10 +44,19 @@ impl<'a> Lifetimes<'a> {
                 || is_target && LIBRARY_STORAGE.iter().all(|name| program.library_args(class, name).is_none())
         };
         let watched = module.classes.keys().copied().filter(is_watched).collect();
-        Lifetimes { facts, watched, observed: RefCell::default(), holds_pointer: RefCell::default() }
+        Lifetimes {
+            facts,
+            watched,
+            is_open: module.is_open(),
+            observed: RefCell::default(),
+            holds_pointer: RefCell::default(),
+        }
     }
 
     pub fn is_observed(&self, ty: Type) -> bool {
+        if self.is_open {
+            return !self.facts.is_trivial(ty);
+        }
         !self.watched.is_empty()
             && *self.observed.borrow_mut().entry(ty).or_insert_with(|| {
                 !self.facts.is_trivial(ty) && self.facts.may_own(ty, &|class| self.watched.contains(&class))

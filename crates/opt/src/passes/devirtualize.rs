@@ -92,6 +92,7 @@ impl Resolver<'_> {
         };
         let slot = &self.scope.module.slots[slot];
         let entry = only_entry(
+            function,
             slot,
             receiver_type(function, definitions, operands[slot.receiver as usize], self.scope),
             self.scope,
@@ -126,7 +127,12 @@ fn receiver_type(
     }
 }
 
-fn only_entry(slot: &Slot, (ty, is_exact): (Type, bool), scope: &Scope<'_>) -> Option<FunctionId> {
+fn only_entry(
+    caller: &Function,
+    slot: &Slot,
+    (ty, is_exact): (Type, bool),
+    scope: &Scope<'_>,
+) -> Option<FunctionId> {
     let program = scope.facts.program;
     let declared = slot.signature.params[slot.receiver as usize];
     let takes_type = declared.ty.instance_type().is_some() && declared.convention != Convention::Inout;
@@ -134,8 +140,11 @@ fn only_entry(slot: &Slot, (ty, is_exact): (Type, bool), scope: &Scope<'_>) -> O
     if is_exact {
         return slot.entries.get(&ty).copied();
     }
+    if !scope.context.scope.sees_entries(caller, slot) {
+        return None;
+    }
     let may_be = |(dynamic, _): &(&Type, &FunctionId)| {
-        class_of(program, ty).is_none() || is_subclass(program, **dynamic, ty)
+        class_of(program, ty).is_none() || dynamic.has_param() || is_subclass(program, **dynamic, ty)
     };
     let mut entries = slot.entries.iter().filter(may_be).map(|(_, &entry)| entry);
     entries.next().filter(|&first| entries.all(|other| other == first))

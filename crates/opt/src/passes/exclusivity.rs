@@ -78,7 +78,7 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
 }
 
 fn accesses_to_record(module: &Module, context: &Context<'_>) -> FxHashSet<(Site, Access)> {
-    let effects = Effects::new(module, &context.facts);
+    let effects = Effects::new(module, context);
     let mut recorded = FxHashSet::default();
     // The accesses that stay open across a yield, and all that callers do while a coroutine is suspended.
     let mut suspended: Vec<(Site, Access)> = Vec::new();

@@ -21,12 +21,12 @@ use crate::required::remove_unreached;
 use crate::transform;
 pub use optimize_functions::{Rewrite, run_alone};
 
-const OPTIMIZE_FUNCTIONS: Pass =
-    Pass::module("optimize-functions", optimize_functions::run).needs_closed_world();
+const OPTIMIZE_FUNCTIONS: Pass = Pass::module("optimize-functions", optimize_functions::run);
 const REMOVE_UNREACHED: Pass = Pass::module("remove-unreached", remove_unreached::run);
-const FOLD_GLOBALS: Pass = Pass::module("fold-globals", fold_globals::run);
+const FOLD_GLOBALS: Pass = Pass::module("fold-globals", fold_globals::run).needs_closed_world();
 const EXCLUSIVITY: Pass = Pass::module("exclusivity", exclusivity::run);
 const PROMOTE_TO_STACK: Pass = Pass::module("promote-to-stack", promote_to_stack::run)
+    .needs_closed_world()
     .after("optimize-functions", "an object escapes into its initializer until that is inlined");
 
 pub const OPTIONAL: &[Pass] = &[
@@ -37,8 +37,8 @@ pub const OPTIONAL: &[Pass] = &[
     REMOVE_UNREACHED,
     FOLD_GLOBALS,
     EXCLUSIVITY,
-    Pass::module("initialize-globals", initialize_globals::run),
-    Pass::module("localize-globals", localize_globals::run),
+    Pass::module("initialize-globals", initialize_globals::run).needs_closed_world(),
+    Pass::module("localize-globals", localize_globals::run).needs_closed_world(),
     PROMOTE_TO_STACK,
     OPTIMIZE_FUNCTIONS,
     REMOVE_UNREACHED,

@@ -50,8 +50,11 @@ fn for_each_function(
     mut visit: impl FnMut(apus_sil::FunctionId, &mut Function, &Scope<'_>),
 ) {
     let facts: &TypeFacts<'_> = &context.facts;
-    let (effects, lifetimes) = (&Effects::new(module, facts), &Lifetimes::new(module, facts));
+    let (effects, lifetimes) = (&Effects::new(module, context), &Lifetimes::new(module, facts));
     for &id in &graph.bottom_up {
+        if module.shared.functions.contains_key(&id) {
+            continue;
+        }
         module.rewrite(id, |function, module| {
             visit(id, function, &Scope { module, context, facts, effects, lifetimes })
         });
