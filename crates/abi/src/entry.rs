@@ -86,6 +86,15 @@ pub enum Entry {
     /// `(address of Any, index, address of uninitialized Any)`: `Builtin.child`.
     Child,
 
+    /// `(description)`: in a program with shared generic code, precedes all that code and the next three.
+    StartShared,
+    /// `(class metadata, size of the tail) -> object`, whether or not the class has a static type number.
+    AllocateShared,
+    /// `(object) -> metadata`: [`Entry::ClassOf`] where type numbers can be given out at run time.
+    ClassOfShared,
+    /// `(object)`: the destroyer of a class that only shared code allocates.
+    DestroyShared,
+
     /// `(argc: I32, argv, table of heap types, library cast)`.
     Start,
     /// `()`: runs the leak check, if it is on.
@@ -177,6 +186,10 @@ impl Entry {
             Entry::DynamicType => library("apus_dynamic_type", &[PTR, PTR], &[PTR], reads),
             Entry::ChildCount => library("apus_child_count", &[PTR], &[SIZE], reads),
             Entry::Child => library("apus_child", &[PTR, SIZE, PTR], &[], plain),
+            Entry::StartShared => library("apus_shared_start", &[PTR], &[], plain),
+            Entry::AllocateShared => library("apus_shared_allocate", &[PTR, SIZE], &[PTR], plain),
+            Entry::ClassOfShared => library("apus_shared_class_of", &[PTR], &[PTR], reads),
+            Entry::DestroyShared => library("apus_shared_destroy_object", &[PTR], &[], plain),
             Entry::Start => library("apus_start", &[I32, PTR, PTR, PTR], &[], plain),
             Entry::Finish => library("apus_finish", &[], &[], plain),
             Entry::Destroy => library("apus_destroy", &[PTR], &[], plain),

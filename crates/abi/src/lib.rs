@@ -13,6 +13,7 @@ mod entry;
 mod exclusivity;
 mod heap;
 mod records;
+mod shared;
 
 use std::mem::offset_of;
 
@@ -26,6 +27,10 @@ use rustc_hash::FxHashMap;
 pub use entry::Entry;
 use entry::Implementation;
 pub use records::{MemberRecord, TypeRecord, protocol_record};
+pub use shared::{
+    ConformanceRecord, ConstructorRecord, EntryRecord, FieldRecord, FunctionRecord, PatternRecord,
+    ProgramRecord, SiteRecord, entry_list,
+};
 
 const COUNT_REGION: Region = Region::Numbered(0);
 const INFO_REGION: Region = Region::Numbered(1);

@@ -29,6 +29,7 @@ pub struct TypeRecord {
     pub encoding: Encoding,
     pub type_number: u32,
     pub instance_size: u32,
+    pub constructor: Option<DataId>,
     /// The words at [`TABLE_OFFSET`]: a class's vtable, or anything else that is found from metadata.
     pub table: Vec<Option<Symbol>>,
 }
@@ -63,11 +64,12 @@ impl TypeRecord {
             encoding: Encoding::Single,
             type_number: 0,
             instance_size: 0,
+            constructor: None,
             table: Vec::new(),
         }
     }
 
-    /// The contents of the record's data object, which is a constant aligned to 8 bytes.
+    /// The contents of the record's data object, which is aligned to 8 bytes.
     pub fn contents(&self, module: &mut Module) -> Contents {
         let mut record = Writer::new(module, TABLE_OFFSET as usize + self.table.len() * WORD as usize);
         let Layout { size, alignment, niche, .. } = self.layout;
@@ -94,6 +96,7 @@ impl TypeRecord {
         record.words(offset_of!(Metadata, niche), &[niche.offset, niche.size, niche.start, niche.count]);
         record.words(offset_of!(Metadata, type_number), &[self.type_number]);
         record.words(offset_of!(Metadata, instance_size), &[self.instance_size]);
+        record.address(offset_of!(Metadata, constructor), self.constructor);
         for (index, &entry) in self.table.iter().enumerate() {
             record.address(TABLE_OFFSET as usize + index * WORD as usize, entry);
         }
@@ -121,53 +124,65 @@ fn write_conformance(list: &mut Writer, start: usize, &(protocol, table): &(Data
     list.address(start + offset_of!(Conformance, witness_table), Some(table));
 }
 
-struct Writer<'a> {
+pub(crate) struct Writer<'a> {
     module: &'a mut Module,
-    contents: Contents,
+    pub contents: Contents,
 }
 
 impl<'a> Writer<'a> {
-    fn new(module: &'a mut Module, size: usize) -> Self {
+    pub fn new(module: &'a mut Module, size: usize) -> Self {
         Writer { module, contents: Contents::zeroed(size as u64) }
     }
 
-    fn declare(self, name: impl Into<String>) -> DataId {
+    pub fn declare(self, name: impl Into<String>) -> DataId {
         self.module.declare_data(Data::constant(name, WORD as u32, self.contents))
     }
 
-    fn bytes(&mut self, offset: usize, bytes: &[u8]) {
+    pub fn bytes(&mut self, offset: usize, bytes: &[u8]) {
         self.contents.set_bytes(offset as u64, bytes);
     }
 
-    fn words(&mut self, offset: usize, words: &[u32]) {
+    pub fn words(&mut self, offset: usize, words: &[u32]) {
         self.bytes(offset, &words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
     }
 
-    fn address(&mut self, offset: usize, symbol: Option<impl Into<Symbol>>) {
+    pub fn address(&mut self, offset: usize, symbol: Option<impl Into<Symbol>>) {
         if let Some(symbol) = symbol {
             self.contents.set_address(offset as u64, symbol);
         }
     }
 
-    fn string(&mut self, offset: usize, text: Option<&str>) {
+    pub fn string(&mut self, offset: usize, text: Option<&str>) {
         let data = text.map(|text| self.module.string(text));
         self.address(offset, data);
     }
 
-    fn addresses(&mut self, offset: usize, items: &[DataId]) {
+    pub fn addresses(&mut self, offset: usize, items: &[DataId]) {
         self.list(offset, items, WORD as usize, |list, start, &item| list.address(start, Some(item)));
     }
 
-    fn list<T>(&mut self, offset: usize, items: &[T], stride: usize, write: fn(&mut Writer, usize, &T)) {
-        if items.is_empty() {
-            return;
+    pub fn list<T>(&mut self, offset: usize, items: &[T], stride: usize, write: fn(&mut Writer, usize, &T)) {
+        if !items.is_empty() {
+            let data = Writer::items(self.module, items, stride, write);
+            self.refer_to_list(offset, data, items.len());
         }
-        let mut list = Writer::new(self.module, items.len() * stride);
+    }
+
+    pub fn items<T>(
+        module: &mut Module,
+        items: &[T],
+        stride: usize,
+        write: fn(&mut Writer, usize, &T),
+    ) -> DataId {
+        let mut list = Writer::new(module, items.len() * stride);
         for (index, item) in items.iter().enumerate() {
             write(&mut list, index * stride, item);
         }
-        let data = list.declare("list");
-        self.address(offset + offset_of!(List<()>, items), Some(data));
-        self.bytes(offset + offset_of!(List<()>, count), &(items.len() as u64).to_le_bytes());
+        list.declare("list")
+    }
+
+    pub fn refer_to_list(&mut self, offset: usize, items: DataId, count: usize) {
+        self.address(offset + offset_of!(List<()>, items), Some(items));
+        self.bytes(offset + offset_of!(List<()>, count), &(count as u64).to_le_bytes());
     }
 }

@@ -30,7 +30,7 @@ pub enum Payloads {
 pub enum Encoding {
     /// There is at most one case, and the value is its payload.
     Single = 0,
-    /// The field holds the number of the case.
+    /// The field holds the [value](TagField::value) of the case.
     Tag(TagField) = 1,
     /// Only `payload_case` has bytes of its own. The other cases, in order, are the values of `niche`;
     /// any other value of that integer is part of a payload.
@@ -48,6 +48,15 @@ pub struct TagField {
     pub offset: u32,
     pub size: u32,
     pub shift: u32,
+    /// The case whose value is zero: as under swiftc, the only one with a payload, if there is such a case.
+    pub zero_case: u32,
+}
+
+impl TagField {
+    /// The value that stands for `case`. This is its own inverse.
+    pub fn value(self, case: u32) -> u32 {
+        case ^ self.zero_case
+    }
 }
 
 impl EnumLayout {
@@ -91,6 +100,9 @@ fn with_one_payload(cases: u32, payload_case: u32, payload: &Layout) -> EnumLayo
         // As in swiftc, the unused values of this tag are not extra inhabitants: `Int??` has two tags.
         let mut tagged = append_tag(area, cases);
         tagged.layout.niche = Niche::default();
+        if let Encoding::Tag(tag) = &mut tagged.encoding {
+            tag.zero_case = payload_case;
+        }
         return tagged;
     };
     let rest = Niche { start: payload.niche.start + empty_cases, count: left, ..payload.niche };
@@ -114,9 +126,11 @@ fn with_payloads(cases: u32, payloads: &[&Layout], kind: Payloads) -> EnumLayout
     }
     area.spare_bytes.retain(|byte| byte.used_bits < 8 && kind == Payloads::Fixed);
     match area.spare_bytes.iter().rev().min_by_key(|byte| byte.used_bits) {
-        Some(&SpareByte { offset, used_bits }) if used_bits + tag_bits(cases) <= 8 => {
-            place_tag(area, TagField { offset: offset as u32, size: 1, shift: used_bits }, cases)
-        }
+        Some(&SpareByte { offset, used_bits }) if used_bits + tag_bits(cases) <= 8 => place_tag(
+            area,
+            TagField { offset: offset as u32, size: 1, shift: used_bits, zero_case: 0 },
+            cases,
+        ),
         _ => append_tag(area, cases),
     }
 }
@@ -130,6 +144,7 @@ fn append_tag(mut area: Layout, cases: u32) -> EnumLayout {
         offset: area.size as u32,
         size: tag_bits(cases).div_ceil(8).next_power_of_two(),
         shift: 0,
+        zero_case: 0,
     };
     area.size += u64::from(tag.size);
     place_tag(area, tag, cases)
@@ -161,7 +176,7 @@ impl Encoding {
     pub fn read_case(self, value: &[u8]) -> u32 {
         match self {
             Encoding::Single => 0,
-            Encoding::Tag(tag) => (read(value, tag.offset, tag.size) >> tag.shift) as u32,
+            Encoding::Tag(tag) => tag.value((read(value, tag.offset, tag.size) >> tag.shift) as u32),
             Encoding::Niche { payload_case, niche } => {
                 let index = read(value, niche.offset, niche.size).wrapping_sub(niche.start.into());
                 match u32::try_from(index) {
@@ -177,7 +192,7 @@ impl Encoding {
         match self {
             Encoding::Tag(tag) => {
                 let payload_bits = read(value, tag.offset, tag.size) & ((1 << tag.shift) - 1);
-                write(value, tag.offset, tag.size, payload_bits | u64::from(case) << tag.shift);
+                write(value, tag.offset, tag.size, payload_bits | u64::from(tag.value(case)) << tag.shift);
             }
             Encoding::Niche { payload_case, niche } if case != payload_case => {
                 write(value, niche.offset, niche.size, Encoding::niche_value(payload_case, niche, case));
@@ -188,8 +203,8 @@ impl Encoding {
 
     /// Turns the enum in `value` into its payload.
     pub fn clear_tag(self, value: &mut [u8]) {
-        if let Encoding::Tag(_) = self {
-            self.write_case(value, 0);
+        if let Encoding::Tag(tag) = self {
+            self.write_case(value, tag.zero_case);
         }
     }
 
@@ -197,7 +212,7 @@ impl Encoding {
     pub fn to_words(self) -> [u32; 6] {
         match self {
             Encoding::Single => [0; 6],
-            Encoding::Tag(tag) => [1, tag.offset, tag.size, tag.shift, 0, 0],
+            Encoding::Tag(tag) => [1, tag.offset, tag.size, tag.shift, tag.zero_case, 0],
             Encoding::Niche { payload_case, niche } => {
                 [2, payload_case, niche.offset, niche.size, niche.start, niche.count]
             }

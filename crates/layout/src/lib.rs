@@ -28,6 +28,7 @@ mod existential;
 pub mod metadata;
 pub mod object;
 mod record;
+pub mod shared;
 mod value;
 
 pub use enums::{Encoding, EnumLayout, Payloads, TagField};

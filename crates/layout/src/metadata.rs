@@ -1,8 +1,10 @@
 //! The records that describe types at run time. A type has one, so types are equal when their
 //! records have the same address.
 
+use core::cell::Cell;
 use core::ffi::c_char;
 
+use crate::shared::Constructor;
 use crate::{Encoding, ExistentialShape, Niche};
 
 /// The numbers are part of the standard library's interface to the runtime.
@@ -23,7 +25,7 @@ pub enum Kind {
     Other = 9,
 }
 
-/// Initializes the first address with a copy of the value at the second.
+/// Initializes the first address with a copy of the value at the second, which may be the same.
 pub type CopyWitness = unsafe extern "C" fn(*mut u8, *const u8, &'static Metadata);
 /// Destroys the value at the address.
 pub type DestroyWitness = unsafe extern "C" fn(*mut u8, &'static Metadata);
@@ -66,6 +68,11 @@ pub struct Metadata {
     /// The type number and the allocation size of a class's instances, if any are made.
     pub type_number: u32,
     pub instance_size: u32,
+    /// What makes the type from `arguments`. Only in a program with shared generic code, whose records are
+    /// writable. One that is made at run time has no names or members here, and no alignment until it is laid out.
+    pub constructor: Option<&'static Constructor>,
+    /// The runtime's own.
+    pub cache: Cell<*mut u8>,
 }
 
 /// The offset from a type's metadata of its table of methods.

@@ -83,7 +83,9 @@ impl Emitter<'_, '_> {
         let shape = source.repr.container().map(|container| container.shape);
         let is_container = matches!(shape, Some(Shape::Opaque | Shape::Error));
         if program.is_class(target.ty) {
-            let number = if is_container {
+            let number = if !self.cx.is_numbered(target.ty) {
+                return None;
+            } else if is_container {
                 let metadata = self.content_metadata(source);
                 self.number_in_metadata(metadata)
             } else if self.is_object(source) {
@@ -122,6 +124,8 @@ impl Emitter<'_, '_> {
                     || is_hashable_box(inner)
             })
         };
-        converts || self.cx.possible_contents(&source.repr).any(|ty| is_hashable_box(ty) || wraps_target(ty))
+        converts
+            || self.cx.sil.is_open()
+            || self.cx.possible_contents(&source.repr).any(|ty| is_hashable_box(ty) || wraps_target(ty))
     }
 }

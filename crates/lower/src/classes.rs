@@ -8,6 +8,8 @@ use apus_sil as sil;
 use apus_types::{Program, Type};
 use indexmap::IndexMap;
 
+use crate::context::Context;
+
 /// The runtime has the numbers below.
 const FIRST_NUMBER: u32 = FREED_TYPE + 1;
 
@@ -57,15 +59,28 @@ impl Classes {
         self.numbers(class).map(|number| self.ends.keys()[(number - FIRST_NUMBER) as usize]).collect()
     }
 
-    pub fn has_subclasses(&self, class: Type) -> bool {
-        self.numbers(class).len() > 1
-    }
-
     pub fn all(&self) -> impl Iterator<Item = Type> {
         self.ends.keys().copied()
     }
 
     pub fn end(&self) -> u32 {
         FIRST_NUMBER + self.ends.len() as u32
+    }
+}
+
+impl Context<'_> {
+    /// Whether shared code can make a subclass of `ty` that has no number here.
+    pub fn is_open_class(&self, ty: Type) -> bool {
+        let is_open = |decl| self.program.decl(decl).is_class() && !self.program.decl(decl).is_final;
+        self.sil.is_open() && ty.as_nominal().is_some_and(|(decl, _)| is_open(decl))
+    }
+
+    pub fn has_subclasses(&self, ty: Type) -> bool {
+        self.classes.numbers(ty).len() > 1 || self.is_open_class(ty)
+    }
+
+    /// Whether the objects of `class` and its subclasses are exactly those with its [numbers](Classes::numbers).
+    pub fn is_numbered(&self, class: Type) -> bool {
+        !self.sil.is_open() || !self.is_open_class(class) && !self.classes.numbers(class).is_empty()
     }
 }

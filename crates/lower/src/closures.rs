@@ -132,7 +132,7 @@ impl Emitter<'_, '_> {
         let signature = signature_of(ty.as_function().expect("a closure has a function type"));
         let code = self.cx.entry_point(Adapter { callee: callee.clone(), signature, captures });
         let code = self.b.address_of(code);
-        Lowered::registers(self.repr(ty), &[code, context])
+        self.combine(self.repr(ty), &[(0, code), (WORD, context)], true)
     }
 
     fn load_captures(&mut self, captures: &[Capture], storage: &Storage) -> Vec<Lowered> {

@@ -21,6 +21,7 @@ use crate::metadata::Records;
 use crate::objects::HeapTypes;
 use crate::regions::Regions;
 use crate::repr::Repr;
+use crate::shared::Descriptions;
 use crate::{Layouts, Options, function};
 
 pub(crate) struct Context<'p> {
@@ -36,6 +37,7 @@ pub(crate) struct Context<'p> {
     pub records: Records,
     pub tables: Tables,
     pub regions: Regions,
+    pub shared: Descriptions,
     pub globals: FxHashMap<DeclId, Global>,
     pub string_objects: FxHashMap<apus_source::Name, lir::DataId>,
     functions: SecondaryMap<sil::FunctionId, Option<lir::FunctionId>>,
@@ -57,6 +59,7 @@ pub(crate) enum Helper {
     Adapter(Adapter),
     /// Runs the initializer of this global.
     Once(DeclId),
+    SharedStart,
 }
 
 /// Something that is declared and not yet defined.
@@ -84,9 +87,10 @@ impl<'p> Context<'p> {
             lir,
             heap_types: HeapTypes::after(&classes),
             classes,
-            records: Records::default(),
+            records: Records::new(program, sil),
             tables: Tables::new(sil),
             regions: Regions::default(),
+            shared: Descriptions::default(),
             globals: FxHashMap::default(),
             string_objects: FxHashMap::default(),
             functions: SecondaryMap::new(),
@@ -153,19 +157,28 @@ impl<'p> Context<'p> {
 
     pub fn finish(mut self, main: lir::FunctionId, cast_hook: Option<lir::FunctionId>) -> lir::Module {
         let destroyers = self.class_destroyers();
+        let (start, description) = self.sil.is_open().then(|| self.describe_shared_code(main)).unzip();
+        self.define_pending();
+        while self.extend_constructors() {
+            self.define_pending();
+        }
+        if let Some(description) = description {
+            self.finish_shared_code(description);
+        }
+        self.register_heap_types(&destroyers);
+        self.runtime.finish(&mut self.lir, start.unwrap_or(main), cast_hook);
+        self.lir
+    }
+
+    fn define_pending(&mut self) {
         while let Some(pending) = self.pending.pop_front() {
             match pending {
                 Pending::Function(id) => {
-                    let source = self.sil.function(id);
-                    let body = function::lower(&mut self, source);
-                    let declared = self.function(id);
+                    let (body, declared) = (function::lower(self, id), self.function(id));
                     self.lir.define_function(declared, body);
                 }
                 Pending::Record(ty) => self.define_record(ty),
             }
         }
-        self.register_heap_types(&destroyers);
-        self.runtime.finish(&mut self.lir, main, cast_hook);
-        self.lir
     }
 }

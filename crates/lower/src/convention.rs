@@ -8,13 +8,13 @@
 //! | error | the next results | written to the next parameter |
 //!
 //! The last result of a throwing function is zero unless it threw. An `any Error` is that result itself.
-//! The context of a function value follows all parameters.
+//! The context of a function value follows all parameters. For the types that C has, this is C's convention.
 
 use std::rc::Rc;
 
 use apus_lir::{self as lir, IntCondition, Value, Values};
 use apus_sil as sil;
-use apus_types::{Convention as Passing, FunctionType};
+use apus_types::{Convention as Passing, FunctionType, Primitive};
 use smallvec::smallvec;
 
 use crate::context::Context;
@@ -60,10 +60,6 @@ fn is_own_flag(error: &Repr) -> bool {
     error.scalars.as_deref() == Some(&[Scalar::non_null(0)])
 }
 
-fn scalar_param(scalar: &Scalar) -> lir::Param {
-    lir::Param { non_null: scalar.fact == Fact::NonNull, ..scalar.ty.into() }
-}
-
 fn address_param(repr: &Repr) -> lir::Param {
     lir::Param { no_alias: true, non_null: true, dereferenceable: repr.layout.size, ..lir::Type::Ptr.into() }
 }
@@ -77,6 +73,18 @@ impl Convention {
 }
 
 impl Context<'_> {
+    /// Narrow integers are widened as C does it.
+    pub fn scalar_params(&self, repr: &Repr, scalars: &[Scalar]) -> impl Iterator<Item = lir::Param> {
+        let is_signed =
+            matches!(self.program.primitive(repr.ty), Some(Primitive::Integer { is_signed: true, .. }));
+        let extension = if is_signed { lir::Extension::Sign } else { lir::Extension::Zero };
+        scalars.iter().map(move |scalar| lir::Param {
+            extension,
+            non_null: scalar.fact == Fact::NonNull,
+            ..scalar.ty.into()
+        })
+    }
+
     pub fn convention(&self, source: &sil::Signature) -> Convention {
         let result = self.repr(source.result);
         let error = source.throws.map(|error| self.repr(error));
@@ -87,7 +95,7 @@ impl Context<'_> {
         for returned in std::iter::once(&result).chain(&error) {
             match &returned.scalars {
                 Some(scalars) if error.is_none() => {
-                    signature.results.extend(scalars.iter().map(scalar_param))
+                    signature.results.extend(self.scalar_params(returned, scalars))
                 }
                 Some(scalars) => {
                     signature.results.extend(scalars.iter().map(|scalar| lir::Param::from(scalar.ty)))
@@ -103,7 +111,7 @@ impl Context<'_> {
                 _ if param.convention == Passing::Inout => {
                     signature.params.push(lir::Param { no_alias: !param.may_alias, ..address_param(repr) });
                 }
-                Some(scalars) => signature.params.extend(scalars.iter().map(scalar_param)),
+                Some(scalars) => signature.params.extend(self.scalar_params(repr, scalars)),
                 None => signature.params.push(lir::Param { read_only: true, ..address_param(repr) }),
             }
         }
@@ -198,9 +206,11 @@ impl Emitter<'_, '_> {
             sil::Callee::Value => {
                 let closure = operands.last().expect("the function value is an operand");
                 let function = closure.repr.ty.as_function().expect("only a function can be called");
-                let words = self.scalars(closure);
-                let code = Code::Closure { code: words[0], context: words[1] };
-                (self.cx.convention(&signature_of(function)).with_context(), code)
+                let convention = self.cx.convention(&signature_of(function));
+                match self.scalars(closure)[..] {
+                    [code, context] => (convention.with_context(), Code::Closure { code, context }),
+                    _ => (convention, Code::Indirect(self.pointer(closure))),
+                }
             }
             sil::Callee::External(_) | sil::Callee::Symbol(_) => unreachable!("{callee:?} has no convention"),
         };

@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use apus_layout::WORD;
 use apus_layout::metadata::TABLE_OFFSET;
-use apus_lir::{self as lir, Access, BinaryOp, Contents, Data, Symbol, Value};
-use apus_sil::{self as sil, SlotId, Table};
+use apus_lir::{self as lir, Access, BinaryOp, Contents, Data, IntCondition, Symbol, Value};
+use apus_sil::{self as sil, SlotId, Table, unknown_type};
 use apus_types::{DeclId, Type};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -68,8 +68,14 @@ impl Context<'_> {
         data
     }
 
+    /// The classes in a table that is indexed by number. In an open module a last row serves all others.
+    fn table_rows(&self, class: Type) -> Vec<Type> {
+        self.classes.family(class).into_iter().chain(self.sil.is_open().then(unknown_type)).collect()
+    }
+
     fn entry(&mut self, slot: SlotId, ty: Type) -> Option<Symbol> {
-        let function = *self.sil.slots[slot].entries.get(&ty)?;
+        let entries = &self.sil.slots[slot].entries;
+        let function = *entries.get(&ty).or_else(|| entries.get(&unknown_type()))?;
         Some(self.adapted(slot, function).into())
     }
 
@@ -112,18 +118,23 @@ impl Emitter<'_, '_> {
     /// The implementation of `id` for the dynamic type of `receiver`.
     pub fn find_entry(&mut self, id: SlotId, receiver: &Lowered) -> Code {
         let slot = &self.cx.sil.slots[id];
-        let Some(&first) = slot.entries.values().next() else {
-            // No type has this slot, so there can be no receiver.
-            self.b.unreachable();
-            return Code::Indirect(self.b.null());
-        };
-        if slot.entries.values().all(|&entry| entry == first) {
-            return Code::Direct(self.cx.adapted(id, first));
+        let mut entries = slot.entries.values();
+        match entries.next() {
+            _ if slot.table == Table::Shared => {}
+            Some(first) if entries.all(|entry| entry == first) => {
+                return Code::Direct(self.cx.adapted(id, *first));
+            }
+            Some(_) => {}
+            None => {
+                // No type has this slot, so there can be no receiver.
+                self.b.unreachable();
+                return Code::Indirect(self.b.null());
+            }
         }
         Code::Indirect(match slot.table {
             Table::Class(class) => {
                 let table = self.cx.table(Key::Methods(id), |cx| {
-                    let entries = cx.classes.family(class).into_iter().map(|class| cx.entry(id, class));
+                    let entries = cx.table_rows(class).into_iter().map(|class| cx.entry(id, class));
                     (format!("vtable entries of {}", slot.name), entries.collect())
                 });
                 self.look_up_by_class(table, class, receiver)
@@ -159,7 +170,7 @@ impl Emitter<'_, '_> {
                 cx.program.describe(class),
                 cx.program.decl(protocol).name
             );
-            let family = cx.classes.family(class);
+            let family = cx.table_rows(class);
             (name, family.into_iter().map(|class| Some(cx.witness_table(class, protocol).into())).collect())
         });
         self.look_up_by_class(table, class, value)
@@ -168,7 +179,13 @@ impl Emitter<'_, '_> {
     fn look_up_by_class(&mut self, table: lir::DataId, class: Type, value: &Lowered) -> Value {
         let number = self.class_number(value);
         let number = self.b.resize(number, lir::Type::I64, false);
-        let index = self.b.binary_with(BinaryOp::SubInRange, number, self.cx.classes.numbers(class).start);
+        let numbers = self.cx.classes.numbers(class);
+        let mut index = self.b.binary_with(BinaryOp::SubInRange, number, numbers.start);
+        if self.cx.sil.is_open() {
+            let last = self.word(numbers.len() as u64);
+            let is_listed = self.b.compare(IntCondition::UnsignedLess, index, last);
+            index = self.b.select(is_listed, index, last);
+        }
         let table = self.b.address_of(table);
         let entry = self.b.index(table, index, WORD);
         self.load_entry(entry, 0)

@@ -17,6 +17,7 @@ pub(crate) struct Emitter<'a, 'p> {
     pub b: Builder,
     /// The part of memory that each pointer is known to point into.
     pub regions: SecondaryMap<Value, Region>,
+    pub has_regions: bool,
     /// By message and line.
     pub trap_blocks: FxHashMap<(Name, Option<(lir::FileId, u32)>), Block>,
     /// The path of the file that the builder's location is in.
@@ -26,7 +27,14 @@ pub(crate) struct Emitter<'a, 'p> {
 impl<'a, 'p> Emitter<'a, 'p> {
     pub fn new(cx: &'a mut Context<'p>, signature: &lir::Signature) -> Self {
         let b = Builder::new(signature);
-        Emitter { cx, b, regions: SecondaryMap::new(), trap_blocks: FxHashMap::default(), path: None }
+        Emitter {
+            cx,
+            b,
+            regions: SecondaryMap::new(),
+            has_regions: true,
+            trap_blocks: FxHashMap::default(),
+            path: None,
+        }
     }
 
     /// A body without results need not end in a return.

@@ -18,7 +18,7 @@ impl Emitter<'_, '_> {
     pub fn make_enum(&mut self, repr: Rc<Repr>, case: u32, payload: Option<Lowered>) -> Lowered {
         let cases = repr.cases();
         let bits = match cases.encoding {
-            Encoding::Tag(tag) => Some(u64::from(case) << tag.shift),
+            Encoding::Tag(tag) => Some(u64::from(tag.value(case)) << tag.shift),
             Encoding::Niche { payload_case, niche } if case != payload_case => {
                 Some(Encoding::niche_value(payload_case, niche, case))
             }
@@ -95,7 +95,13 @@ impl Emitter<'_, '_> {
     pub fn case_index(&mut self, value: &Lowered) -> Value {
         let Some(selector) = self.selector(value) else { return self.word(0) };
         let selector = self.b.reinterpret(selector, lir::Type::I64);
-        let Encoding::Niche { payload_case, niche } = value.repr.cases().encoding else { return selector };
+        let (payload_case, niche) = match value.repr.cases().encoding {
+            Encoding::Niche { payload_case, niche } => (payload_case, niche),
+            Encoding::Tag(tag) if tag.zero_case != 0 => {
+                return self.b.binary_with(BinaryOp::Xor, selector, tag.zero_case);
+            }
+            _ => return selector,
+        };
         let empty = self.b.binary_with(BinaryOp::Sub, selector, niche.start);
         let is_empty = self.b.compare_with(IntCondition::UnsignedLess, empty, niche.count);
         let is_later = self.b.compare_with(IntCondition::UnsignedGreaterOrEqual, empty, payload_case);
@@ -133,8 +139,8 @@ impl Emitter<'_, '_> {
         let default = default.filter(|_| targets.len() < cases.payloads.len());
         let (mut arms, mut otherwise): (Vec<(u64, Block)>, Option<Block>) = match cases.encoding {
             Encoding::Single => (Vec::new(), target_of(0)),
-            Encoding::Tag(_) => {
-                (targets.iter().map(|&(case, block)| (case.into(), block)).collect(), default)
+            Encoding::Tag(tag) => {
+                (targets.iter().map(|&(case, block)| (tag.value(case).into(), block)).collect(), default)
             }
             Encoding::Niche { payload_case, niche } => {
                 let empty_cases = (0..cases.payloads.len() as u32).filter(|&case| case != payload_case);

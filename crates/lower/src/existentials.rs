@@ -138,7 +138,7 @@ impl Emitter<'_, '_> {
     fn witness_table_for(&mut self, value: &Lowered, ty: Type, protocol: DeclId) -> Value {
         if value.repr.container().is_some() {
             self.witness_table_of(value, protocol)
-        } else if self.cx.classes.has_subclasses(ty) {
+        } else if self.cx.has_subclasses(ty) {
             self.class_witness_table(value, ty, protocol)
         } else {
             let table = self.cx.witness_table(ty, protocol);
@@ -172,11 +172,14 @@ impl Emitter<'_, '_> {
             Some(Shape::Opaque) => self.read(value, Scalar::non_null(BUFFER_SIZE)),
             Some(Shape::Error) => self.read_error_box(value, BOX_METADATA_OFFSET),
             Some(Shape::Metatype) => self.pointer(value),
-            None if !self.cx.classes.has_subclasses(ty) => self.metadata(ty),
+            None if !self.cx.has_subclasses(ty) => self.metadata(ty),
             Some(Shape::Class) | None => {
                 self.cx.describe_classes_of(ty);
                 let object = self.pointer(value);
-                self.runtime(Entry::ClassOf, &[object])[0]
+                self.runtime(
+                    if self.cx.sil.is_open() { Entry::ClassOfShared } else { Entry::ClassOf },
+                    &[object],
+                )[0]
             }
         }
     }
@@ -231,7 +234,7 @@ impl Emitter<'_, '_> {
             e.b.ret(&[]);
         };
         // Casts and reflection can put any type that has metadata into an `Any`.
-        let is_open = container_of(&container.repr).protocols.is_empty();
+        let is_open = container_of(&container.repr).protocols.is_empty() || self.cx.sil.is_open();
         if !is_open && contents.iter().all(|repr| is_one_object(repr)) {
             return count_object(self);
         }

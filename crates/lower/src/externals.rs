@@ -2,10 +2,11 @@
 
 use apus_lir::{self as lir, Attributes, MemoryEffects, Values};
 use apus_sil as sil;
-use apus_types::{Primitive, Type};
+use apus_types::Type;
 use smallvec::smallvec;
 
 use crate::emitter::Emitter;
+use crate::repr::Scalar;
 use crate::values::Lowered;
 
 /// The functions of libm, also with the suffix `f`, whose only effect is on `errno`. As under swiftc, a
@@ -30,21 +31,20 @@ impl Emitter<'_, '_> {
         result: Type,
     ) -> Lowered {
         let result = self.repr(result);
-        let mut signature = lir::Signature::c([], result.scalars.iter().flatten().map(|scalar| scalar.ty));
+        let mut signature = lir::Signature::c([], []);
         let mut arguments = Values::new();
         for (operand, ownership) in operands {
             let passed = match ownership {
                 sil::Ownership::Address => smallvec![self.address(operand)],
                 _ => self.pass(operand),
             };
-            let primitive = self.cx.program.primitive(operand.repr.ty);
-            let is_signed = matches!(primitive, Some(Primitive::Integer { is_signed: true, .. }));
-            let extension = if is_signed { lir::Extension::Sign } else { lir::Extension::Zero };
-            signature
-                .params
-                .extend(passed.iter().map(|&value| lir::Param { extension, ..self.b.type_of(value).into() }));
+            // Without facts, since shared code passes null as a raw pointer.
+            let scalars: Vec<Scalar> =
+                passed.iter().map(|&value| Scalar::new(0, self.b.type_of(value))).collect();
+            signature.params.extend(self.cx.scalar_params(&operand.repr, &scalars));
             arguments.extend(passed);
         }
+        signature.results.extend(result.scalars.iter().flatten().map(|scalar| lir::Param::from(scalar.ty)));
         let attributes = attributes(name, self.cx.program.is_uninhabited(result.ty));
         let function = self
             .cx

@@ -24,7 +24,7 @@ pub(crate) struct Global {
     flag: Option<DataId>,
 }
 
-impl<'p> Context<'p> {
+impl Context<'_> {
     fn global(&mut self, decl: DeclId) -> Global {
         if let Some(&known) = self.globals.get(&decl) {
             return known;
@@ -37,7 +37,7 @@ impl<'p> Context<'p> {
         let mut global = Global { data, flag: None };
         self.globals.insert(decl, global);
         if let Some(initializer) = source.initializer {
-            match self.evaluate(self.sil.function(initializer), data) {
+            match self.evaluate(initializer, data) {
                 Some(contents) => self.set_first_value(decl, contents),
                 None => {
                     let flag = Data::variable(format!("{name} is initialized"), 1, Contents::zeroed(1));
@@ -63,8 +63,9 @@ impl<'p> Context<'p> {
         data.mutable = !self.program.decl(decl).storage().is_some_and(|storage| storage.is_let);
     }
 
-    /// What `initializer` leaves in `data`, if all it does is store constants there.
-    fn evaluate(&mut self, initializer: &'p sil::Function, data: DataId) -> Option<Contents> {
+    /// What an initializer leaves in `data`, if all it does is store constants there.
+    fn evaluate(&mut self, id: sil::FunctionId, data: DataId) -> Option<Contents> {
+        let initializer = self.sil.function(id);
         // Lowering these could start on another initializer, and so on without bound.
         let leads_on = |inst: &sil::Inst| match inst.op {
             Op::GlobalAddress(other) => self.globals.get(&other).is_none_or(|other| other.data != data),
@@ -75,7 +76,7 @@ impl<'p> Context<'p> {
         if blocks.into_iter().any(|block| initializer.blocks[block].insts.iter().any(leads_on)) {
             return None;
         }
-        let body = function::lower(self, initializer);
+        let body = function::lower(self, id);
         let entry = &body.blocks[Block::ENTRY];
         if !matches!(entry.terminator, Some(lir::Terminator::Return(_))) {
             return None;

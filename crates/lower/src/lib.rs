@@ -5,9 +5,9 @@
 //! value is the address of bytes that never change while it lives, so most copies share one stack slot.
 //! Every value can be moved by copying its bytes; a copy then retains what those bytes refer to.
 //!
-//! **Layouts known only at run time.** `values` and `counting` are the only files that size a stack slot,
-//! move a value, or copy or destroy one, and both work on values in memory. The content of an existential
-//! is already handled through its metadata and value witnesses.
+//! **Shared generic code** arrives as ordinary SIL that asks the runtime to handle values through their metadata.
+//! `shared` describes its functions and types. Such a module is *open*: classes and conformers can appear at run
+//! time, so every table gets an entry for them, and no cast or copy counts on a closed world.
 //!
 //! **Calls.** `convention` passes small values as scalars and others by address, and returns an error
 //! beside the result. A function value is code and a context, which is its last argument.
@@ -38,6 +38,7 @@ mod objects;
 mod references;
 mod regions;
 mod repr;
+mod shared;
 mod strings;
 mod traps;
 mod values;

@@ -1,31 +1,99 @@
 //! The records through which the runtime casts, names and looks inside values.
 
+use std::iter::successors;
+
 use apus_abi::{MemberRecord, TypeRecord, protocol_record};
 use apus_layout::WORD;
 use apus_layout::metadata::{Kind, Storage};
 use apus_lir::{Contents, Data, DataId, Value};
+use apus_sil as sil;
+use apus_source::Name;
 use apus_types::{DeclId, DeclKind, Program, Reference, Type, TypeKind};
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use crate::context::{Context, Pending};
 use crate::emitter::Emitter;
 use crate::repr::{Field, Repr, Shape};
+use crate::shared::arguments_of;
+
+/// What a cast asks of a type. To the runtime each is a protocol of its own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Demand {
+    pub protocol: DeclId,
+    /// Primary associated types, as in `any Collection<Int>`.
+    pub constraints: &'static [(Name, Type)],
+}
+
+impl From<DeclId> for Demand {
+    fn from(protocol: DeclId) -> Demand {
+        Demand { protocol, constraints: &[] }
+    }
+}
+
+/// One for each witness table of an existential or an existential metatype.
+fn demands_of(ty: Type) -> impl Iterator<Item = Demand> {
+    let existential = ty.instance_type().unwrap_or(ty).as_existential();
+    existential.into_iter().flat_map(|existential| {
+        existential
+            .protocols
+            .iter()
+            .map(|&protocol| Demand { protocol, constraints: &existential.constraints })
+    })
+}
+
+fn meets(program: &dyn Program, ty: Type, demand: Demand) -> bool {
+    let is_same = |&(name, wanted): &(Name, Type)| program.instantiate(ty.member(name), &[]) == wanted;
+    program.conforms(ty, demand.protocol, None) && demand.constraints.iter().all(is_same)
+}
 
 #[derive(Default)]
 pub(crate) struct Records {
-    types: FxHashMap<Type, DataId>,
-    protocols: FxHashMap<DeclId, DataId>,
+    /// Each record lists those of these that its type meets.
+    pub demands: IndexSet<Demand>,
+    types: IndexMap<Type, DataId>,
+    protocols: FxHashMap<Demand, DataId>,
     has_dynamic_classes: bool,
 }
 
 impl Records {
+    pub fn new(program: &dyn Program, module: &sil::Module) -> Records {
+        let mut demands: IndexSet<Demand> = module.cast_protocols.iter().copied().map(Demand::from).collect();
+        for (_, function) in module.live_functions() {
+            let insts = function.blocks.values().flat_map(|block| &block.insts);
+            for cast in insts.filter(|inst| matches!(inst.op, sil::Op::Cast { .. })) {
+                let layers =
+                    successors(Some(function.type_of(cast.results[0])), |&ty| program.wrapped_type(ty));
+                demands.extend(layers.flat_map(demands_of).filter(|demand| !demand.constraints.is_empty()));
+            }
+        }
+        Records { demands, ..Records::default() }
+    }
+
     pub fn emitted(&self, ty: Type) -> Option<DataId> {
         self.types.get(&ty).copied()
+    }
+
+    pub fn all(&self) -> Vec<DataId> {
+        self.types.values().copied().collect()
     }
 }
 
 pub(crate) fn is_cast_by_library(program: &dyn Program, ty: Type) -> bool {
     ["Array", "Set", "Dictionary", "AnyHashable"].iter().any(|name| program.library_args(ty, name).is_some())
+}
+
+pub(crate) fn property_name(program: &dyn Program, property: DeclId) -> Option<String> {
+    let property = program.decl(property);
+    let is_lazy = property.storage().is_some_and(|storage| storage.is_lazy);
+    Some(format!("{}{}", if is_lazy { "$__lazy_storage_$_" } else { "" }, property.name))
+}
+
+/// The name of the case, and the label of its only value.
+pub(crate) fn case_names(program: &dyn Program, case: DeclId) -> (Option<String>, Option<String>) {
+    let case = program.decl(case);
+    let label = if let [label] = case.labels[..] { label } else { None };
+    (Some(case.name.to_string()), label.map(|label| label.to_string()))
 }
 
 impl Emitter<'_, '_> {
@@ -35,19 +103,20 @@ impl Emitter<'_, '_> {
     }
 
     pub fn protocol_record(&mut self, protocol: DeclId) -> Value {
-        let record = self.cx.protocol_record(protocol);
+        let record = self.cx.protocol_record(protocol.into());
         self.b.address_of(record)
     }
 }
 
 impl Context<'_> {
     /// The metadata of `ty`, which is defined later.
-    fn record(&mut self, ty: Type) -> DataId {
+    pub fn record(&mut self, ty: Type) -> DataId {
         if let Some(known) = self.records.emitted(ty) {
             return known;
         }
         let name = format!("metadata of {}", self.program.describe(ty));
-        let data = self.lir.declare_data(Data::constant(name, WORD as u32, Contents::default()));
+        let declaration = Data::constant(name, WORD as u32, Contents::default());
+        let data = self.lir.declare_data(Data { mutable: self.sil.is_open(), ..declaration });
         self.records.types.insert(ty, data);
         self.defer(Pending::Record(ty));
         data
@@ -65,9 +134,11 @@ impl Context<'_> {
         }
     }
 
-    fn protocol_record(&mut self, protocol: DeclId) -> DataId {
-        *self.records.protocols.entry(protocol).or_insert_with(|| {
-            let name = self.program.runtime_name(Type::nominal(protocol, []), true);
+    pub fn protocol_record(&mut self, demand: Demand) -> DataId {
+        // Only a cast checks constraints. A conversion is known to meet them.
+        let demand = if self.records.demands.contains(&demand) { demand } else { demand.protocol.into() };
+        *self.records.protocols.entry(demand).or_insert_with(|| {
+            let name = self.program.runtime_name(Type::nominal(demand.protocol, []), true);
             protocol_record(&mut self.lir, &name)
         })
     }
@@ -82,9 +153,10 @@ impl Context<'_> {
             (record.copy, record.destroy) = (Some(copy), Some(destroy));
         }
         record.is_cast_by_library = is_cast_by_library(program, ty);
-        record
-            .arguments
-            .extend(program.wrapped_type(ty).or(ty.instance_type()).map(|inner| self.record(inner)));
+        record.constructor = module.is_open().then(|| self.constructor_of(ty));
+        if module.is_open() || program.wrapped_type(ty).or(ty.instance_type()).is_some() {
+            record.arguments = arguments_of(ty).into_iter().map(|argument| self.record(argument)).collect();
+        }
         // A cast takes tuples and optionals apart.
         if module.reflected_types.contains(&ty) || matches!(record.kind, Kind::Tuple | Kind::Optional) {
             record.members = self.members(&repr);
@@ -93,8 +165,7 @@ impl Context<'_> {
             Shape::Enum(cases) => record.encoding = cases.encoding,
             Shape::Existential(container) => {
                 record.shape = container.shape;
-                record.protocols =
-                    container.protocols.iter().map(|&protocol| self.protocol_record(protocol)).collect();
+                record.protocols = demands_of(ty).map(|demand| self.protocol_record(demand)).collect();
                 let existential = ty.instance_type().unwrap_or(ty).as_existential();
                 record.superclass =
                     existential.and_then(|own| own.superclass).map(|class| self.record(class));
@@ -108,10 +179,17 @@ impl Context<'_> {
             self.describe_class(ty, &mut record);
         }
         if repr.container().is_none() {
-            for &protocol in
-                module.cast_protocols.iter().filter(|&&protocol| program.conforms(ty, protocol, None))
+            for demand in self
+                .records
+                .demands
+                .iter()
+                .copied()
+                .filter(|&demand| meets(program, ty, demand))
+                .collect::<Vec<_>>()
             {
-                record.conformances.push((self.protocol_record(protocol), self.witness_table(ty, protocol)));
+                record
+                    .conformances
+                    .push((self.protocol_record(demand), self.witness_table(ty, demand.protocol)));
             }
             record.table = self.metadata_entries(ty);
         }
@@ -131,7 +209,7 @@ impl Context<'_> {
         }
     }
 
-    fn kind(&self, ty: Type) -> Kind {
+    pub fn kind(&self, ty: Type) -> Kind {
         match ty.kind() {
             TypeKind::Nominal { decl, .. } => match self.program.decl(*decl).kind {
                 DeclKind::Class => Kind::Class,
@@ -161,11 +239,7 @@ impl Context<'_> {
         }
         let cell = program.is_class(repr.ty).then(|| self.layouts.cell(repr.ty));
         let fields = cell.as_ref().map_or(repr.fields(), |cell| &cell.fields);
-        let names = program.stored_properties(decl).iter().map(|&property| {
-            let property = program.decl(property);
-            let is_lazy = property.storage().is_some_and(|storage| storage.is_lazy);
-            Some(format!("{}{}", if is_lazy { "$__lazy_storage_$_" } else { "" }, property.name))
-        });
+        let names = program.stored_properties(decl).iter().map(|&property| property_name(program, property));
         names.zip(fields).map(|(name, field)| self.member(name, field)).collect()
     }
 
@@ -180,12 +254,9 @@ impl Context<'_> {
     }
 
     fn case_member(&mut self, case: DeclId, payload: Option<&Repr>) -> MemberRecord {
-        let case = self.program.decl(case);
-        let mut member = MemberRecord { name: Some(case.name.to_string()), ..MemberRecord::default() };
+        let (name, payload_label) = case_names(self.program, case);
+        let mut member = MemberRecord { name, payload_label, ..MemberRecord::default() };
         let Some(payload) = payload else { return member };
-        if let [Some(label)] = case.labels[..] {
-            member.payload_label = Some(label.to_string());
-        }
         let mut ty = payload.ty;
         if let TypeKind::Box(content) = *ty.kind() {
             (member.offset, member.storage) = (self.layouts.cell(ty).fields[0].offset, Storage::Indirect);

@@ -28,6 +28,10 @@ impl HeapTypes {
     pub fn after(classes: &Classes) -> HeapTypes {
         HeapTypes { first: classes.end(), destroyers: IndexSet::new() }
     }
+
+    pub fn end(&self) -> u32 {
+        self.first + self.destroyers.len() as u32
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +57,8 @@ impl Context<'_> {
 
     fn class_destroyer(&mut self, class: Type) -> lir::FunctionId {
         let Some(&Some(destructor)) = self.sil.classes.get(&class) else {
-            return self.runtime.function(&mut self.lir, Entry::FreeSlowly);
+            let entry = if self.sil.is_open() { Entry::DestroyShared } else { Entry::FreeSlowly };
+            return self.runtime.function(&mut self.lir, entry);
         };
         let declare = |cx: &Context| destroyer(format!("destroy {}", cx.program.describe(class)));
         self.helper(Helper::ObjectDestroyer(class), declare, |e| {
@@ -120,19 +125,36 @@ impl Emitter<'_, '_> {
 
     /// An instance of the class that `metadata` describes.
     pub fn allocate_described(&mut self, metadata: Value) -> Value {
+        if self.cx.sil.is_open() {
+            let no_tail = self.word(0);
+            return self.runtime(Entry::AllocateShared, &[metadata, no_tail])[0];
+        }
         let offset = offset_of!(Metadata, instance_size) as u64;
         let size = self.b.load(lir::Type::I32, metadata, offset, Access::INVARIANT);
         let arguments = [self.b.resize(size, lir::Type::I64, false), self.number_in_metadata(metadata)];
         self.runtime(Entry::Allocate, &arguments)[0]
     }
 
-    /// An object whose properties are zero, with `bytes` more after them. On the stack `bytes` is a constant.
-    pub fn allocate_with_tail(&mut self, class: Type, bytes: Value, placement: Placement) -> Value {
+    /// An object whose properties are zero, with `bytes` more after them. `subclass` is the metadata of its class,
+    /// which adds no properties. On the stack there is none, and `bytes` is a constant.
+    pub fn allocate_with_tail(
+        &mut self,
+        class: Type,
+        subclass: Option<Value>,
+        bytes: Value,
+        placement: Placement,
+    ) -> Value {
+        if let Some(metadata) = subclass.filter(|_| self.cx.sil.is_open()) {
+            return self.runtime(Entry::AllocateShared, &[metadata, bytes])[0];
+        }
         let (cell, number) = (self.cx.layouts.cell(class), self.cx.classes.numbers(class).start);
         let object = match placement {
             Placement::Heap => {
                 let size = self.b.binary_with(lir::BinaryOp::Add, bytes, cell.size());
-                let number = self.b.int(lir::Type::I32, number);
+                let number = match subclass {
+                    Some(metadata) => self.number_in_metadata(metadata),
+                    None => self.b.int(lir::Type::I32, number),
+                };
                 self.runtime(Entry::AllocateWithTail, &[size, number])[0]
             }
             Placement::Stack => {

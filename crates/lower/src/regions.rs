@@ -32,6 +32,9 @@ pub(crate) struct Regions {
 impl Emitter<'_, '_> {
     /// Records that `address` points into `memory`. It must not be the address of an object's header.
     pub fn locate(&mut self, address: Value, memory: Memory) -> Value {
+        if !self.has_regions {
+            return address;
+        }
         let numbers = &mut self.cx.regions.numbers;
         let next = FIRST_PROGRAM_REGION + numbers.len() as u32;
         self.regions[address] = Region::Numbered(*numbers.entry(memory).or_insert(next));

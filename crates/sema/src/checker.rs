@@ -195,6 +195,15 @@ impl Program for Checker<'_> {
         self.conforms_fully(ty, protocol, environment)
     }
 
+    fn conformance_conditions(
+        &self,
+        ty: Type,
+        protocol: DeclId,
+        environment: Environment,
+    ) -> Option<Vec<apus_types::Requirement>> {
+        self.conformance(ty, protocol, environment)
+    }
+
     fn requires_class(&self, ty: Type, environment: Environment) -> bool {
         self.is_single_reference(ty, environment)
     }

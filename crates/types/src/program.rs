@@ -3,7 +3,7 @@
 use apus_source::Diagnostics;
 
 use crate::tree::Body;
-use crate::{Callable, Decl, DeclId, GenericSignature, Module, ModuleId, Type, Types};
+use crate::{Callable, Decl, DeclId, GenericSignature, Module, ModuleId, Requirement, Type, Types};
 
 /// The declaration whose generic signature gives meaning to the parameters in a type; `None` outside generic code.
 pub type Environment = Option<DeclId>;
@@ -60,6 +60,14 @@ pub trait Program {
 
     /// Conditional requirements are checked. Of the existentials only `any Error` conforms, to `Error`.
     fn conforms(&self, ty: Type, protocol: DeclId, environment: Environment) -> bool;
+
+    /// What must hold for `ty` to conform, unchecked; `None` if it cannot.
+    fn conformance_conditions(
+        &self,
+        ty: Type,
+        protocol: DeclId,
+        environment: Environment,
+    ) -> Option<Vec<Requirement>>;
 
     /// Whether values of the type are single references: a class, `AnyObject`, or an abstract type bound to one.
     fn requires_class(&self, ty: Type, environment: Environment) -> bool;

@@ -95,7 +95,11 @@ impl Lowering<'_, '_> {
     fn query(&mut self, builtin: Builtin, types: &[Type], inst: &Inst) -> Option<Value> {
         if builtin == Builtin::AllocateWithTail {
             let bytes = self.scalar(inst.operands[1]);
-            return Some(self.e.allocate_with_tail(types[0], bytes, self.placement(inst)));
+            let (class, subclass) = match self.exact_class(inst.operands[0]) {
+                Some(class) => (class, None),
+                None => (types[0], Some(self.scalar(inst.operands[0]))),
+            };
+            return Some(self.e.allocate_with_tail(class, subclass, bytes, self.placement(inst)));
         }
         let first = self.get(inst.operands[0]);
         Some(match builtin {

@@ -177,10 +177,10 @@ impl Lowering<'_, '_> {
         self.function.type_of(metatype).instance_type().filter(|&class| self.e.cx.program.is_class(class))
     }
 
-    fn exact_class(&self, metatype: Value) -> Option<Type> {
-        let only_choice =
-            self.metatype_class(metatype).filter(|&class| !self.e.cx.classes.has_subclasses(class));
-        self.known_classes.get(&metatype).copied().or(only_choice)
+    pub fn exact_class(&self, metatype: Value) -> Option<Type> {
+        let only_choice = self.metatype_class(metatype).filter(|&class| !self.e.cx.has_subclasses(class));
+        let class = self.known_classes.get(&metatype).copied().or(only_choice)?;
+        Some(class).filter(|&class| !self.e.cx.classes.numbers(class).is_empty())
     }
 
     /// An allocation whose result is borrowed is on the stack.

@@ -38,9 +38,12 @@ struct Start {
     params: Vec<Merge>,
 }
 
-pub(crate) fn lower<'p>(cx: &mut Context<'p>, function: &'p sil::Function) -> lir::Body {
+pub(crate) fn lower(cx: &mut Context, id: sil::FunctionId) -> lir::Body {
+    let function = cx.sil.function(id);
     let convention = cx.convention(&function.signature);
     let mut e = Emitter::new(cx, &convention.signature);
+    // Shared code reaches one piece of memory under several types.
+    e.has_regions = !e.cx.sil.shared.functions.contains_key(&id);
     e.set_location(&sil::Location::at(function.span));
     let (params, exit) = e.enter(&convention);
     let order = function.reverse_postorder();

@@ -22,6 +22,7 @@ impl Cases {
             Encoding::Tag(tag) => {
                 let bytes = tag_bytes(tag);
                 let count = self.payloads.len() as u64;
+                let count = if tag.zero_case == 0 { count } else { count.next_power_of_two() };
                 let leaves_values = tag.shift == 0 && count < 1 << bytes.ty.bits();
                 Some(Scalar { fact: if leaves_values { Fact::Below(count) } else { Fact::Nothing }, ..bytes })
             }
@@ -101,13 +102,17 @@ impl Layouts<'_> {
         let payloads: Vec<Option<Rc<Repr>>> = (0..count)
             .map(|case| self.program.stored_payload(ty, case, None).map(|payload| self.repr(payload)))
             .collect();
-        let is_generic = !args.is_empty() && self.depends_on_params(self.program.declared_type(decl), decl);
+        let is_generic = !args.is_empty() && self.has_generic_payloads(decl);
         let layouts: Vec<_> =
             payloads.iter().map(|payload| payload.as_ref().map(|repr| &repr.layout)).collect();
         let EnumLayout { layout, encoding } =
             EnumLayout::new(&layouts, if is_generic { Payloads::Generic } else { Payloads::Fixed });
         let cases = Cases { encoding, payloads };
         Repr { ty, layout, scalars: cases.scalars(), parts: cases.parts(ty), shape: Shape::Enum(cases) }
+    }
+
+    pub(crate) fn has_generic_payloads(&self, enumeration: DeclId) -> bool {
+        self.depends_on_params(self.program.declared_type(enumeration), enumeration)
     }
 
     /// Whether the layout of `ty` changes with the generic arguments of `declaration`.

@@ -115,12 +115,16 @@ impl<'p> Layouts<'p> {
                 }
             }
             TypeKind::Tuple(_) => self.record(ty),
+            TypeKind::Function(function) if function.is_c => Repr::word(ty, Layout::unsafe_pointer()),
             TypeKind::Function(_) => {
                 let scalars = vec![Scalar::non_null(0), Scalar::pointer(WORD)];
                 Repr::leaf(ty, Layout::function(), scalars).owning(WORD, PartKind::MaybeObject)
             }
             TypeKind::Metatype(class) if self.program.is_class(*class) => Repr::word(ty, Layout::reference()),
-            TypeKind::Metatype(_) => Repr::leaf(ty, Layout::empty(), Vec::new()),
+            // Generic arguments have metadata, whether or not they are the types of values.
+            TypeKind::Metatype(_) | TypeKind::Integer(_) | TypeKind::Pack(_) => {
+                Repr::leaf(ty, Layout::empty(), Vec::new())
+            }
             TypeKind::Existential(_) | TypeKind::ExistentialMetatype(_) => self.existential(ty),
             TypeKind::Box(_) => Repr::word(ty, Layout::reference()).owning(0, PartKind::Object),
             TypeKind::Reference { kind, strong } => self.reference(ty, *kind, *strong),

@@ -125,7 +125,8 @@ pub unsafe fn check() {
     trap::report(format_args!("leak check: {} leaked\n", unheld.len()));
     for &(object, references) in unheld.values().take(MOST_REPORTS) {
         let heap_type = heap_type(object);
-        let name = heap_type.metadata.map_or(Text(b"object"), |class| Text::from_c(class.qualified_name));
+        let name =
+            heap_type.metadata.map_or(Text(b"object"), |class| Text::from_c(crate::types::name(class, true)));
         trap::report(format_args!(
             "  {name} at {object:p} (destroyer {:p}): nothing holds {references} of its {} references\n",
             heap_type.destroy,

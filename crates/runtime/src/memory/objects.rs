@@ -8,9 +8,10 @@ use alloc::vec::Vec;
 use core::arch::asm;
 use core::ptr;
 
-use apus_layout::object::{DYING_COUNT, Header, HeapType};
+use apus_layout::object::{DYING_COUNT, Header, HeapType, TYPE_NUMBER_LIMIT};
 
 use crate::global::Global;
+use crate::trap::fatal;
 
 /// Assumed when the system allows more.
 const LARGEST_STACK: u64 = 8 << 20;
@@ -18,6 +19,7 @@ const LARGEST_STACK: u64 = 8 << 20;
 const NO_RECURSION: usize = usize::MAX;
 
 static HEAP_TYPES: Global<*const HeapType> = Global::new(ptr::null());
+static OPEN_HEAP_TYPES: Global<Vec<HeapType>> = Global::new(Vec::new());
 /// The stack address below which destruction does not recurse.
 static RECURSION_LIMIT: Global<usize> = Global::new(0);
 /// The next object to destroy is the last.
@@ -29,6 +31,23 @@ pub fn start(heap_types: *const HeapType) {
     // SAFETY: it writes one `rlimit`, or nothing.
     unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
     RECURSION_LIMIT.set(stack_pointer() - limit.rlim_cur.min(LARGEST_STACK) as usize / 2);
+}
+
+/// Lets [`add_heap_type`] add to the program's table, which has `count` rows.
+pub unsafe fn open_heap_types(count: u32) {
+    *OPEN_HEAP_TYPES.borrow() = (0..count as usize).map(|row| HEAP_TYPES.get().add(row).read()).collect();
+}
+
+/// Gives the next type number.
+pub fn add_heap_type(row: HeapType) -> u32 {
+    // SAFETY: nothing here runs Swift code.
+    let rows = unsafe { OPEN_HEAP_TYPES.borrow() };
+    if rows.len() >= TYPE_NUMBER_LIMIT as usize {
+        fatal!("The program has made objects of more than {TYPE_NUMBER_LIMIT} types");
+    }
+    rows.push(row);
+    HEAP_TYPES.set(rows.as_ptr());
+    rows.len() as u32 - 1
 }
 
 /// Taking the address of a local variable would rule out tail calls.

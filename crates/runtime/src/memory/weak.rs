@@ -25,7 +25,7 @@ pub unsafe fn is_dangling(word: *mut Header) -> bool {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn apus_weak_retain(word: *mut Header) {
+pub unsafe extern "C" fn apus_weak_retain(word: *mut Header) {
     if !is_object(word) {
         return;
     }
@@ -36,7 +36,7 @@ unsafe extern "C" fn apus_weak_retain(word: *mut Header) {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn apus_weak_release(word: *mut Header) {
+pub unsafe extern "C" fn apus_weak_release(word: *mut Header) {
     if !is_object(word) || (*word).info & WEAK_COUNT_MASK == WEAK_COUNT_MASK && remove_overflow(word) {
         return;
     }

@@ -40,7 +40,7 @@ pub unsafe fn new_error_box(value: Value, witness_table: WitnessTable) -> *mut H
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn apus_copy_box(reference: &mut *mut Header) {
+pub unsafe extern "C" fn apus_copy_box(reference: &mut *mut Header) {
     let shared = *reference;
     *reference = match (*shared).type_number() {
         ERROR_BOX_TYPE => new_error_box(content(shared), (*shared.cast::<ErrorBox>()).witness_table),

@@ -9,7 +9,7 @@ use apus_layout::metadata::{Kind, LibraryCast, Member, WitnessTable};
 use apus_layout::object::Header;
 
 use super::value::{Container, NONE, SOME, Value};
-use super::{Type, apus_is_subclass, argument, boxes, find_conformance, items};
+use super::{Type, apus_is_subclass, argument, boxes, find_conformance, items, members, name};
 use crate::global::Global;
 use crate::trap::{Text, fatal};
 
@@ -26,13 +26,13 @@ unsafe extern "C" fn apus_cast_any(any: *const Container, target: Type, result: 
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn apus_cast_failed(address: *const u8, ty: Type, target: Type) -> ! {
+pub(super) unsafe extern "C" fn apus_cast_failed(address: *const u8, ty: Type, target: Type) -> ! {
     let source = Value { address, ty }.dynamic().ty;
-    let [source_name, target_name] = [source, target].map(|ty| Text::from_c(ty.qualified_name));
+    let [source_name, target_name] = [source, target].map(|ty| Text::from_c(name(ty, true)));
     fatal!("Could not cast value of type '{source_name}' ({source:p}) to '{target_name}' ({target:p}).")
 }
 
-unsafe fn cast(source: Value, target: Type, result: *mut u8) -> bool {
+pub(super) unsafe fn cast(source: Value, target: Type, result: *mut u8) -> bool {
     let source = if ptr::eq(source.ty, target) { source } else { source.dynamic() };
     if ptr::eq(source.ty, target) {
         source.copy_to(result);
@@ -82,7 +82,7 @@ unsafe fn to_class(source: Value, target: Type, result: *mut u8) -> bool {
 }
 
 unsafe fn to_tuple(source: Value, target: Type, result: *mut u8) -> bool {
-    let (from, to) = (items(&source.ty.members), items(&target.members));
+    let (from, to) = (members(source.ty), members(target));
     let labels_agree = |(a, b): (&Member, &Member)| {
         a.name.is_null() || b.name.is_null() || CStr::from_ptr(a.name) == CStr::from_ptr(b.name)
     };
@@ -108,8 +108,8 @@ unsafe fn to_tuple(source: Value, target: Type, result: *mut u8) -> bool {
     false
 }
 
-unsafe fn to_metatype(ty: Type, target: Type, result: *mut u8) -> bool {
-    let instance = items(&target.arguments).first();
+pub(super) unsafe fn to_metatype(ty: Type, target: Type, result: *mut u8) -> bool {
+    let instance = (target.arguments.count > 0).then(|| argument(target));
     let succeeds = match target.kind {
         Kind::Metatype => apus_is_subclass(ty, argument(target)),
         _ => {
@@ -172,8 +172,9 @@ unsafe fn to_existential(source: Value, target: Type, result: *mut u8) -> bool {
 
 unsafe fn in_library(source: Value, target: Type, result: *mut u8) -> bool {
     // A collection casts only to another collection, but an `AnyHashable` to whatever its base does.
-    let has_base =
-        source.ty.is_cast_by_library && CStr::from_ptr(source.ty.qualified_name) == c"Swift.AnyHashable";
+    let has_base = source.ty.is_cast_by_library
+        && source.ty.arguments.count == 0
+        && CStr::from_ptr(source.ty.qualified_name) == c"Swift.AnyHashable";
     let Some(library_cast) = LIBRARY_CAST.get().filter(|_| target.is_cast_by_library || has_base) else {
         return false;
     };

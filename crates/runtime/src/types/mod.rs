@@ -3,11 +3,14 @@
 mod boxes;
 pub mod cast;
 mod reflect;
+mod shared;
 mod value;
 
 use core::{ptr, slice};
 
-use apus_layout::metadata::{List, Metadata, Protocol, WitnessTable};
+use apus_layout::metadata::{List, Member, Metadata, Protocol, WitnessTable};
+
+pub use shared::name;
 
 type Type = &'static Metadata;
 
@@ -18,7 +21,11 @@ fn items<T>(list: &'static List<T>) -> &'static [T] {
 
 /// The wrapped type of an optional, or the instance type of a metatype.
 fn argument(ty: Type) -> Type {
-    items(&ty.arguments)[0]
+    shared::complete(items(&ty.arguments)[0])
+}
+
+fn members(ty: Type) -> &'static [Member] {
+    if ty.members.count == 0 && ty.constructor.is_some() { shared::members(ty) } else { items(&ty.members) }
 }
 
 fn with_superclasses(ty: Type) -> impl Iterator<Item = Type> {
@@ -31,8 +38,14 @@ extern "C" fn apus_is_subclass(class: Type, ancestor: Type) -> bool {
 }
 
 fn find_conformance(ty: Type, protocol: &Protocol) -> Option<WitnessTable> {
-    let mut conformances = with_superclasses(ty).flat_map(|ty| items(&ty.conformances));
-    conformances.find(|found| ptr::eq(found.protocol, protocol)).map(|found| found.witness_table)
+    let listed = |ty: Type| items(&ty.conformances).iter().find(|found| ptr::eq(found.protocol, protocol));
+    match ty.constructor {
+        None => with_superclasses(ty).find_map(listed).map(|found| found.witness_table),
+        // The table of a superclass does not know a subclass that was made at run time.
+        Some(_) => {
+            listed(ty).map(|found| found.witness_table).or_else(|| shared::find_conformance(ty, protocol))
+        }
+    }
 }
 
 #[unsafe(no_mangle)]

@@ -8,7 +8,7 @@ use core::{ptr, slice};
 use apus_layout::metadata::{Kind, Member, Storage};
 
 use super::value::{Container, Value};
-use super::{Type, items};
+use super::{Type, members, name};
 use crate::memory::weak;
 use crate::trap::fatal;
 
@@ -19,7 +19,7 @@ extern "C" fn apus_type_kind(ty: Type) -> isize {
 
 #[unsafe(no_mangle)]
 extern "C" fn apus_type_name(ty: Type, qualified: bool) -> *const c_char {
-    if qualified { ty.qualified_name } else { ty.name }
+    name(ty, qualified)
 }
 
 #[unsafe(no_mangle)]
@@ -29,17 +29,17 @@ extern "C" fn apus_superclass(ty: Type) -> Option<Type> {
 
 #[unsafe(no_mangle)]
 extern "C" fn apus_member_count(ty: Type) -> usize {
-    ty.members.count
+    members(ty).len()
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn apus_member_name(ty: Type, index: usize) -> *const c_char {
-    items(&ty.members).get(index).map_or(ptr::null(), |member| member.name)
+    members(ty).get(index).map_or(ptr::null(), |member| member.name)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn apus_payload_label(ty: Type, case: usize) -> *const c_char {
-    items(&ty.members).get(case).map_or(ptr::null(), |member| member.payload_label)
+    members(ty).get(case).map_or(ptr::null(), |member| member.payload_label)
 }
 
 #[unsafe(no_mangle)]
@@ -54,7 +54,7 @@ unsafe extern "C" fn apus_case_index(any: *const Container) -> isize {
 
 /// The members that are children of `value`, which is not an optional.
 unsafe fn children(value: Value) -> &'static [Member] {
-    let members = items(&value.ty.members);
+    let members = members(value.ty);
     match value.ty.kind {
         Kind::Struct | Kind::Tuple => members,
         Kind::Enum => {
@@ -93,11 +93,11 @@ unsafe extern "C" fn apus_child(any: *const Container, index: usize, result: *mu
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_copy_field(object: *const u8, class: Type, index: usize, result: *mut Container) {
-    copy_member(object, items(&class.members).get(index), result);
+    copy_member(object, members(class).get(index), result);
 }
 
 /// Memory for a value of type `ty`.
-fn aligned_zeros(ty: Type) -> Vec<u128> {
+pub fn aligned_zeros(ty: Type) -> Vec<u128> {
     vec![0; (ty.size as usize).div_ceil(size_of::<u128>())]
 }
 

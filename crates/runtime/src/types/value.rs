@@ -28,7 +28,7 @@ pub struct Container {
     ty: Type,
 }
 
-fn fits_in_buffer(ty: Type) -> bool {
+pub fn fits_in_buffer(ty: Type) -> bool {
     ExistentialShape::fits_in_buffer(ty.size, ty.alignment)
 }
 
