@@ -150,9 +150,7 @@ extension _PrimitiveInteger {
         return Builtin.byteSwap(self)
     }
 
-    public var words: _IntegerWords {
-        _IntegerWords(_low: Builtin.convert(self), _high: _highWord, endIndex: Self.bitWidth > 64 ? 2 : 1)
-    }
+    public var words: _IntegerWords { _IntegerWords(self) }
 
     @_transparent var _highWord: UInt {
         let wide: UInt128 = Builtin.convert(self)
@@ -283,6 +281,12 @@ public struct _IntegerWords: RandomAccessCollection {
     let _low: UInt
     let _high: UInt
     public let endIndex: Int
+
+    public init<T: _PrimitiveInteger>(_ value: T) {
+        _low = Builtin.convert(value)
+        _high = value._highWord
+        endIndex = T.bitWidth > 64 ? 2 : 1
+    }
 
     public var startIndex: Int { 0 }
 
