@@ -1,8 +1,9 @@
 //! Messages about a program, as data.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
-use crate::Span;
+use crate::{FileId, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
@@ -45,10 +46,23 @@ impl Diagnostic {
 #[derive(Default)]
 pub struct Diagnostics {
     reported: RefCell<Vec<Diagnostic>>,
+    /// For each synthesized file, the place in a real one that it was written for.
+    origins: RefCell<BTreeMap<FileId, Span>>,
 }
 
 impl Diagnostics {
-    pub fn report(&self, diagnostic: Diagnostic) {
+    /// From now on errors in `file` are reported at `origin`, and warnings in it are dropped.
+    pub fn redirect(&self, file: FileId, origin: Span) {
+        self.origins.borrow_mut().insert(file, origin);
+    }
+
+    pub fn report(&self, mut diagnostic: Diagnostic) {
+        if let Some(&origin) = self.origins.borrow().get(&diagnostic.span.file) {
+            if diagnostic.severity == Severity::Warning {
+                return;
+            }
+            diagnostic.span = origin;
+        }
         self.reported.borrow_mut().push(diagnostic);
     }
 

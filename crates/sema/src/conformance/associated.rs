@@ -83,6 +83,11 @@ impl Inference<'_, '_> {
         self.protocols.iter().flat_map(|&protocol| self.checker.value_requirements(protocol)).copied()
     }
 
+    fn is_candidate(&self, requirement: DeclId, member: DeclId) -> bool {
+        self.checker.could_witness(requirement, member)
+            && self.checker.is_in_sight(self.checker.scope_of(self.context), member)
+    }
+
     /// The names of the associated types that a requirement mentions, if the wanted one is among them.
     fn mentioned(&self, requirement: DeclId) -> Option<Vec<Name>> {
         let mut names = Vec::new();
@@ -102,7 +107,7 @@ impl Inference<'_, '_> {
         for requirement in self.requirements() {
             let name = checker.decl(requirement).name;
             let own = checker.class_chain(self.nominal).flat_map(|class| checker.own_members(class, name));
-            let candidates: Vec<DeclId> = own.filter(|&it| checker.could_witness(requirement, it)).collect();
+            let candidates: Vec<DeclId> = own.filter(|&it| self.is_candidate(requirement, it)).collect();
             if let Some(names) = (!candidates.is_empty()).then(|| self.mentioned(requirement)).flatten() {
                 matchable.push((requirement, candidates, names.iter().all(|&it| it == self.name)));
             }
@@ -143,7 +148,7 @@ impl Inference<'_, '_> {
         for requirement in self.requirements() {
             let members = checker
                 .extension_members(checker.all_protocols(self.nominal), checker.decl(requirement).name);
-            for candidate in members.filter(|&it| checker.could_witness(requirement, it)) {
+            for candidate in members.filter(|&it| self.is_candidate(requirement, it)) {
                 if self.mentioned(requirement).is_none() {
                     break;
                 }

@@ -90,19 +90,18 @@ impl Checker<'_> {
     /// The protocol itself, then all that it inherits, nearer ones first.
     pub(crate) fn protocol_closure(&self, protocol: DeclId) -> &[DeclId] {
         self.conformances.closures.list(protocol, || {
-            let mut closure = vec![protocol];
+            let mut closure = indexmap::IndexSet::from([protocol]);
             let mut next = 0;
-            while let Some(&current) = closure.get(next) {
+            while let Some(&current) = closure.get_index(next) {
                 for &inherited in &self.inheritance(current).protocols {
                     if inherited == protocol {
                         self.report_inheritance_cycle(protocol);
-                    } else if !closure.contains(&inherited) {
-                        closure.push(inherited);
                     }
+                    closure.insert(inherited);
                 }
                 next += 1;
             }
-            closure
+            closure.into_iter().collect()
         })
     }
 

@@ -94,6 +94,7 @@ impl Checker<'_> {
         candidates.extend(self.extension_members(self.all_protocols(conformance.conformer), name));
         let is_in_conformers_file =
             |it: DeclId| self.decl(it).span.file == self.decl(conformance.context).span.file;
+        candidates.retain(|&it| self.is_in_sight(scope, it));
         candidates.retain(|&it| self.decl(it).access > Access::FilePrivate || is_in_conformers_file(it));
         candidates
     }

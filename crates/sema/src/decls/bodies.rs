@@ -1,7 +1,9 @@
 //! Finds the code of each body.
 
 use apus_source::Span;
-use apus_syntax::{ExprId, ItemKind, PatternId, StmtId, TypeExprId};
+use apus_syntax::{
+    ExprId, ExprKind, ItemKind, PatternId, PatternKind, StmtId, SyntaxTree, TypeExprId, TypeExprKind,
+};
 use apus_types::{BodyOwner, DeclId, DeclKind, InitializerSource, ModuleId, Program};
 
 use super::Origin;
@@ -31,6 +33,36 @@ pub(crate) struct VariableSyntax {
     pub binding: PatternId,
     pub annotation: Option<TypeExprId>,
     pub initializer: Option<ExprId>,
+}
+
+impl VariableSyntax {
+    /// Narrows `(a, b) = (x, y)` to the part that concerns the variable, so that each value is computed once.
+    fn own_element(self, tree: &SyntaxTree) -> Option<VariableSyntax> {
+        let (PatternKind::Tuple(patterns), ExprKind::Tuple(values)) =
+            (&tree[self.pattern].kind, &tree[self.initializer?].kind)
+        else {
+            return None;
+        };
+        let has_labels =
+            patterns.iter().any(|it| it.label.is_some()) || values.iter().any(|it| it.label.is_some());
+        if has_labels || patterns.len() != values.len() {
+            return None;
+        }
+        let index = patterns
+            .iter()
+            .position(|it| tree.bindings(it.pattern).iter().any(|&(node, _)| node == self.binding))?;
+        let annotation = match self.annotation.map(|ty| &tree[ty].kind) {
+            None => None,
+            Some(TypeExprKind::Tuple(types)) if types.len() == values.len() => Some(types[index].ty),
+            Some(_) => return None,
+        };
+        Some(VariableSyntax {
+            pattern: patterns[index].pattern,
+            annotation,
+            initializer: Some(values[index].value),
+            ..self
+        })
+    }
 }
 
 impl Checker<'_> {
@@ -92,13 +124,15 @@ impl Checker<'_> {
         let Origin::Variable { binding, name, .. } = self.entry(variable).origin else { return None };
         let ItemKind::Variable { bindings, .. } = self.item_kind(variable)? else { return None };
         let binding = &bindings[binding];
-        Some(VariableSyntax {
+        let whole = VariableSyntax {
             scope: self.scope_of(variable),
             pattern: binding.pattern,
             binding: name,
             annotation: binding.ty,
             initializer: binding.initializer,
-        })
+        };
+        let tree = self.tree(whole.scope.file);
+        std::iter::successors(Some(whole), |&syntax| syntax.own_element(tree)).last()
     }
 
     /// The scope of top-level code, or of the synthesized call of the `@main` type.

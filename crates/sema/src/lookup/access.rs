@@ -13,6 +13,12 @@ impl Checker<'_> {
         self.decl(decl).storage().is_none_or(|storage| self.permits(scope, decl, storage.setter_access))
     }
 
+    /// Whether `decl` exists at all for the code of a scope. A module is compiled as if those after it, which
+    /// may extend its types, were not there.
+    pub(crate) fn is_in_sight(&self, scope: Scope, decl: DeclId) -> bool {
+        self.decl(decl).module <= self.scope_module(scope)
+    }
+
     /// Whether the scope is in the module, or in a file that imports it with `@testable`.
     pub(crate) fn sees_internals(&self, scope: Scope, module: ModuleId) -> bool {
         self.scope_module(scope) == module

@@ -62,16 +62,6 @@ impl Checker<'_> {
         self.referenced_nominals(scope, ty).decls.first().copied()
     }
 
-    pub(crate) fn attribute_type(
-        &self,
-        scope: Scope,
-        attribute: &Attribute,
-        hole: &mut dyn FnMut() -> Type,
-    ) -> Option<Type> {
-        let AttributeArguments::Custom { ty, .. } = attribute.arguments else { return None };
-        Some(self.resolve_type(scope, ty, hole))
-    }
-
     /// False if no call of that name, or of a type of that name, can have a parameter with a custom attribute.
     pub(crate) fn may_take_builder(&self, name: Name) -> bool {
         let compute = || {

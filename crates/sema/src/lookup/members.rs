@@ -8,13 +8,19 @@ use crate::{Checker, Scope};
 impl Checker<'_> {
     /// Every instance and static member of that name, whatever its access and its extension's `where` clause.
     pub(crate) fn lookup_member(&self, scope: Scope, base: Type, name: Name) -> Vec<DeclId> {
+        let mut found = self.members_in_any_module(base, name, scope.decl);
+        found.retain(|&member| self.is_in_sight(scope, member));
+        found
+    }
+
+    fn members_in_any_module(&self, base: Type, name: Name, environment: Environment) -> Vec<DeclId> {
         if let Some((nominal, _)) = base.as_nominal() {
             return self.nominal_members(nominal, name).to_vec();
         }
         let class =
-            self.superclass_bound(base, scope.decl).and_then(Type::as_nominal).map(|(class, _)| class);
+            self.superclass_bound(base, environment).and_then(Type::as_nominal).map(|(class, _)| class);
         let mut found = class.map_or_else(Vec::new, |class| self.nominal_members(class, name).to_vec());
-        let mut protocols = self.protocols_of(base, scope.decl);
+        let mut protocols = self.protocols_of(base, environment);
         if let Some(class) = class {
             protocols.retain(|protocol| !self.all_protocols(class).contains(protocol));
         }
@@ -90,7 +96,10 @@ impl Checker<'_> {
             }
             found
         });
-        all.iter().copied().filter(|&operator| self.is_accessible(scope, operator)).collect()
+        all.iter()
+            .copied()
+            .filter(|&operator| self.is_in_sight(scope, operator) && self.is_accessible(scope, operator))
+            .collect()
     }
 
     /// For suggesting another spelling.

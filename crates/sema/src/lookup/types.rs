@@ -27,7 +27,9 @@ impl Checker<'_> {
         for level in self.levels(scope) {
             let found = match level {
                 Level::LocalTypes(types) => types.iter().copied().find(|&it| self.decl(it).name == name),
-                Level::Decl(decl) => self.type_in_context(decl, name),
+                Level::Decl(decl) => {
+                    self.type_in_context(decl, name).filter(|&it| self.is_in_sight(scope, it))
+                }
             };
             match (found, level) {
                 (Some(found), Level::Decl(decl)) if self.is_through_protocol(decl, found) => {

@@ -7,6 +7,9 @@ use crate::decls::Origin;
 use crate::generics::{element_of, protocol_self};
 use crate::{Checker, Scope};
 
+/// Each alias can double a type, and much work on a type is in proportion to its written-out size.
+const MAX_TYPE_PARTS: u32 = 10_000;
+
 impl Checker<'_> {
     /// Reduced. `args` are for the declaration's own parameters; too many or too few give an unreported error.
     pub(crate) fn type_of_type_decl(
@@ -126,6 +129,7 @@ impl Checker<'_> {
                 }
             }
             (DeclKind::AssociatedType, _) => base.unwrap_or_else(protocol_self).member(self.decl(decl).name),
+            (DeclKind::TypeAlias, _) if self.alias_type(decl).has_error() => Type::error(),
             (DeclKind::TypeAlias, _) => self.apply_args(self.alias_type(decl), &args()),
             (DeclKind::Protocol, _) => self.existential_of(&[decl]),
             _ => Type::nominal(decl, args()),
@@ -136,7 +140,16 @@ impl Checker<'_> {
     pub(crate) fn alias_type(&self, alias: DeclId) -> Type {
         let compute = || match self.item_kind(alias) {
             Some(ItemKind::TypeAlias { ty, .. }) if self.renamed_generic(alias).is_none() => {
-                self.resolve_structurally(self.scope_of(alias), *ty)
+                let underlying = self.resolve_structurally(self.scope_of(alias), *ty);
+                if is_oversized(underlying) {
+                    let alias = self.decl(alias);
+                    self.error(
+                        alias.span,
+                        format!("'{}' stands for a type of more than {MAX_TYPE_PARTS} parts", alias.name),
+                    );
+                    return Type::error();
+                }
+                underlying
             }
             _ => Type::error(),
         };
@@ -188,4 +201,13 @@ impl Checker<'_> {
     pub(crate) fn is_in_protocol(&self, context: DeclId) -> bool {
         self.context_nominal(context).is_some_and(|nominal| self.decl(nominal).is_protocol())
     }
+}
+
+fn is_oversized(ty: Type) -> bool {
+    let mut parts = 0;
+    ty.transform(&mut |part| {
+        parts += 1;
+        (parts > MAX_TYPE_PARTS).then_some(part)
+    });
+    parts > MAX_TYPE_PARTS
 }

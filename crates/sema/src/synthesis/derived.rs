@@ -161,12 +161,56 @@ impl Checker<'_> {
 
     /// Runs `same_case` on two payloads of one case, and otherwise applies `operator` to the cases' positions.
     fn compare_cases(&self, nominal: DeclId, operator: &str, same_case: &dyn Fn(usize) -> String) -> String {
-        let arm = |(case, count): (DeclId, usize)| {
-            let (left, right) = (self.case_pattern(case, "a"), self.case_pattern(case, "b"));
-            format!("if case {left} = a, case {right} = b {{\n{}\n}}\n", same_case(count))
+        let arm = |case: DeclId, count: usize| {
+            format!(
+                "if case {} = b {{
+{}
+}}
+",
+                self.case_pattern(case, "b"),
+                same_case(count)
+            )
         };
-        let arms: String = self.payload_cases(nominal).map(arm).collect();
-        format!("{arms}return Swift._caseIndex(a) {operator} Swift._caseIndex(b)")
+        let payloads = self.switch_over_payloads(nominal, "a", &arm);
+        format!("{payloads}return Swift._caseIndex(a) {operator} Swift._caseIndex(b)")
+    }
+
+    /// Binds the associated values of `subject` to `a0`, `a1`... for `arm`, which gets the case and their number.
+    fn switch_over_payloads(
+        &self,
+        nominal: DeclId,
+        subject: &str,
+        arm: &dyn Fn(DeclId, usize) -> String,
+    ) -> String {
+        let cases = self.enum_cases(nominal);
+        let counted =
+            cases.iter().map(|&case| (case, self.decl(case).labels.len())).filter(|&(_, count)| count > 0);
+        let arms: Vec<String> = counted
+            .map(|(case, count)| {
+                format!(
+                    "case {}:
+{}",
+                    self.case_pattern(case, "a"),
+                    arm(case, count)
+                )
+            })
+            .collect();
+        let rest = if arms.len() < cases.len() {
+            "default: break
+"
+        } else {
+            ""
+        };
+        if arms.is_empty() {
+            String::new()
+        } else {
+            format!(
+                "switch {subject} {{
+{}{rest}}}
+",
+                arms.concat()
+            )
+        }
     }
 
     fn hashing(&self, nominal: DeclId) -> String {
@@ -177,10 +221,17 @@ impl Checker<'_> {
         if matches!(self.decl(nominal).kind, DeclKind::Enum) {
             body += "hasher.combine(Swift._caseIndex(self))\n";
         }
-        for (case, count) in self.payload_cases(nominal) {
-            let parts: String = (0..count).map(|it| format!("hasher.combine(a{it})\n")).collect();
-            body += &format!("if case {} = self {{\n{parts}}}\n", self.case_pattern(case, "a"));
-        }
+        let combine = |_, count: usize| {
+            (0..count)
+                .map(|it| {
+                    format!(
+                        "hasher.combine(a{it})
+"
+                    )
+                })
+                .collect()
+        };
+        body += &self.switch_over_payloads(nominal, "self", &combine);
         format!("public func hash(into hasher: inout Swift.Hasher) {{\n{body}}}")
     }
 
@@ -191,12 +242,6 @@ impl Checker<'_> {
             .map(|&it| format!("Self.{}", quoted(self.decl(it).name)))
             .collect();
         format!("public static var allCases: [Self] {{ [{}] }}", cases.join(", "))
-    }
-
-    /// Each case that has associated values, with their number.
-    fn payload_cases(&self, nominal: DeclId) -> impl Iterator<Item = (DeclId, usize)> {
-        let counted = self.enum_cases(nominal).iter().map(|&case| (case, self.decl(case).labels.len()));
-        counted.filter(|&(_, count)| count > 0)
     }
 
     /// `let .name(a0, label: a1)`

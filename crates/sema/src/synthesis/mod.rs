@@ -6,7 +6,7 @@ mod raw_values;
 mod wrapped_initialization;
 mod wrappers;
 
-use apus_source::{FileId, Name};
+use apus_source::{FileId, Name, Span};
 use apus_syntax::{Configuration, ItemId, ItemKind, fold_operators, parse};
 use apus_types::{DeclId, Program, Type};
 
@@ -52,8 +52,9 @@ fn type_name(index: usize) -> Name {
 
 impl Checker<'_> {
     /// Parses `text` as a file that sees what the file of `scope` sees.
-    fn add_synthesized_file(&self, scope: Scope, subject: Name, text: String) -> FileId {
+    fn add_synthesized_file(&self, scope: Scope, subject: Name, origin: Span, text: String) -> FileId {
         let source = self.sources().add(format!("<synthesized for {subject}>"), text, true);
+        self.diagnostics().redirect(source.id, origin);
         let mut tree = parse(source, &Configuration::default(), self.diagnostics());
         fold_operators(&mut tree, self.operators(), self.diagnostics());
         let around = self.file(scope.file);
@@ -62,16 +63,12 @@ impl Checker<'_> {
     }
 
     /// Declares the members in `text` inside `context`, at the place in the source of `blamed`.
-    fn synthesize_members(
-        &self,
-        context: DeclId,
-        blamed: apus_source::Span,
-        draft: impl Into<Draft>,
-    ) -> Vec<DeclId> {
+    fn synthesize_members(&self, context: DeclId, blamed: Span, draft: impl Into<Draft>) -> Vec<DeclId> {
         let Draft { text, types } = draft.into();
         let scope = self.scope_of(context);
         let subject = self.decl(self.context_nominal(context).unwrap_or(context)).name;
-        let file = self.add_synthesized_file(scope, subject, format!("struct Synthesized {{\n{text}\n}}\n"));
+        let file =
+            self.add_synthesized_file(scope, subject, blamed, format!("struct Synthesized {{\n{text}\n}}\n"));
         let tree = self.tree(file);
         let members: &[ItemId] = match tree.top_level_items().next().map(|item| &tree[item].kind) {
             Some(ItemKind::Nominal(nominal)) => &nominal.members,
@@ -107,8 +104,13 @@ impl Checker<'_> {
             return None;
         };
         let prefix = if self.callable(main).throws.is_some() { "try " } else { "" };
-        let text = format!("{prefix}{}.main()\n", quoted(decl.name));
-        Some(Scope::of_file(self.add_synthesized_file(scope, decl.name, text)))
+        let name = if self.is_extension(entry_type) {
+            self.sources().text(decl.span).to_owned()
+        } else {
+            quoted(decl.name)
+        };
+        let text = format!("{prefix}{name}.main()\n");
+        Some(Scope::of_file(self.add_synthesized_file(scope, decl.name, decl.span, text)))
     }
 }
 

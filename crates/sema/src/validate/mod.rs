@@ -35,6 +35,7 @@ impl Checker<'_> {
         let entry = self.module_entry(module);
         entry.files.iter().for_each(|&file| self.check_file(file));
         self.check_redeclarations(&entry.top_level.all);
+        self.check_entry_points(&entry.top_level.all);
         let mut finiteness = Finiteness::default();
         self.for_each_decl(module, &mut |decl| {
             self.check_decl(decl);
@@ -54,6 +55,17 @@ impl Checker<'_> {
         }
         for import in tree.imports().filter(|import| self.module_named(import.name).is_none()) {
             self.error(import.span, format!("there is no module named '{}'", import.name));
+        }
+    }
+
+    fn check_entry_points(&self, top_level: &[DeclId]) {
+        let marked = top_level.iter().filter(|&&decl| self.has_attribute(decl, "main"));
+        let has_top_level_code = self.main_scope().is_some_and(|scope| self.is_main_file(scope.file));
+        for &extra in marked.skip(usize::from(!has_top_level_code)) {
+            self.error(
+                self.decl(extra).span,
+                "a program has one entry point: either top-level code or one '@main' type",
+            );
         }
     }
 
