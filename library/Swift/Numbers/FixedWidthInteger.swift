@@ -244,11 +244,15 @@ extension FixedWidthInteger {
 @inline(never) func _failedConversionMessage(_ value: Double, from source: Any.Type, to target: Any.Type) -> String {
     let name = _typeName(target, qualified: false)
     var message = _typeName(source, qualified: false)
-    message += " value cannot be converted to "
-    message += name
-    if value - value != 0 { return message + " because it is either infinite or NaN" }
-    message += value < 0 ? " because the result would be less than " : " because the result would be greater than "
-    message += name
-    message += value < 0 ? ".min" : ".max"
+    _appendOutOfLine(" value cannot be converted to ", &message)
+    _appendOutOfLine(name, &message)
+    if value.isFinite {
+        _appendOutOfLine(" because the result would be ", &message)
+        _appendOutOfLine(value < 0 ? "less than " : "greater than ", &message)
+        _appendOutOfLine(name, &message)
+        _appendOutOfLine(value < 0 ? ".min" : ".max", &message)
+    } else {
+        _appendOutOfLine(" because it is either infinite or NaN", &message)
+    }
     return message
 }

@@ -208,14 +208,10 @@ extension _PrimitiveFloat {
     }
 
     /// Unlike `description`, this tells NaNs apart.
-    public var debugDescription: String { isNaN ? _nanDescription : description }
-
-    @inline(never) var _nanDescription: String {
-        var text: String = sign == FloatingPointSign.minus ? "-" : ""
-        text += isSignalingNaN ? "snan" : "nan"
-        let payload = UInt64(bitPattern & (Self._quietBit >> 1 &- 1))
-        if payload == 0 { return text }
-        return text + "(0x" + _digits(of: payload, false, radix: 16, uppercase: false) + ")"
+    public var debugDescription: String {
+        if !isNaN { return description }
+        let payload = UInt64(truncatingIfNeeded: bitPattern & (Self._quietBit >> 1 &- 1))
+        return _describeNaN(isNegative: sign == FloatingPointSign.minus, isSignaling: isSignalingNaN, payload: payload)
     }
 
     public func write<Target: TextOutputStream>(to target: inout Target) { target.write(debugDescription) }
@@ -231,4 +227,13 @@ extension _PrimitiveFloat {
         if !isNumber { return nil }
         self = value
     }
+}
+
+@inline(never) private func _describeNaN(isNegative: Bool, isSignaling: Bool, payload: UInt64) -> String {
+    var text: String = isSignaling ? (isNegative ? "-snan" : "snan") : (isNegative ? "-nan" : "nan")
+    if payload == 0 { return text }
+    _appendOutOfLine("(0x", &text)
+    _appendOutOfLine(_digits(of: payload, false, radix: 16, uppercase: false), &text)
+    _appendOutOfLine(")", &text)
+    return text
 }

@@ -47,7 +47,14 @@ extension String {
 }
 
 public func _typeName(_ type: Any.Type, qualified: Bool = true) -> String {
-    String(cString: _typeNameBytes(type, qualified))
+    _string(fromName: _typeNameBytes(type, qualified))
+}
+
+/// The compiler's names are valid UTF-8, so they need no repair.
+@inline(never) func _string(fromName name: UnsafePointer<UInt8>) -> String {
+    var count = 0
+    while name[count] != 0 { count &+= 1 }
+    return String(_validUTF8: name, count: count)
 }
 
 /// The numbers that `_typeKind` returns.
@@ -87,18 +94,18 @@ func _describe(_ value: Any, into text: inout String) { text += _description(of:
 /// Appends the text that `debugPrint` gives.
 @inline(never) func _debugDescribe(_ value: Any, into text: inout String) {
     if _typeKind(Builtin.dynamicType(value)) != _TypeKind.optional {
-        if let printable = value as? any CustomDebugStringConvertible { return _append(printable.debugDescription, &text) }
-        if let printable = value as? any CustomStringConvertible { return _append(printable.description, &text) }
+        if let printable = value as? any CustomDebugStringConvertible { return _appendOutOfLine(printable.debugDescription, &text) }
+        if let printable = value as? any CustomStringConvertible { return _appendOutOfLine(printable.description, &text) }
         if let streamable = value as? any TextOutputStreamable { return streamable.write(to: &text) }
     }
     _describeStructure(value, qualified: true, into: &text)
 }
 
-/// One copy of the code that appends serves this whole file.
-@inline(never) private func _append(_ piece: String, _ text: inout String) { text += piece }
+/// One copy of the code that appends serves every path that need not be fast.
+@inline(never) func _appendOutOfLine(_ piece: String, _ text: inout String) { text += piece }
 
 @inline(never) private func _appendName(_ name: UnsafePointer<UInt8>, _ text: inout String) {
-    _append(String(cString: name), &text)
+    _appendOutOfLine(_string(fromName: name), &text)
 }
 
 private func _describeStructure(_ value: Any, qualified: Bool, into text: inout String) {
@@ -107,21 +114,21 @@ private func _describeStructure(_ value: Any, qualified: Bool, into text: inout 
     if kind != _TypeKind.optional, let custom = value as? any CustomReflectable {
         custom._describeThroughMirror(qualified: qualified, into: &text)
     } else if kind == _TypeKind.optional {
-        if Builtin.childCount(value) == 0 { return _append("nil", &text) }
-        _append("Optional(", &text)
+        if Builtin.childCount(value) == 0 { return _appendOutOfLine("nil", &text) }
+        _appendOutOfLine("Optional(", &text)
         _debugDescribe(Builtin.child(value, 0), into: &text)
-        _append(")", &text)
+        _appendOutOfLine(")", &text)
     } else if kind == _TypeKind.tuple || kind == _TypeKind.structure {
         if kind == _TypeKind.structure { _appendName(_typeNameBytes(type, qualified), &text) }
         _describeChildren(value, into: &text)
     } else if kind == _TypeKind.enumeration {
         if qualified {
             _appendName(_typeNameBytes(type, true), &text)
-            _append(".", &text)
+            _appendOutOfLine(".", &text)
         }
         _describeCase(value, into: &text)
     } else if kind == _TypeKind.function {
-        _append("(Function)", &text)
+        _appendOutOfLine("(Function)", &text)
     } else if kind == _TypeKind.metatype || kind == _TypeKind.existentialMetatype {
         _appendName(_typeNameBytes(value as! Any.Type, qualified), &text)
     } else {
@@ -133,14 +140,14 @@ private func _describeStructure(_ value: Any, qualified: Bool, into text: inout 
 @inline(never) private func _describeChildren(_ value: Any, into text: inout String) {
     let type = Builtin.dynamicType(value)
     let count = Builtin.childCount(value)
-    _append("(", &text)
+    _appendOutOfLine("(", &text)
     var index = 0
     while index < count {
-        if index > 0 { _append(", ", &text) }
+        if index > 0 { _appendOutOfLine(", ", &text) }
         _describeLabelled(Builtin.child(value, index), _memberName(type, index), into: &text)
         index &+= 1
     }
-    _append(")", &text)
+    _appendOutOfLine(")", &text)
 }
 
 private func _describeCase(_ value: Any, into text: inout String) {
@@ -153,15 +160,15 @@ private func _describeCase(_ value: Any, into text: inout String) {
     if label._isNil, _typeKind(Builtin.dynamicType(payload)) == _TypeKind.tuple {
         return _describeChildren(payload, into: &text)
     }
-    _append("(", &text)
+    _appendOutOfLine("(", &text)
     _describeLabelled(payload, label, into: &text)
-    _append(")", &text)
+    _appendOutOfLine(")", &text)
 }
 
 @inline(never) private func _describeLabelled(_ value: Any, _ label: UnsafePointer<UInt8>?, into text: inout String) {
     if let name = label {
         _appendName(name, &text)
-        _append(": ", &text)
+        _appendOutOfLine(": ", &text)
     }
     _debugDescribe(value, into: &text)
 }

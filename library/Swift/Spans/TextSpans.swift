@@ -61,13 +61,13 @@ extension String {
 
 /// A scalar or a character, as a run of UTF-8.
 public protocol _UTF8Unit {
-    init(_whole text: String)
+    init(_unit text: String)
     static func _boundary(after offset: Int, in bytes: UnsafeRawBufferPointer) -> Int
     static func _boundary(before offset: Int, in bytes: UnsafeRawBufferPointer) -> Int
 }
 
 extension Unicode.Scalar: _UTF8Unit {
-    public init(_whole text: String) { self = text.unicodeScalars.first! }
+    public init(_unit text: String) { self = text.unicodeScalars.first! }
 
     public static func _boundary(after offset: Int, in bytes: UnsafeRawBufferPointer) -> Int {
         offset + Swift.max(1, (~bytes[offset]).leadingZeroBitCount)
@@ -79,7 +79,7 @@ extension Unicode.Scalar: _UTF8Unit {
 }
 
 extension Character: _UTF8Unit {
-    public init(_whole text: String) { self.init(text) }
+    public init(_unit text: String) { self.init(text) }
 
     public static func _boundary(after offset: Int, in bytes: UnsafeRawBufferPointer) -> Int {
         _nextGraphemeBoundary(bytes.baseAddress!, bytes.count, offset)
@@ -102,12 +102,12 @@ public struct _UTF8Cursor<Unit: _UTF8Unit> {
 
     public mutating func next() -> Unit? {
         let start = currentCodeUnitOffset
-        return skipForward() == 0 ? nil : Unit(_whole: codeUnits._part(start..<currentCodeUnitOffset)._text)
+        return skipForward() == 0 ? nil : Unit(_unit: codeUnits._part(start..<currentCodeUnitOffset)._text)
     }
 
     public mutating func previous() -> Unit? {
         let end = currentCodeUnitOffset
-        return skipBack() == 0 ? nil : Unit(_whole: codeUnits._part(currentCodeUnitOffset..<end)._text)
+        return skipBack() == 0 ? nil : Unit(_unit: codeUnits._part(currentCodeUnitOffset..<end)._text)
     }
 
     // These return how many units they passed.
