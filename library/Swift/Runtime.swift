@@ -125,10 +125,14 @@ package func _transformText(
     _ form: Int, _ bytes: UnsafeRawPointer, _ count: Int, _ output: UnsafeMutableRawPointer, _ capacity: Int
 ) -> Int
 
-/// The properties are 0 Alphabetic, 1 Lowercase, 2 Uppercase, 3 White_Space, 4 Cased, 5 Math, 6 Hex_Digit,
-/// 7 Emoji, 8 Emoji_Presentation, 9 Emoji_Modifier, 10 Emoji_Modifier_Base, 11 XID_Start and 12 XID_Continue.
+/// The properties are 0 Alphabetic, 1 Lowercase, 2 Uppercase, 3 White_Space, 4 Cased, 5 Hex_Digit,
+/// 6 Emoji, 7 Emoji_Presentation, 8 Emoji_Modifier, 9 Emoji_Modifier_Base, 10 XID_Start and 11 XID_Continue.
 @_silgen_name("apus_scalar_has_property")
 package func _scalarHasProperty(_ scalar: UInt32, _ property: Int) -> Bool
+
+/// 1 or 0 for any property, script or `Age=version` by Unicode's name for it, and -1 for an unknown name.
+@_silgen_name("apus_scalar_has_named_property")
+package func _scalarHasNamedProperty(_ scalar: UInt32, _ name: UnsafeRawPointer, _ count: Int) -> Int
 
 /// The position of the scalar's general category in Lu Ll Lt Lm Lo Mn Mc Me Nd Nl No Pc Pd Ps Pe Pi Pf Po Sm Sc Sk So
 /// Zs Zl Zp Cc Cf Cs Co Cn.

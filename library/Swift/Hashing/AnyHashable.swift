@@ -12,12 +12,12 @@ public struct AnyHashable: Hashable, CustomStringConvertible, CustomDebugStringC
     public var base: Any { _box.base }
 
     public static func == (a: AnyHashable, b: AnyHashable) -> Bool {
-        if let integer = a._box.integerIdentity { return integer == b._box.integerIdentity }
+        if let number = a._box.numericIdentity { return number == b._box.numericIdentity }
         return a._box.isEqual(to: b._box)
     }
 
     public func hash(into hasher: inout Hasher) {
-        if let integer = _box.integerIdentity { hasher.combine(integer) } else { _box.hash(into: &hasher) }
+        if let number = _box.numericIdentity { hasher.combine(number) } else { _box.hash(into: &hasher) }
     }
 
     public var description: String { String(describing: base) }
@@ -26,7 +26,7 @@ public struct AnyHashable: Hashable, CustomStringConvertible, CustomDebugStringC
 
 protocol _AnyHashableBox: AnyObject {
     var base: Any { get }
-    var integerIdentity: Int? { get }
+    var numericIdentity: _NumericIdentity? { get }
     func isEqual(to other: _AnyHashableBox) -> Bool
     func hash(into hasher: inout Hasher)
 }
@@ -37,7 +37,7 @@ private final class _HashableBox<Base: Hashable>: _AnyHashableBox {
     init(_ value: Base) { self.value = value }
 
     var base: Any { value }
-    var integerIdentity: Int? { value._integerIdentity }
+    var numericIdentity: _NumericIdentity? { value._numericIdentity }
 
     func isEqual(to other: _AnyHashableBox) -> Bool {
         if let box = other as? _HashableBox<Base> { return value == box.value }
@@ -56,16 +56,24 @@ extension Optional where Wrapped: Hashable {
     }
 }
 
+public enum _NumericIdentity: Hashable {
+    case integer(Int)
+    case other(Double)
+}
+
 extension _PrimitiveInteger {
-    public var _integerIdentity: Int? { Int(exactly: self) }
+    public var _numericIdentity: _NumericIdentity? {
+        guard let integer = Int(exactly: self) else { return nil }
+        return _NumericIdentity.integer(integer)
+    }
 }
 
 extension Double {
-    public var _integerIdentity: Int? { Int(exactly: self) }
+    public var _numericIdentity: _NumericIdentity? { Int(exactly: self)?._numericIdentity ?? _NumericIdentity.other(self) }
 }
 
 extension Float {
-    public var _integerIdentity: Int? { Int(exactly: self) }
+    public var _numericIdentity: _NumericIdentity? { Double(self)._numericIdentity }
 }
 
 /// Converts a value implicitly.

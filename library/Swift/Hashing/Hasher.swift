@@ -4,8 +4,8 @@ public protocol Hashable: Equatable {
     var hashValue: Int { get }
     func hash(into hasher: inout Hasher)
 
-    /// For a built-in number, the integer that it equals. `AnyHashable` compares numbers by this.
-    var _integerIdentity: Int? { get }
+    /// The value of a built-in number apart from its type, by which `AnyHashable` compares it.
+    var _numericIdentity: _NumericIdentity? { get }
     /// What `AnyHashable` holds in place of this value, if anything.
     func _toCustomAnyHashable() -> AnyHashable?
 }
@@ -17,7 +17,7 @@ extension Hashable {
         return hasher.finalize()
     }
 
-    public var _integerIdentity: Int? { nil }
+    public var _numericIdentity: _NumericIdentity? { nil }
     public func _toCustomAnyHashable() -> AnyHashable? { nil }
 }
 

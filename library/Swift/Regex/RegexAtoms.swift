@@ -122,23 +122,15 @@ extension _RegexParser {
         case "upper", "uppercase": return respectingCase { (c: Character) in c.isUppercase }
         case "xdigit", "hex_digit": return { (c: Character) in c.isHexDigit }
         case "ascii": return { (c: Character) in c.isASCII }
-        case "emoji": return { (c: Character) in c._properties.isEmoji }
-        case "letter": return try generalCategory("L")
-        case "number": return try generalCategory("N")
-        case "punct", "punctuation": return try generalCategory("P")
-        case "symbol": return try generalCategory("S")
-        case "cntrl": return try generalCategory("Cc")
-        case "print": return Self.complement(try generalCategory("C"))
+        case "print": return Self.complement(try property("C"))
         case "graph": return { (c: Character) in !c.isWhitespace && !c._hasCategory(from: .control, through: .unassigned) }
-        default: return try generalCategory(name)
+        default: return try property(name)
         }
     }
 
-    func generalCategory(_ prefix: String) throws -> _CharacterTest {
-        let names = "Lu Ll Lt Lm Lo Mn Mc Me Nd Nl No Pc Pd Ps Pe Pi Pf Po Sm Sc Sk So Zs Zl Zp Cc Cf Cs Co Cn"
-        let included = names.split(separator: " ").map { (name: Substring) -> Bool in name.hasPrefix(prefix) }
-        guard !prefix.isEmpty && included.contains(true) else { throw _RegexError("unknown character property '\(prefix)'") }
-        return { (character: Character) -> Bool in included[_scalarGeneralCategory(character._properties._value)] }
+    func property(_ name: String) throws -> _CharacterTest {
+        guard Unicode.Scalar.Properties(_value: 0)._has(name) != nil else { throw _RegexError("unknown character property '\(name)'") }
+        return { (character: Character) -> Bool in character._properties._has(name) == true }
     }
 
     /// What follows a `[`, through its `]`.

@@ -2,6 +2,7 @@
 
 mod floats;
 mod graphemes;
+mod named_properties;
 mod numerals;
 mod properties;
 mod transform;

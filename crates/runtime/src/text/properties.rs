@@ -21,31 +21,20 @@ extern "C" fn apus_scalar_has_property(value: u32, property: isize) -> bool {
                 || scalar.is_uppercase()
                 || scalar.general_category() == GeneralCategory::TitlecaseLetter
         }
-        5 => is_math(scalar),
-        6 => scalar.is_ascii_hexdigit() || matches!(scalar, '０'..='９' | 'Ａ'..='Ｆ' | 'ａ'..='ｆ'),
-        7 => scalar.is_emoji_char(),
-        8 => matches!(
+        5 => scalar.is_ascii_hexdigit() || matches!(scalar, '０'..='９' | 'Ａ'..='Ｆ' | 'ａ'..='ｆ'),
+        6 => scalar.is_emoji_char(),
+        7 => matches!(
             scalar.emoji_status(),
             EmojiPresentation
                 | EmojiPresentationAndModifierBase
                 | EmojiPresentationAndEmojiComponent
                 | EmojiPresentationAndModifierAndEmojiComponent
         ),
-        9 => scalar.emoji_status() == EmojiPresentationAndModifierAndEmojiComponent,
-        10 => matches!(scalar.emoji_status(), EmojiModifierBase | EmojiPresentationAndModifierBase),
-        11 => unicode_ident::is_xid_start(scalar),
-        12 => unicode_ident::is_xid_continue(scalar),
+        8 => scalar.emoji_status() == EmojiPresentationAndModifierAndEmojiComponent,
+        9 => matches!(scalar.emoji_status(), EmojiModifierBase | EmojiPresentationAndModifierBase),
+        10 => unicode_ident::is_xid_start(scalar),
+        11 => unicode_ident::is_xid_continue(scalar),
         _ => false,
-    }
-}
-
-/// The mathematical symbols, with the circumflex, the primes and the mathematical alphabets. Unicode's
-/// property also has some brackets, arrows and letterlike symbols, which are left out.
-fn is_math(scalar: char) -> bool {
-    match scalar.general_category() {
-        GeneralCategory::MathSymbol => true,
-        GeneralCategory::Unassigned => false,
-        _ => matches!(scalar, '^' | '′'..='‴' | 'ℂ' | 'ℕ' | 'ℚ' | 'ℝ' | 'ℤ' | '\u{1D400}'..='\u{1D7FF}'),
     }
 }
 
