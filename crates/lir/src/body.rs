@@ -66,6 +66,13 @@ pub struct BlockData {
     pub terminator: Option<Terminator>,
 }
 
+impl BlockData {
+    pub(crate) fn for_each_operand(&mut self, visit: &mut dyn FnMut(&mut Value)) {
+        self.statements.iter_mut().for_each(|statement| statement.instruction.for_each_operand(visit));
+        self.terminator.iter_mut().for_each(|terminator| terminator.for_each_operand(visit));
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     pub blocks: PrimaryMap<Block, BlockData>,

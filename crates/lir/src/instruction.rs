@@ -191,6 +191,39 @@ pub enum Instruction {
     MemoryBarrier,
 }
 
+impl Instruction {
+    pub(crate) fn for_each_operand(&mut self, visit: &mut dyn FnMut(&mut Value)) {
+        use Instruction::*;
+        match self {
+            MemoryBarrier => {}
+            Unary(_, a)
+            | Convert(_, a)
+            | Assume(a)
+            | BeginLifetime(a)
+            | EndLifetime(a)
+            | Load { address: a, .. }
+            | TopBitsOfBytes { group: a } => visit(a),
+            Binary(_, a, b)
+            | Overflowing(_, a, b)
+            | Compare(_, a, b)
+            | CompareFloats(_, a, b)
+            | Index { base: a, index: b, .. }
+            | Store { value: a, address: b, .. }
+            | MatchBytes { group: a, byte: b } => [a, b].into_iter().for_each(visit),
+            MultiplyAdd(a, b, c)
+            | Select { condition: a, if_true: b, if_false: c }
+            | CopyMemory { destination: a, source: b, size: c, .. }
+            | FillMemory { destination: a, byte: b, size: c, .. } => [a, b, c].into_iter().for_each(visit),
+            Call { callee, arguments } => {
+                if let Callee::Indirect(code, _) = callee {
+                    visit(code);
+                }
+                arguments.iter_mut().for_each(visit);
+            }
+        }
+    }
+}
+
 /// A block and the values for its parameters.
 #[derive(Clone, Debug)]
 pub struct Target {
@@ -233,5 +266,25 @@ impl Terminator {
             }
             Terminator::Return(_) | Terminator::Unreachable => Vec::new(),
         }
+    }
+
+    pub(crate) fn targets_mut(&mut self) -> Vec<&mut Target> {
+        match self {
+            Terminator::Jump(target) => vec![target],
+            Terminator::Branch { if_true, if_false, .. } => vec![if_true, if_false],
+            Terminator::Switch { cases, default, .. } => {
+                cases.iter_mut().map(|(_, target)| target).chain([default]).collect()
+            }
+            Terminator::Return(_) | Terminator::Unreachable => Vec::new(),
+        }
+    }
+
+    pub(crate) fn for_each_operand(&mut self, visit: &mut dyn FnMut(&mut Value)) {
+        match self {
+            Terminator::Branch { condition: value, .. } | Terminator::Switch { value, .. } => visit(value),
+            Terminator::Return(results) => results.iter_mut().for_each(&mut *visit),
+            Terminator::Jump(_) | Terminator::Unreachable => {}
+        }
+        self.targets_mut().into_iter().flat_map(|target| &mut target.arguments).for_each(visit);
     }
 }

@@ -34,6 +34,7 @@ mod builder;
 mod data;
 mod function;
 mod instruction;
+mod isolate_rare_paths;
 mod module;
 mod types;
 
@@ -45,5 +46,6 @@ pub use instruction::{
     Access, BinaryOp, Callee, Conversion, FloatCondition, Instruction, IntCondition, Likelihood, OverflowOp,
     Region, Target, Terminator, UnaryOp,
 };
+pub use isolate_rare_paths::isolate_rare_paths;
 pub use module::{DataId, FileId, FunctionId, Linkage, Module, Symbol};
 pub use types::Type;

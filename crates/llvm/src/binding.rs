@@ -8,6 +8,7 @@ use std::{ptr, slice};
 
 use libloading::Library;
 
+use crate::locate::OLDEST_VERSION;
 use crate::{CPU, TRIPLE};
 
 type Handle = *mut c_void;
@@ -17,6 +18,14 @@ const STATIC_RELOCATION: c_int = 1;
 const DEFAULT_CODE_MODEL: c_int = 0;
 const OBJECT_FILE: c_int = 1;
 const RETURN_STATUS: c_int = 2;
+
+/// LLVM's command-line options, each with the first version that has it.
+const OPTIONS: &[(u32, &CStr)] = &[
+    // Otherwise the parser runs the verifier too, and aborts the process if it fails.
+    (17, c"-disable-auto-upgrade-debug-info"),
+    // Otherwise selects on loaded values turn into branches, which sorting and searching mispredict.
+    (OLDEST_VERSION, c"-x86-cmov-converter=false"),
+];
 
 macro_rules! api {
     ($($field:ident = $symbol:ident($($param:ty),*) $(-> $result:ty)?;)*) => {
@@ -83,11 +92,11 @@ impl Api {
             (api.initialize_target)();
             (api.initialize_machine_code)();
             (api.initialize_printer)();
-            if api.major_version() >= Some(17) {
-                // Otherwise the parser runs the verifier too, and aborts the process if it fails.
-                let options = [c"apus".as_ptr(), c"-disable-auto-upgrade-debug-info".as_ptr()];
-                (api.parse_options)(options.len() as c_int, options.as_ptr(), ptr::null());
-            }
+            let version = api.major_version().unwrap_or(OLDEST_VERSION);
+            let known =
+                OPTIONS.iter().filter(|(since, _)| *since <= version).map(|(_, option)| option.as_ptr());
+            let options: Vec<*const c_char> = [c"apus".as_ptr()].into_iter().chain(known).collect();
+            (api.parse_options)(options.len() as c_int, options.as_ptr(), ptr::null());
         }
         Ok(api)
     }

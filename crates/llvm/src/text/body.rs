@@ -15,8 +15,8 @@ const LIKELY_WEIGHT: u32 = 2000;
 
 pub(super) struct BodyWriter<'w, 'a> {
     pub writer: &'w mut Writer<'a>,
-    pub body: &'a Body,
-    function: &'a Function,
+    pub body: &'w Body,
+    function: &'w Function,
     /// The function's scope in the line table, and the latest location in it.
     scope: Option<(Node, Location)>,
     temporaries: u32,
@@ -49,7 +49,7 @@ impl Display for Temporary {
     }
 }
 
-pub(super) fn write<'a>(writer: &mut Writer<'a>, function: &'a Function, body: &'a Body) -> fmt::Result {
+pub(super) fn write(writer: &mut Writer, function: &Function, body: &Body) -> fmt::Result {
     let scope = body.location.map(|start| {
         let file = writer.metadata.file(writer.module.path(start.file));
         (writer.metadata.function_scope(&function.name, file, start), start)
@@ -74,8 +74,8 @@ fn edges(body: &Body, block: Block) -> Vec<(&Target, Option<Label>)> {
         .collect()
 }
 
-impl<'a> BodyWriter<'_, 'a> {
-    pub(super) fn operand(&self, value: Value) -> Operand<'a> {
+impl<'w> BodyWriter<'w, '_> {
+    pub(super) fn operand(&self, value: Value) -> Operand<'w> {
         Operand { value, body: self.body, names: self.writer.names }
     }
 

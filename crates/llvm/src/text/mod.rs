@@ -10,7 +10,9 @@ mod spelling;
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
-use apus_lir::{Contents, Data, Function, FunctionId, Inline, Linkage, MemoryEffects, Module};
+use apus_lir::{
+    Contents, Data, Function, FunctionId, Inline, Linkage, MemoryEffects, Module, isolate_rare_paths,
+};
 
 use crate::{Level, TRIPLE};
 use metadata::Metadata;
@@ -141,7 +143,10 @@ impl<'a> Writer<'a> {
         self.out.push_str(if function.linkage == Linkage::Internal { ") unnamed_addr #0" } else { ") #0" });
         self.function_attributes(function);
         match &function.body {
-            Some(body) => body::write(self, function, body),
+            Some(body) => {
+                let improved = (self.level == Level::Speed).then(|| isolate_rare_paths(body)).flatten();
+                body::write(self, function, improved.as_ref().unwrap_or(body))
+            }
             None if function.linkage == Linkage::Import => writeln!(self.out),
             None => {
                 self.intrinsics.insert("void @llvm.trap()".to_owned());

@@ -2,7 +2,7 @@
 
 use apus_lir::{
     Access, BinaryOp, Builder, Contents, Conversion, Data, FloatCondition, Function, IntCondition,
-    OverflowOp, Relocation, Signature, Type, UnaryOp, Value,
+    Likelihood, OverflowOp, Relocation, Signature, Type, UnaryOp, Value,
 };
 
 use crate::{Program, expect_output};
@@ -93,5 +93,28 @@ fn data_points_at_data_and_groups_of_bytes_match() {
         b.end_lifetime(slot);
         expect_bits(program, b, matches, 0b1_0001);
         expect_bits(program, b, top_bits, 0b10_0000);
+    });
+}
+
+#[test]
+fn a_loop_goes_on_after_its_rare_paths() {
+    expect_output("a-bcd-e+fgg", |program, b| {
+        let (header, done) = (b.new_block_with(&[Type::I8]), b.new_block());
+        let first = b.int(Type::I8, b'a');
+        b.jump(header.with(&[first]));
+        b.switch_to(header);
+        let letter = b.block_params(header)[0];
+        for (rare_letters, mark) in [(*b"be", b'-'), (*b"ff", b'+')] {
+            let [one, other] = rare_letters.map(|rare| b.compare_with(IntCondition::Equal, letter, rare));
+            let (is_rare, mark) = (b.binary(BinaryOp::Or, one, other), b.int(Type::I8, mark));
+            b.when(Likelihood::Unlikely, is_rare, |b| program.print(b, mark));
+        }
+        program.print(b, letter);
+        let next = b.binary_with(BinaryOp::Add, letter, 1);
+        let is_last = b.compare_with(IntCondition::Equal, next, b'h');
+        b.branch(is_last, done, header.with(&[next]));
+        b.switch_to(done);
+        let last = b.binary_with(BinaryOp::Sub, next, 1);
+        program.print(b, last);
     });
 }
