@@ -63,7 +63,8 @@ pub enum Form {
     Weak,
     Unowned,
     Unmanaged,
-    Integer,
+    SignedInteger,
+    UnsignedInteger,
     Float,
     Bool,
     /// Also a C function.

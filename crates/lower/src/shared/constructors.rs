@@ -116,7 +116,8 @@ impl Context<'_> {
         match skeleton.kind() {
             TypeKind::Nominal { decl, .. } => {
                 match (&self.program.decl(*decl).kind, self.program.primitive(skeleton)) {
-                    (_, Some(Primitive::Integer { .. })) => Form::Integer,
+                    (_, Some(Primitive::Integer { is_signed: true, .. })) => Form::SignedInteger,
+                    (_, Some(Primitive::Integer { .. })) => Form::UnsignedInteger,
                     (_, Some(Primitive::Float { .. })) => Form::Float,
                     (_, Some(Primitive::Bool)) => Form::Bool,
                     (_, Some(Primitive::Pointer)) => Form::Pointer,

@@ -41,7 +41,13 @@ pub fn complete(ty: Type) -> Type {
         }
         Form::Existential => ty.kind == Kind::ExistentialMetatype,
         Form::Class | Form::Box | Form::Function | Form::Weak | Form::Unowned | Form::TaggedObject => false,
-        Form::Metatype | Form::Unmanaged | Form::Integer | Form::Float | Form::Bool | Form::Pointer => true,
+        Form::Metatype
+        | Form::Unmanaged
+        | Form::SignedInteger
+        | Form::UnsignedInteger
+        | Form::Float
+        | Form::Bool
+        | Form::Pointer => true,
     };
     let record = ptr::with_exposed_provenance_mut::<Metadata>(ptr::from_ref(ty).addr());
     // SAFETY: an incomplete record is on the heap, and these fields are read only through the result.
@@ -80,7 +86,7 @@ pub fn value_layout(ty: Type) -> &'static ValueLayout {
             Form::Weak => Layout::weak((argument(ty).size / WORD - 1) as u32),
             Form::Unowned | Form::Unmanaged => value_layout(argument(ty)).layout.clone(),
             // These are never generic, so the record is static.
-            Form::Integer | Form::Float => Layout::scalar(ty.size as u32),
+            Form::SignedInteger | Form::UnsignedInteger | Form::Float => Layout::scalar(ty.size as u32),
             Form::Bool => Layout::bool(),
             Form::Pointer => Layout::unsafe_pointer(),
             Form::TaggedObject => Layout::tagged_object(),

@@ -8,6 +8,7 @@ mod conformances;
 mod contexts;
 mod layouts;
 mod names;
+mod numbers;
 mod objects;
 mod patterns;
 mod services;

@@ -84,37 +84,6 @@ unsafe extern "C" fn apus_shared_payload(target: *mut u8, address: *const u8, ty
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn apus_shared_integer(target: *mut u8, ty: Type, low: u64, high: i64) {
-    let value = i128::from(high) << 64 | i128::from(low);
-    match constructor(ty).form {
-        // Rounding twice could give another result.
-        Form::Float if ty.size == 4 => target.cast::<f32>().write(value as f32),
-        Form::Float => apus_shared_float(target, ty, value as f64),
-        _ => target.copy_from(value.to_le_bytes().as_ptr(), ty.size as usize),
-    }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn apus_shared_float(target: *mut u8, ty: Type, value: f64) {
-    match ty.size {
-        2 => target.cast::<u16>().write(half_precision(value)),
-        4 => target.cast::<f32>().write(value as f32),
-        _ => target.cast::<f64>().write(value),
-    }
-}
-
-/// The bits of the nearest `Float16` to a number.
-fn half_precision(value: f64) -> u16 {
-    const INFINITY: u64 = 0x7C00;
-    let exponent = ((value.abs().to_bits() >> 52) as i64 - 1023).clamp(-14, 16);
-    // Adding this rounds to ten bits after the leading one, and leaves them at the end of the sum.
-    let shifter = f64::from_bits(((exponent + 42 + 1023) as u64) << 52);
-    let significand = (value.abs() + shifter).to_bits() - shifter.to_bits();
-    let magnitude = (((exponent + 14) as u64) << 10).saturating_add(significand).min(INFINITY);
-    u16::from(value.is_sign_negative()) << 15 | magnitude as u16
-}
-
-#[unsafe(no_mangle)]
 unsafe extern "C" fn apus_shared_metatype(target: *mut Type, ty: Type) {
     if ty.size > 0 {
         target.write(argument(ty));
@@ -186,18 +155,4 @@ unsafe extern "C" fn apus_shared_content(address: *mut u8, ty: Type, is_for_writ
         boxes::apus_copy_box(reference);
     }
     Value { address, ty }.dynamic().address
-}
-
-#[cfg(test)]
-mod tests {
-    use super::half_precision;
-
-    #[test]
-    fn rounds_to_the_nearest_half_precision_number() {
-        let cases =
-            [(0.0, 0), (1.0, 0x3C00), (-2.5, 0xC100), (0.1, 0x2E66), (65504.0, 0x7BFF), (65520.0, 0x7C00)];
-        for (value, bits) in cases.into_iter().chain([(1e300, 0x7C00), (6e-8, 1), (2047.5, 0x6800)]) {
-            assert_eq!(half_precision(value), bits, "{value}");
-        }
-    }
 }
