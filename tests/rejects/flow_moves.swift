@@ -21,3 +21,20 @@ func ordinary() {
     _ = consume text
     print(text) // error: used after consume
 }
+enum Slot: ~Copyable {
+    case empty, full(Ticket)
+    mutating func clear() -> Int {
+        switch self {
+        case .empty: return 0
+        case .full(let ticket):
+            self = .empty
+            return ticket.seat // error: the payload is gone
+        }
+    }
+}
+func compare(_ a: borrowing Ticket, _ b: consuming Ticket) {}
+func duplicate<T>(_ value: T) -> (T, T) { (value, value) }
+func operands(_ ticket: consuming Ticket) {
+    compare(ticket, ticket) // error: borrowed and consumed at once
+    _ = duplicate(Ticket()) // error: T must be copyable
+}

@@ -150,6 +150,8 @@ impl<'p> TypeFacts<'p> {
 
     fn declares_user_deinit(&self, class: Type) -> bool {
         let deinitializer = class.as_nominal().and_then(|(decl, _)| self.program.deinitializer(decl));
+        // A noncopyable property may have a `deinit` of its own.
         deinitializer.is_some_and(|decl| !self.program.is_library(decl))
+            || self.parts(class).iter().any(|&field| !self.program.is_copyable(field, None))
     }
 }

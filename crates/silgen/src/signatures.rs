@@ -2,7 +2,9 @@
 
 use apus_sil::{Entry, FunctionSource, Instance, Param, Signature, Symbol};
 use apus_types::tree::{Body, ClosureId, Local, LocalKind};
-use apus_types::{AccessorKind, BodyOwner, Convention, DeclId, DeclKind, Storage, Type, TypeKind};
+use apus_types::{
+    AccessorKind, BodyOwner, Convention, DeclId, DeclKind, Environment, Storage, Type, TypeKind,
+};
 
 use crate::Generator;
 use crate::derived::value_type;
@@ -161,6 +163,15 @@ impl<'p> Generator<'p> {
         })
     }
 
+    /// The box of a captured variable. Only a class runs the `deinit` of what it holds.
+    pub(crate) fn box_type(&self, content: Type, environment: Environment) -> Type {
+        if self.is_copyable(content, environment) {
+            content.boxed()
+        } else {
+            self.program.library_type("_CapturedValue", &[content])
+        }
+    }
+
     fn closure_signature(&self, owner: BodyOwner, id: ClosureId) -> Signature {
         let (body, facts) = self.body(owner).expect("a closure is found through its body");
         let closure = &body.closures[id];
@@ -174,7 +185,9 @@ impl<'p> Generator<'p> {
             let ty = stored_type(&body.locals[local]);
             match facts.capture(local) {
                 Capture::Value => Param::new(ty, Convention::Borrowed),
-                Capture::Box => Param::new(ty.boxed(), Convention::Borrowed),
+                Capture::Box => {
+                    Param::new(self.box_type(ty, facts.closures[id].environment), Convention::Borrowed)
+                }
                 Capture::Address => Param { may_alias: true, ..Param::new(ty, Convention::Inout) },
             }
         }));

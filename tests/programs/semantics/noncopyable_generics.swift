@@ -72,3 +72,22 @@ func early() {
     print(list)
 }
 early()
+func captured() -> () -> Int {
+    let fixed = Ticket(40)
+    var changing = Ticket(41)
+    let read = { fixed.id }
+    print(read())
+    return { changing = Ticket(changing.id + 1); return changing.id }
+}
+do { let next = captured(); print(next(), next()) }
+struct Checked: ~Copyable {
+    let first: Token
+    let second: Int
+    init?(step: Int) {
+        first = Token()
+        if step == 0 { return nil }
+        second = step
+    }
+    deinit { print("checked", second) }
+}
+for step in 0...1 { print(Checked(step: step) == nil) }

@@ -33,6 +33,26 @@ impl Checker<'_> {
         self.says_copyable(nominal, self.inherited_syntax(nominal).iter().copied()) == Some(false)
     }
 
+    /// Only a noncopyable struct or enum can hold a noncopyable value.
+    pub(crate) fn check_copyable_parts(&self, nominal: DeclId) {
+        let is_value = matches!(self.decl(nominal).kind, DeclKind::Struct | DeclKind::Enum);
+        if !is_value || self.is_declared_noncopyable(nominal) || self.program().is_library(nominal) {
+            return;
+        }
+        let fields =
+            self.stored_properties(nominal).iter().map(|&field| (field, Some(self.value_type(field))));
+        let payloads = self.enum_cases(nominal).iter().map(|&case| (case, self.program().payload_type(case)));
+        for (part, ty) in fields.chain(payloads) {
+            if let Some(ty) = ty.filter(|&ty| !self.can_copy(ty, Some(nominal))) {
+                let (name, ty) = (self.decl(nominal).name, self.program().describe(ty));
+                self.error(
+                    self.decl(part).span,
+                    format!("'{ty}' is noncopyable, so '{name}' must be '~Copyable' to hold it"),
+                );
+            }
+        }
+    }
+
     /// Whether the generic parameter of that name is `~Copyable` in `decl`. An extension must say so again.
     fn lifts_copying(&self, decl: DeclId, parameter: Name) -> bool {
         for context in std::iter::successors(Some(decl), |&inner| self.decl(inner).parent) {

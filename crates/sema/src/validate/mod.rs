@@ -79,6 +79,7 @@ impl Checker<'_> {
                 self.check_member_redeclarations(id);
                 self.check_class(id);
                 self.check_promised_members(id);
+                self.check_copyable_parts(id);
             }
             DeclKind::Extension if self.extended_nominal(id).is_none() => self.report_unbound_extension(id),
             DeclKind::Extension => {

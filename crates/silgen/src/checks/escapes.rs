@@ -1,7 +1,9 @@
 //! Nothing that lasts only for a call may outlive it: not an `inout` value, nor a non-escaping function.
 
 use apus_source::{Diagnostic, Span};
-use apus_types::tree::{Argument, Body, ClosureId, ClosureKind, ExprId, ExprKind, LocalId, LocalKind};
+use apus_types::tree::{
+    Argument, Body, ClosureId, ClosureKind, ExprId, ExprKind, LocalId, LocalKind, PatternKind, Stmt, StmtKind,
+};
 use apus_types::{BodyOwner, DeclId};
 use rustc_hash::FxHashSet;
 
@@ -16,6 +18,7 @@ pub(super) fn check(checked: Checked<'_>, owner: BodyOwner) {
         let params = body.closures[closure].params.iter().zip(flags);
         non_escaping.extend(params.filter(|&(_, flag)| flag).map(|(&local, _)| local));
     }
+    let aliased = add_aliases(checked, &mut non_escaping);
     for &closure in &facts.reached {
         check_c_function(checked, closure);
     }
@@ -25,8 +28,28 @@ pub(super) fn check(checked: Checked<'_>, owner: BodyOwner) {
         }
     }
     if !non_escaping.is_empty() {
-        check_uses(checked, &non_escaping);
+        check_uses(checked, &non_escaping, aliased);
     }
+}
+
+/// A constant that names a non-escaping function is one too. Returns the uses that make such constants.
+fn add_aliases(checked: Checked<'_>, non_escaping: &mut FxHashSet<LocalId>) -> FxHashSet<ExprId> {
+    let body = checked.body;
+    let mut uses = FxHashSet::default();
+    let mut has_grown = !non_escaping.is_empty();
+    while std::mem::take(&mut has_grown) {
+        checked.for_each_node(&mut |node| {
+            if let Node::Stmt(&Stmt { kind: StmtKind::Let { pattern, value: Some(value) }, .. }) = node
+                && let PatternKind::Bind(alias) = body.patterns[pattern].kind
+                && body.locals[alias].kind == LocalKind::Let
+                && matches!(body.exprs[value].kind, ExprKind::Local(local) if non_escaping.contains(&local))
+            {
+                uses.insert(value);
+                has_grown |= non_escaping.insert(alias);
+            }
+        });
+    }
+    uses
 }
 
 /// For each parameter, whether it is a function that may not escape.
@@ -63,10 +86,6 @@ fn check_capture(checked: Checked<'_>, closure: Span, id: LocalId, non_escaping:
         (format!("the 'inout' parameter '{name}'"), format!("capture a copy with '[{name}]'"))
     } else if non_escaping.contains(&id) {
         (format!("the non-escaping parameter '{name}'"), format!("mark the type of '{name}' '@escaping'"))
-    } else if !checked.program.is_copyable(local.ty, checked.facts.closures[local.owner].environment) {
-        let message =
-            format!("an escaping closure that captures the noncopyable '{name}' is not supported yet");
-        return checked.program.diagnostics().error(closure, message);
     } else {
         return;
     };
@@ -75,8 +94,7 @@ fn check_capture(checked: Checked<'_>, closure: Span, id: LocalId, non_escaping:
 }
 
 /// A non-escaping function may only be called or passed on as a non-escaping argument.
-fn check_uses(checked: Checked<'_>, non_escaping: &FxHashSet<LocalId>) {
-    let mut allowed = FxHashSet::default();
+fn check_uses(checked: Checked<'_>, non_escaping: &FxHashSet<LocalId>, mut allowed: FxHashSet<ExprId>) {
     checked.for_each_node(&mut |node| {
         let Node::Expr(id) = node else { return };
         let expr = &checked.body.exprs[id];
@@ -90,6 +108,10 @@ fn check_uses(checked: Checked<'_>, non_escaping: &FxHashSet<LocalId>) {
                     .diagnostics()
                     .report(error.with_help(format!("mark the type of '{name}' '@escaping'")));
             }
+            ExprKind::Ternary { then, otherwise, .. } if allowed.contains(&id) => {
+                allowed.extend([then, otherwise])
+            }
+            ExprKind::Block(_, value) if allowed.contains(&id) => allowed.extend([value]),
             _ => allowed.extend(confined_operands(checked, &expr.kind)),
         }
     });

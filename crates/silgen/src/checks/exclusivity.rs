@@ -1,6 +1,8 @@
 //! Finds accesses that are certain to overlap an `inout` operand of a call: another such operand, or a use
 //! inside a non-escaping closure that the call is given. The rest is checked while the program runs.
 
+use std::collections::BTreeSet;
+
 use apus_source::Diagnostic;
 use apus_types::DeclId;
 use apus_types::tree::{ClosureId, ClosureKind, ExprId, ExprKind, LocalId};
@@ -47,16 +49,17 @@ pub(super) fn check_call(checked: Checked<'_>, call: ExprId) {
     if modified.is_empty() {
         return;
     }
-    let mut uses = CapturedUses { checked, entered: FxHashSet::default(), found: Vec::new() };
+    let mut uses =
+        CapturedUses { checked, entered: FxHashSet::default(), captured: BTreeSet::new(), found: Vec::new() };
     if let ExprKind::CallLocal { function, .. } = body.exprs[call].kind {
-        uses.enter(function);
+        uses.collect(function);
     }
     for_each_child(body, Node::Expr(call), &mut |operand| {
         if let Node::Expr(operand) = operand
             && let ExprKind::Closure(closure) = body.exprs[operand].kind
             && body.closures[closure].kind == ClosureKind::NonEscaping
         {
-            uses.enter(closure);
+            uses.collect(closure);
         }
     });
     for (position, (operand, taken)) in modified.iter().enumerate() {
@@ -113,19 +116,26 @@ fn path(checked: Checked<'_>, place: ExprId) -> Option<Path> {
 struct CapturedUses<'a> {
     checked: Checked<'a>,
     entered: FxHashSet<ClosureId>,
+    /// A local function that calls itself has new locals each time, so only what it captures can overlap.
+    captured: BTreeSet<LocalId>,
     found: Vec<(ExprId, Path)>,
 }
 
 impl<'a> CapturedUses<'a> {
+    fn collect(&mut self, closure: ClosureId) {
+        self.captured.extend(&self.checked.facts.closures[closure].captures);
+        self.enter(closure);
+    }
+
     fn enter(&mut self, closure: ClosureId) {
         if !self.checked.facts.closures[closure].captures.is_empty() && self.entered.insert(closure) {
             for stmt in &self.checked.body.closures[closure].block {
-                self.visit(Node::Stmt(stmt), closure);
+                self.visit(Node::Stmt(stmt));
             }
         }
     }
 
-    fn visit(&mut self, node: Node<'a>, closure: ClosureId) {
+    fn visit(&mut self, node: Node<'a>) {
         let body = self.checked.body;
         if let Node::Expr(expr) = node {
             if let ExprKind::Closure(inner) | ExprKind::CallLocal { function: inner, .. } =
@@ -134,12 +144,12 @@ impl<'a> CapturedUses<'a> {
                 self.enter(inner);
             }
             if let Some(path) = path(self.checked, expr) {
-                if matches!(path.steps[0], Step::Local(local) if body.locals[local].owner != closure) {
+                if matches!(path.steps[0], Step::Local(local) if self.captured.contains(&local)) {
                     self.found.push((expr, path));
                 }
                 return;
             }
         }
-        for_each_child(body, node, &mut |child| self.visit(child, closure));
+        for_each_child(body, node, &mut |child| self.visit(child));
     }
 }

@@ -12,7 +12,7 @@
 
 use apus_source::{Diagnostic, Span};
 use apus_types::tree::{Case, ExprId, PatternId, PatternKind};
-use apus_types::{DeclId, Type};
+use apus_types::{DeclId, Existential, Type};
 
 use super::Checked;
 
@@ -103,7 +103,11 @@ impl Checked<'_> {
     }
 
     fn always_casts(self, from: Type, to: Type) -> bool {
-        to == Type::any() || self.program.ancestors(from, None).any(|ancestor| ancestor == to)
+        let program = self.program;
+        let conforms = |&protocol: &DeclId| from.is_concrete() && program.conforms(from, protocol, None);
+        let is_plain = |bound: &&Existential| !bound.is_class_bound && bound.constraints.is_empty();
+        to.as_existential().filter(is_plain).is_some_and(|bound| bound.protocols.iter().all(conforms))
+            || program.ancestors(from, None).any(|ancestor| ancestor == to)
     }
 
     /// The pattern, unless it matches as a wildcard does.

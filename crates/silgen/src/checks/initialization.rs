@@ -29,6 +29,8 @@ pub enum Subject {
     WholeSelf,
     SuperInit,
     Yield,
+    /// A variable that borrows part of a noncopyable one, and is valid until that changes.
+    Loan(String),
 }
 
 pub struct Event {
@@ -217,7 +219,9 @@ impl Tracking {
         let message = match event.kind {
             EventKind::Require(requirement) => too_early(first_not(State::Full)?, requirement),
             EventKind::Assign { only_once: true, .. } => match &first_not(State::Empty)?.subject {
-                Subject::Named(name) => format!("'{name}' is a constant, and may already have a value here"),
+                Subject::Named(name) | Subject::Loan(name) => {
+                    format!("'{name}' is a constant, and may already have a value here")
+                }
                 Subject::WholeSelf => "'self.init' may already have been called here".to_owned(),
                 Subject::SuperInit => "'super.init' may already have been called here".to_owned(),
                 Subject::Yield => "this accessor may already have yielded here".to_owned(),
@@ -240,6 +244,9 @@ fn too_early(element: &Element, requirement: Requirement) -> String {
         Subject::Named(name) => format!("'{name}' is initialized"),
         Subject::WholeSelf => "'self.init' is called or 'self' is assigned".to_owned(),
         Subject::SuperInit => "'super.init' is called".to_owned(),
+        Subject::Loan(name) => {
+            return format!("'{name}' may be used here after what it borrows from has changed");
+        }
         Subject::Yield => return "this accessor may end without yielding".to_owned(),
     };
     match (requirement, subject) {

@@ -26,7 +26,7 @@ pub fn check_body(program: &dyn Program, owner: BodyOwner, body: &Body, facts: &
     let checked = Checked { program, body, facts };
     escapes::check(checked, owner);
     if !owner.environment().is_some_and(|decl| program.is_library(decl)) {
-        usage::check(checked);
+        usage::check(checked, owner);
     }
     checked.for_each_node(&mut |node| match node {
         Node::Expr(call) => exclusivity::check_call(checked, call),

@@ -2,13 +2,13 @@
 
 use apus_source::{Diagnostic, Span};
 use apus_types::tree::{Body, ClosureKind, ExprId, ExprKind, LocalId, LocalKind, PatternKind, StmtKind};
-use apus_types::{DeclId, Reference};
+use apus_types::{BodyOwner, DeclId, Reference};
 use rustc_hash::FxHashSet;
 
 use super::Checked;
 use crate::facts::Node;
 
-pub(super) fn check(checked: Checked<'_>) {
+pub(super) fn check(checked: Checked<'_>, owner: BodyOwner) {
     let Checked { body, facts, .. } = checked;
     let (mut declared, mut assigned, mut read) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
     // The only statement of a closure may be there for its effect or for its value.
@@ -24,8 +24,8 @@ pub(super) fn check(checked: Checked<'_>) {
             }
         }
         Node::Expr(expr) => match body.exprs[expr].kind {
-            ExprKind::Assign { target, .. } => drop(assigned.insert(target)),
-            ExprKind::Local(local) if !assigned.contains(&expr) => drop(read.insert(local)),
+            ExprKind::Assign { target, .. } => assigned.extend([target]),
+            ExprKind::Local(local) if !assigned.contains(&expr) => read.extend([local]),
             _ => {}
         },
         Node::Stmt(stmt) => match stmt.kind {
@@ -33,6 +33,10 @@ pub(super) fn check(checked: Checked<'_>) {
             _ => {}
         },
     });
+    // The first value of one property in a tuple pattern is found by binding them all.
+    if let BodyOwner::InitialValue(_) = owner {
+        declared.retain(|&local| body.locals[local].owner != Body::ROOT);
+    }
     for local in declared {
         check_variable(checked, local, read.contains(&local));
     }

@@ -140,6 +140,7 @@ impl Emitter<'_> {
                         "a constant can only be given its whole value, once",
                     ));
                 }
+                self.end_loans(part);
                 self.locate(place).value
             }
             Place::Element(base, index, ty) => {

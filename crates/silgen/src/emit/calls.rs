@@ -13,7 +13,7 @@ use super::Emitter;
 use super::places::{Intent, Place};
 use super::scopes::Scope;
 use crate::derived::is_expansion;
-use crate::facts::Effects;
+use crate::facts::{Effects, written_argument};
 
 type Conventions = SmallVec<[Convention; 4]>;
 
@@ -93,6 +93,7 @@ impl<'a> Emitter<'a> {
             let values = self.operands(operands, &conventions);
             return self.construct(used.decl, &used.generic_args, &values, ty, scope);
         }
+        self.check_generic_arguments(used);
         operands.receiver = used.receiver;
         let values = self.operands(operands, &conventions);
         let callee = Callee::Symbol(Box::new(SymbolCall {
@@ -147,6 +148,12 @@ impl<'a> Emitter<'a> {
                 let value = self.default_argument(decl, generic_args, position);
                 *operand = Pending::Ready(self.hold(value));
             }
+        }
+        let written = operands.arguments.iter().map(written_argument).chain([operands.receiver]);
+        for (operand, _) in
+            written.zip(conventions).filter(|&(_, &convention)| convention == Convention::Borrowed)
+        {
+            operand.into_iter().for_each(|operand| self.require_still_lent(operand));
         }
         let begin = |operand| match operand {
             Pending::Ready(value) => value,

@@ -17,11 +17,8 @@ impl Emitter<'_> {
         let is_c = ty.as_function().is_some_and(|function| function.is_c);
         let on_stack = self.body.closures[closure].kind == ClosureKind::NonEscaping && !is_c;
         let mut captures = self.captures(closure);
-        // What cannot be captured by an escaping closure has been reported.
-        for capture in captures.iter_mut().filter(|_| !on_stack) {
-            if self.is_copyable(self.type_of(*capture)) {
-                *capture = self.copy(*capture);
-            }
+        if !on_stack {
+            captures.iter_mut().for_each(|capture| *capture = self.copy(*capture));
         }
         let callee = direct(self.closure_entry(closure, ty), self.own_generic_args());
         let ownership = if on_stack { Ownership::Borrowed } else { Ownership::Owned };
@@ -90,10 +87,7 @@ impl Emitter<'_> {
                 Capture::Address => Binding::Memory { address: param, cell: None },
                 Capture::Box => {
                     let ty = stored_type(&self.body.locals[local]);
-                    Binding::Memory {
-                        address: self.build().address(Op::BoxAddress, &[param], ty),
-                        cell: Some(param),
-                    }
+                    Binding::Memory { address: self.box_content(param, ty), cell: Some(param) }
                 }
             };
             self.bindings.insert(local, binding);

@@ -54,7 +54,12 @@ impl Emitter<'_> {
         let elements = instance.elements.clone();
         self.track_instance(&instance, Binding::Memory { address: slot, cell: None });
         let scope = self.scope();
-        self.push_cleanup(Cleanup::DestroyTracked(elements.clone(), None));
+        let has_deinit = has_fields && self.program.deinitializer(nominal).is_some();
+        self.push_cleanup(if has_deinit {
+            Cleanup::Abandon
+        } else {
+            Cleanup::DestroyTracked(elements.clone(), None)
+        });
         let success = self.begin_construction(instance, ConstructionKind::Value { metatype });
         if is_written {
             if has_fields {
@@ -127,7 +132,7 @@ impl Emitter<'_> {
         let instance = Part::new(Some(object), elements, true);
         self.track_instance(&instance, Binding::Value(object));
         let scope = self.scope();
-        self.push_cleanup(Cleanup::AbandonObject);
+        self.push_cleanup(Cleanup::Abandon);
         let success =
             self.begin_construction(instance, ConstructionKind::Object { object, fields, is_complete });
         self.set_initial_values(class, &[]);
@@ -434,23 +439,28 @@ impl Emitter<'_> {
         })
     }
 
-    pub(super) fn abandon_object(&mut self) {
-        let Some(Construction {
-            instance,
-            kind: ConstructionKind::Object { fields, is_complete: Some(flag), .. },
-            ..
-        }) = self.construction.clone()
-        else {
-            return;
-        };
-        let is_complete_here = self.is_initialized(instance.elements);
-        self.choose(
-            is_complete_here,
-            |this| this.set_flag(flag),
-            |this| {
-                let superclass_completed_it = this.peek(flag);
-                this.choose(superclass_completed_it, |_| {}, |this| this.record(fields, EventKind::Destroy));
-            },
-        );
+    /// A `deinit` runs only on an instance that is complete.
+    pub(super) fn abandon_instance(&mut self) {
+        let Some(Construction { instance, kind, .. }) = self.construction.clone() else { return };
+        match (kind, instance.value) {
+            (ConstructionKind::Object { fields, is_complete: Some(flag), .. }, _) => {
+                let is_complete_here = self.is_initialized(instance.elements);
+                let destroy_fields = |this: &mut Self| {
+                    let superclass_completed_it = this.peek(flag);
+                    this.choose(
+                        superclass_completed_it,
+                        |_| {},
+                        |this| this.record(fields, EventKind::Destroy),
+                    );
+                };
+                self.choose(is_complete_here, |this| this.set_flag(flag), destroy_fields);
+            }
+            (ConstructionKind::Value { .. }, Some(slot)) => {
+                let is_complete = self.is_initialized(instance.elements.clone());
+                let destroy_fields = |this: &mut Self| this.record(instance.elements, EventKind::Destroy);
+                self.choose(is_complete, |this| this.destroy_at(slot), destroy_fields);
+            }
+            _ => {}
+        }
     }
 }

@@ -111,6 +111,12 @@ impl<'a> Emitter<'a> {
     ) -> Vec<Arm> {
         let is_copyable = self.is_copyable(self.expr_type(subject));
         let borrowed = (!is_copyable && !is_consumed).then(|| self.subject_rows(subject, alternatives));
+        if borrowed.is_some() {
+            self.begin_loans(
+                subject,
+                alternatives.iter().flat_map(|&(_, pattern, _)| self.bound_by(pattern)).collect(),
+            );
+        }
         let mut arms = arms(self);
         self.scoped(|this| {
             if !is_copyable && is_consumed {

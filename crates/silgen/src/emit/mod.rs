@@ -39,7 +39,7 @@ use self::scopes::{Cleanups, Destination, Handler};
 use self::tracked::{Part, Root};
 use self::variables::Binding;
 use crate::Generator;
-use crate::checks::initialization::Tracking;
+use crate::checks::initialization::{Elements, Tracking};
 use crate::dispatch::unpack;
 use crate::facts::BodyFacts;
 
@@ -99,6 +99,8 @@ struct Emitter<'a> {
 
     tracking: Tracking,
     tracked: FxHashMap<Root, Part>,
+    /// The elements that each loan borrows from, and the one that stands for the loan.
+    loans: Vec<(Elements, Elements)>,
     /// What must have been initialized, or done, by the time that the function returns.
     required_at_return: Vec<Root>,
     construction: Option<Construction>,
@@ -151,6 +153,7 @@ impl<'a> Emitter<'a> {
             fallthrough: None,
             tracking: Tracking::default(),
             tracked: FxHashMap::default(),
+            loans: Vec::new(),
             required_at_return: Vec::new(),
             construction: None,
         };

@@ -6,7 +6,7 @@
 
 use apus_sil::{Entry, LoadKind, Op, Symbol, TerminatorKind, Value, Values};
 use apus_source::Diagnostic;
-use apus_types::tree::{ExprId, ExprKind, LocalId, LocalKind, PatternId, PatternKind};
+use apus_types::tree::{ExprId, ExprKind, LocalId, LocalKind, PatternId, PatternKind, Use};
 use apus_types::{DeclKind, Type, Types};
 
 use super::Emitter;
@@ -15,7 +15,7 @@ use super::places::{Intent, Place};
 use super::scopes::{Cleanup, Scope};
 use super::tracked::{Part, Root};
 use super::variables::Binding;
-use crate::checks::initialization::{EventKind, Requirement};
+use crate::checks::initialization::{EventKind, Requirement, Subject};
 use crate::facts::{Capture, Effects};
 
 impl Emitter<'_> {
@@ -36,6 +36,25 @@ impl Emitter<'_> {
         );
         let help = "only a local variable, or a 'consuming' or 'inout' parameter, can be consumed";
         self.report(Diagnostic::error(self.span, message).with_help(help));
+    }
+
+    /// The library's generic code is checked when it is specialized instead.
+    pub(super) fn check_generic_arguments(&mut self, used: &Use) {
+        let program = self.program;
+        if used.generic_args.iter().all(|&arg| self.is_copyable(arg)) || program.is_library(used.decl) {
+            return;
+        }
+        for (param, &arg) in program.signature(used.decl).identity().into_iter().zip(&used.generic_args) {
+            let is_self = program.is_requirement(used.decl) && arg == used.generic_args[0];
+            if !is_self && !self.is_copyable(arg) && program.is_copyable(param, Some(used.decl)) {
+                let (param, arg) = (program.describe(param), program.describe(arg));
+                let error = Diagnostic::error(
+                    self.span,
+                    format!("'{arg}' is noncopyable, but '{param}' must be copyable"),
+                );
+                self.report(error.with_help(format!("declare '{param}: ~Copyable'")));
+            }
+        }
     }
 
     /// Starts to track a variable whose memory has its value already.
@@ -95,7 +114,38 @@ impl Emitter<'_> {
         self.record(part.elements.clone(), EventKind::Require(Requirement::Use));
         let value = self.build().load(LoadKind::Take, part.value.expect("what is moved has memory"));
         self.record(part.elements.clone(), EventKind::Move);
+        self.end_loans(part);
         value
+    }
+
+    /// Notes that the noncopyable variables of a pattern borrow from its subject.
+    pub(super) fn begin_loans(&mut self, subject: ExprId, locals: Vec<LocalId>) {
+        let Some(lender) = self.tracked_part(subject).map(|part| part.elements.clone()) else { return };
+        for local in locals {
+            if !self.is_copyable(self.body.locals[local].ty) {
+                let loan =
+                    self.indivisible(Subject::Loan(self.body.locals[local].name.to_string()), None, true);
+                let loan = self.track(Root::Loan(local), loan);
+                self.record(loan.clone(), EventKind::Fill);
+                self.loans.push((lender.clone(), loan));
+            }
+        }
+    }
+
+    pub(super) fn end_loans(&mut self, changed: &Part) {
+        for (lender, loan) in self.loans.clone() {
+            if lender.start < changed.elements.end && changed.elements.start < lender.end {
+                self.record(loan, EventKind::Move);
+            }
+        }
+    }
+
+    /// A noncopyable operand that a call borrows must not be consumed by another of its operands.
+    pub(super) fn require_still_lent(&mut self, operand: ExprId) {
+        if let Some(part) = self.tracked_part(operand).filter(|_| !self.is_copyable(self.expr_type(operand)))
+        {
+            self.record(part.elements.clone(), EventKind::Require(Requirement::Use));
+        }
     }
 
     /// Whether it is a noncopyable struct or tuple whose fields may be moved out one by one.

@@ -8,7 +8,7 @@ use apus_types::tree::{Dispatch, ExprId, ExprKind, Label, LocalId, LocalKind, Op
 use apus_types::{DeclId, Reference, Type, TypeKind, Types};
 
 use super::Emitter;
-use super::tracked::Part;
+use super::tracked::{Part, Root};
 use super::variables::Binding;
 use crate::checks::initialization::Requirement;
 use crate::facts::{Effects, is_struct_field, reference_to, written_argument};
@@ -136,6 +136,7 @@ impl Emitter<'_> {
 
     fn local_place(&mut self, id: LocalId) -> Place {
         let local = &self.body.locals[id];
+        self.require(Root::Loan(id), Requirement::Use);
         let memory = match self.binding(id) {
             Binding::Value(value) => Place::known(value, Stability::Lasting),
             Binding::Memory { address, cell } => {

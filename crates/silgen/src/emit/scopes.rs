@@ -38,8 +38,8 @@ pub(super) enum Cleanup<'a> {
         temporary: Value,
     },
     Defer(&'a [Stmt]),
-    /// Gives up on the object that a designated initializer was given.
-    AbandonObject,
+    /// Gives up on what an initializer is making.
+    Abandon,
     /// Gets rid of an object whose initializer has failed.
     FreeObject {
         object: Value,
@@ -51,7 +51,7 @@ impl Cleanup<'_> {
     /// Whether its code may be of any size.
     fn is_bulky(&self) -> bool {
         match self {
-            Cleanup::Defer(_) | Cleanup::AbandonObject => true,
+            Cleanup::Defer(_) | Cleanup::Abandon => true,
             Cleanup::DestroyTracked(elements, _) => elements.len() > MOST_REPEATED_CLEANUPS,
             _ => false,
         }
@@ -295,7 +295,7 @@ impl<'a> Emitter<'a> {
                 self.replace(target, reference);
             }
             Cleanup::Defer(block) => self.block_in_scope(block),
-            Cleanup::AbandonObject => self.abandon_object(),
+            Cleanup::Abandon => self.abandon_instance(),
             Cleanup::FreeObject { object, is_complete } => {
                 let is_complete = self.peek(is_complete);
                 self.destroy_or_free(object, is_complete, |_| {});

@@ -15,6 +15,7 @@ pub(super) enum Root {
     Global(DeclId),
     /// A stored property of `self`.
     Field(DeclId),
+    Loan(LocalId),
     Yield,
 }
 
@@ -154,6 +155,7 @@ impl Emitter<'_> {
 
     /// Consumes `value`.
     pub(super) fn assign_tracked(&mut self, part: &Part, value: Value) {
+        self.end_loans(part);
         let store = part.value.map(|address| (self.stored_form(value, self.type_of(address)), address));
         self.record(part.elements.clone(), EventKind::Assign { store, only_once: part.is_constant });
         part.flag.into_iter().for_each(|flag| self.set_flag(flag));

@@ -83,7 +83,7 @@ impl Emitter<'_> {
     }
 
     fn is_plain_constant(&self, local: LocalId) -> bool {
-        !self.facts.locals[local].is_mutable && self.body.locals[local].reference == Reference::Strong
+        self.facts.capture(local) == Capture::Value && self.body.locals[local].reference == Reference::Strong
     }
 
     /// Binds a value that outlives the local.
@@ -100,7 +100,7 @@ impl Emitter<'_> {
     pub(super) fn bind_owned(&mut self, local: LocalId, value: Value) {
         let value = self.stored_form(value, stored_type(&self.body.locals[local]));
         let is_movable = self.is_movable(local);
-        if !self.facts.locals[local].is_mutable && !is_movable {
+        if self.facts.capture(local) == Capture::Value && !is_movable {
             self.hold(value);
             self.bindings.insert(local, Binding::Value(value));
             return;
@@ -119,13 +119,29 @@ impl Emitter<'_> {
     pub(super) fn allocate(&mut self, local: LocalId) -> (Value, Option<Value>) {
         let ty = stored_type(&self.body.locals[local]);
         let (address, cell) = if self.facts.capture(local) == Capture::Box {
-            let cell = self.build().owned(Op::AllocBox, &[], ty.boxed());
-            (self.build().address(Op::BoxAddress, &[cell], ty), Some(cell))
+            let cell = self.new_box(ty);
+            (self.box_content(cell, ty), Some(cell))
         } else {
             (self.build().address(Op::AllocStack, &[], ty), None)
         };
         self.bindings.insert(local, Binding::Memory { address, cell });
         (address, cell)
+    }
+
+    fn new_box(&mut self, content: Type) -> Value {
+        let ty = self.generator.box_type(content, self.environment());
+        if ty.as_nominal().is_none() {
+            return self.build().owned(Op::AllocBox, &[], ty);
+        }
+        let class = self.metatype(ty.metatype());
+        self.build().owned(Op::AllocObject, &[class], ty)
+    }
+
+    /// The address of the variable in a box.
+    pub(super) fn box_content(&mut self, cell: Value, content: Type) -> Value {
+        let field =
+            self.type_of(cell).as_nominal().map(|(class, _)| self.program.stored_properties(class)[0]);
+        self.build().address(field.map_or(Op::BoxAddress, Op::FieldAddress), &[cell], content)
     }
 
     fn declare_without_value(&mut self, id: PatternId) {

@@ -48,7 +48,8 @@ pub struct LocalFacts {
     /// Whether a closure changes it, so that any call may.
     pub is_shared: bool,
     /// Whether an escaping closure captures it.
-    pub escapes: bool,
+    escapes: bool,
+    is_boxed: bool,
     /// Whether it is the operand of `consume`.
     pub is_consumed: bool,
     /// Whether it is mentioned just once, by code that every path still in its function runs once.
@@ -81,14 +82,20 @@ impl BodyFacts {
             facts.locals[id].is_mutable |= local.kind == LocalKind::Inout || is_made_here;
         }
         facts.spread_captures(body);
+        for (id, local) in &body.locals {
+            let environment = facts.closures[local.owner].environment;
+            let facts = &mut facts.locals[id];
+            facts.is_boxed =
+                facts.escapes && (facts.is_mutable || !program.is_copyable(local.ty, environment));
+        }
         facts
     }
 
     pub fn capture(&self, local: LocalId) -> Capture {
         match self.locals[local] {
-            LocalFacts { is_mutable: false, .. } => Capture::Value,
-            LocalFacts { escapes: true, .. } => Capture::Box,
-            _ => Capture::Address,
+            LocalFacts { is_boxed: true, .. } => Capture::Box,
+            LocalFacts { is_mutable: true, .. } => Capture::Address,
+            _ => Capture::Value,
         }
     }
 
