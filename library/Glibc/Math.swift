@@ -31,10 +31,10 @@ public var M_SQRT1_2: Double { 0.7071067811865476 }
 
 @_transparent public func sqrt(_ x: Double) -> Double { Builtin.squareRoot(x) }
 @_transparent public func fabs(_ x: Double) -> Double { Builtin.absolute(x) }
-@_transparent public func floor(_ x: Double) -> Double { Builtin.roundDown(x) }
-@_transparent public func ceil(_ x: Double) -> Double { Builtin.roundUp(x) }
-@_transparent public func trunc(_ x: Double) -> Double { Builtin.roundTowardZero(x) }
-@_transparent public func round(_ x: Double) -> Double { Builtin.roundTiesAway(x) }
+@_transparent public func floor(_ x: Double) -> Double { x.rounded(.down) }
+@_transparent public func ceil(_ x: Double) -> Double { x.rounded(.up) }
+@_transparent public func trunc(_ x: Double) -> Double { x.rounded(.towardZero) }
+@_transparent public func round(_ x: Double) -> Double { x.rounded() }
 @_transparent public func fmod(_ x: Double, _ y: Double) -> Double { x.truncatingRemainder(dividingBy: y) }
 @_transparent public func remainder(_ x: Double, _ y: Double) -> Double { x.remainder(dividingBy: y) }
 @_transparent public func fmin(_ x: Double, _ y: Double) -> Double { Double.minimum(x, y) }

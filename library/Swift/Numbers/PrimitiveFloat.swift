@@ -48,19 +48,6 @@ extension _PrimitiveFloat {
         self = Builtin.convert(_nearestRemainder(Builtin.convert(self), Builtin.convert(other)))
     }
 
-    @_transparent public func rounded() -> Self { Builtin.roundTiesAway(self) }
-
-    @inline(__always) public mutating func round(_ rule: FloatingPointRoundingRule) {
-        switch rule {
-        case .toNearestOrAwayFromZero: self = Builtin.roundTiesAway(self)
-        case .toNearestOrEven: self = Builtin.roundTiesEven(self)
-        case .up: self = Builtin.roundUp(self)
-        case .down: self = Builtin.roundDown(self)
-        case .towardZero: self = Builtin.roundTowardZero(self)
-        case .awayFromZero: self = Builtin.copySign(Builtin.roundUp(magnitude), self)
-        }
-    }
-
     @_transparent public func distance(to other: Self) -> Self { Builtin.subtract(other, self) }
     @_transparent public func advanced(by amount: Self) -> Self { Builtin.add(self, amount) }
 
@@ -70,6 +57,41 @@ extension _PrimitiveFloat {
 
 @_silgen_name("remainder") func _nearestRemainder(_ x: Double, _ y: Double) -> Double
 @_silgen_name("scalbn") func _scaledByPowerOfTwo(_ x: Double, _ exponent: Int32) -> Double
+
+// MARK: Rounding. The baseline x86-64 has no instruction for it, and going through an integer beats a call.
+
+extension _PrimitiveFloat {
+    @inline(__always) public mutating func round(_ rule: FloatingPointRoundingRule) {
+        switch rule {
+        case .toNearestOrAwayFromZero: self = _roundedTiesAway
+        case .toNearestOrEven: self = Builtin.roundTiesEven(self)
+        case .up: self = -(-self)._roundedDown
+        case .down: self = _roundedDown
+        case .towardZero: self = _roundedTowardZero
+        case .awayFromZero: self = Builtin.copySign((-magnitude)._roundedDown, self)
+        }
+    }
+
+    @_transparent public func rounded() -> Self { _roundedTiesAway }
+
+    /// Every value too great for the conversion is already whole.
+    @inline(__always) var _roundedTowardZero: Self {
+        guard Builtin.expect(Builtin.less(magnitude, Builtin.convert(Int64.max)), true) else { return self }
+        let whole: Int64 = Builtin.convert(self)
+        return Builtin.copySign(Builtin.convert(whole), self)
+    }
+
+    @inline(__always) var _roundedDown: Self {
+        let whole = _roundedTowardZero
+        return whole - (whole > self ? 1 : 0)
+    }
+
+    /// Adding a whole half would carry the greatest value below a half up to one.
+    @inline(__always) var _roundedTiesAway: Self {
+        let half: Self = 0.5
+        return (self + Builtin.copySign(Self(bitPattern: half.bitPattern &- 1), self))._roundedTowardZero
+    }
+}
 
 // MARK: Conversions
 

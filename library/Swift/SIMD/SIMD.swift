@@ -1,5 +1,5 @@
-// What all SIMD vectors share. A vector is a struct of scalars, and an operation is written out lane by
-// lane with constant indices, which the back end turns into vector instructions.
+// What all SIMD vectors share. A vector is a struct of scalars, and an operation goes lane by lane
+// a constant number of times, which the back end unrolls and turns into vector instructions.
 
 public protocol SIMDStorage {
     associatedtype Scalar: Codable, Hashable
@@ -54,7 +54,7 @@ public protocol SIMD<Scalar>: SIMDStorage, Codable, Hashable, CustomStringConver
 extension SIMD {
     public typealias _Mask = SIMDMask<MaskStorage>
 
-    public init(_lanes lane: (Int) -> Scalar) {
+    @inline(__always) public init(_lanes lane: (Int) -> Scalar) {
         self.init()
         for index in indices { self[index] = lane(index) }
     }
@@ -176,18 +176,19 @@ public protocol _HalvedVector: _Vector {
 extension _HalvedVector {
     @_transparent public init() { self.init(lowHalf: _Half(), highHalf: _Half()) }
 
-    @inline(__always) public init(_lanes lane: (Int) -> Scalar) {
-        self.init(lowHalf: _Half(_lanes: lane), highHalf: _Half(_lanes: { lane($0 &+ _Half.scalarCount) }))
-    }
-
     @_transparent public var scalarCount: Int { 2 &* lowHalf.scalarCount }
 
     @inline(__always) public subscript(index: Int) -> Scalar {
-        get { index < lowHalf.scalarCount ? lowHalf[index] : highHalf[index &- lowHalf.scalarCount] }
-        set {
-            let half = lowHalf.scalarCount
-            if index < half { lowHalf[index] = newValue } else { highHalf[index &- half] = newValue }
+        get {
+            var copy = self
+            return Builtin.loadUnaligned(Self._address(of: index, in: &copy))
         }
+        set { Builtin.storeUnaligned(Self._address(of: index, in: &self), newValue) }
+    }
+
+    @_transparent static func _address(of index: Int, in vector: inout Self) -> UnsafeMutablePointer<Self> {
+        _checkIndex(index, below: Self.scalarCount)
+        return Builtin.index(Builtin.address(&vector), index, Scalar.self)
     }
 
     public var evenHalf: _Half {

@@ -98,6 +98,7 @@ public struct SIMD4<Scalar: SIMDScalar>: _HalvedVector, Sendable {
     }
 
     @_transparent public init(x: Scalar, y: Scalar, z: Scalar, w: Scalar) { self.init(x, y, z, w) }
+    @inline(__always) public init(_lanes lane: (Int) -> Scalar) { self.init(lane(0), lane(1), lane(2), lane(3)) }
     @_transparent public init(_ xyz: SIMD3<Scalar>, _ w: Scalar) { self.init(xyz.x, xyz.y, xyz.z, w) }
 
     @_transparent public var x: Scalar {
