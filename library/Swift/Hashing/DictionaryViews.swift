@@ -99,3 +99,6 @@ extension Dictionary {
         public var debugDescription: String { "Dictionary.Values(\(description))" }
     }
 }
+
+public typealias DictionaryIndex<Key: Hashable, Value> = Dictionary<Key, Value>.Index
+public typealias DictionaryIterator<Key: Hashable, Value> = Dictionary<Key, Value>.Iterator

@@ -242,6 +242,9 @@ extension Set: CustomStringConvertible, CustomDebugStringConvertible {
 
 extension Set: @unchecked Sendable where Element: Sendable {}
 
+public typealias SetIndex<Element: Hashable> = Set<Element>.Index
+public typealias SetIterator<Element: Hashable> = Set<Element>.Iterator
+
 /// Converts a set implicitly to one of a supertype.
 func _mapSet<A: Hashable, B: Hashable>(_ set: Set<A>, _ convert: (A) -> B) -> Set<B> {
     var result = Set<B>(minimumCapacity: set.count)

@@ -13,6 +13,8 @@ public struct LazyFilterSequence<Base: Sequence>: LazySequenceProtocol {
         var _base: Base.Iterator
         let _predicate: (Base.Element) -> Bool
 
+        public var base: Base.Iterator { _base }
+
         @inline(__always)
         public mutating func next() -> Base.Element? {
             while let element = _base.next() {

@@ -10,6 +10,8 @@ public struct LazyMapSequence<Base: Sequence, Element>: LazySequenceProtocol {
         var _base: Base.Iterator
         let _transform: (Base.Element) -> Element
 
+        public var base: Base.Iterator { _base }
+
         @inline(__always)
         public mutating func next() -> Element? {
             guard let element = _base.next() else { return nil }

@@ -71,6 +71,10 @@ extension LazyPrefixWhileSequence: BidirectionalCollection where Base: Bidirecti
     }
 }
 
+extension LazyPrefixWhileSequence.Index: Hashable where Base: Collection, Base.Index: Hashable {
+    public func hash(into hasher: inout Hasher) { hasher.combine(_position) }
+}
+
 public struct LazyDropWhileSequence<Base: Sequence>: LazySequenceProtocol {
     public typealias Element = Base.Element
     public typealias Elements = LazyDropWhileSequence<Base>

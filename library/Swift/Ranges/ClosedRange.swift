@@ -146,6 +146,12 @@ where Bound: Strideable, Bound.Stride: SignedInteger {
     public func contains(_ other: Range<Bound>) -> Bool { other.isEmpty || contains(ClosedRange<Bound>(other)) }
 }
 
+extension ClosedRange.Index: Hashable where Bound: Strideable, Bound.Stride: SignedInteger, Bound: Hashable {
+    public func hash(into hasher: inout Hasher) {
+        if case .inRange(let element) = self { hasher.combine(element) }
+    }
+}
+
 extension ClosedRange: Equatable {
     public static func == (a: ClosedRange<Bound>, b: ClosedRange<Bound>) -> Bool {
         a.lowerBound == b.lowerBound && a.upperBound == b.upperBound

@@ -93,9 +93,7 @@ public struct RangeSet<Bound: Comparable>: Equatable, CustomStringConvertible {
     public func isStrictSuperset(of other: RangeSet<Bound>) -> Bool { other.isStrictSubset(of: self) }
     public func isDisjoint(_ other: RangeSet<Bound>) -> Bool { intersection(other).isEmpty }
 
-    public var description: String {
-        "[\(ranges.map { (range: Range<Bound>) -> String in range.description }.joined(separator: ", "))]"
-    }
+    public var description: String { ranges.description }
 }
 
 extension RangeSet: Hashable where Bound: Hashable {}
@@ -137,6 +135,18 @@ extension DiscontiguousSlice: BidirectionalCollection where Base: BidirectionalC
         if i != _start(ofRange: i._range) { return Index(_range: i._range, base: base.index(before: i.base)) }
         return Index(_range: i._range - 1, base: base.index(before: subranges.ranges[i._range - 1].upperBound))
     }
+}
+
+extension DiscontiguousSlice: Equatable where Base.Element: Equatable {
+    public static func == (a: DiscontiguousSlice<Base>, b: DiscontiguousSlice<Base>) -> Bool { a.elementsEqual(b) }
+}
+
+extension DiscontiguousSlice: Hashable where Base.Element: Hashable {
+    public func hash(into hasher: inout Hasher) { hasher.combine(_copyToArray()) }
+}
+
+extension DiscontiguousSlice: CustomStringConvertible {
+    public var description: String { _describeElements() }
 }
 
 extension Collection {

@@ -99,6 +99,14 @@ where Base: BidirectionalCollection, Base.Element: BidirectionalCollection {
     public func index(before i: Index) -> Index { _index(before: i) }
 }
 
+extension FlattenSequence.Index: Hashable
+where Base: Collection, Base.Element: Collection, Base.Index: Hashable, Base.Element.Index: Hashable {
+    public func hash(into hasher: inout Hasher) {
+        hasher.combine(_outer)
+        hasher.combine(_inner)
+    }
+}
+
 public struct JoinedSequence<Base: Sequence>: Sequence where Base.Element: Sequence {
     public typealias Element = Base.Element.Element
 

@@ -45,3 +45,39 @@ extension StringProtocol {
     /// Every string already is.
     public mutating func makeContiguousUTF8() {}
 }
+
+extension StringProtocol {
+    public init(cString: UnsafePointer<CChar>) { self.init(stringLiteral: String(cString: cString)) }
+
+    public init<Encoding: UnicodeCodec>(decodingCString units: UnsafePointer<Encoding.CodeUnit>, as encoding: Encoding.Type) {
+        self.init(decoding: _unitsBeforeZero(units), as: encoding)
+    }
+
+    public func withCString<R, Encoding: UnicodeCodec>(
+        encodedAs encoding: Encoding.Type, _ body: (UnsafePointer<Encoding.CodeUnit>) throws -> R
+    ) rethrows -> R {
+        var units = _string.unicodeScalars.flatMap { (scalar: Unicode.Scalar) -> [Encoding.CodeUnit] in Encoding._units(of: scalar) }
+        units.append(0)
+        return try units.withUnsafeBufferPointer { (buffer: UnsafeBufferPointer<Encoding.CodeUnit>) throws -> R in
+            try body(buffer.baseAddress!)
+        }
+    }
+}
+
+extension String {
+    public static func decodeCString<Encoding: UnicodeCodec>(
+        _ cString: UnsafePointer<Encoding.CodeUnit>?, as encoding: Encoding.Type, repairingInvalidCodeUnits isRepairing: Bool = true
+    ) -> (result: String, repairsMade: Bool)? {
+        guard let units = cString else { return nil }
+        var text = String()
+        let isValid = text._append(decoding: _unitsBeforeZero(units), as: encoding)
+        guard isValid || isRepairing else { return nil }
+        return (result: text, repairsMade: !isValid)
+    }
+}
+
+private func _unitsBeforeZero<Unit: BinaryInteger>(_ start: UnsafePointer<Unit>) -> UnsafeBufferPointer<Unit> {
+    var count = 0
+    while start[count] != 0 { count += 1 }
+    return UnsafeBufferPointer<Unit>(start: start, count: count)
+}

@@ -12,6 +12,13 @@ public protocol UnicodeCodec {
     init()
     mutating func decode<I: IteratorProtocol>(_ input: inout I) -> UnicodeDecodingResult where I.Element == CodeUnit
     static func encode(_ input: Unicode.Scalar, into processCodeUnit: (CodeUnit) -> Void)
+
+    /// Whether the last `decode` read a unit that belongs to the next scalar.
+    var _holdsUnit: Bool { get }
+}
+
+extension UnicodeCodec {
+    public var _holdsUnit: Bool { false }
 }
 
 public typealias UTF8 = Unicode.UTF8
@@ -26,6 +33,8 @@ extension Unicode {
 
         /// The unit that showed the last scalar to be cut short.
         var _unused: UInt8? = nil
+
+        public var _holdsUnit: Bool { _unused != nil }
 
         public init() {}
 
@@ -60,6 +69,8 @@ extension Unicode {
 
         /// The unit that followed a lead surrogate without completing it.
         var _unused: UInt16? = nil
+
+        public var _holdsUnit: Bool { _unused != nil }
 
         public init() {}
 
@@ -180,9 +191,9 @@ extension String {
     }
 }
 
-extension Substring {
+extension StringProtocol {
     public init<C: Collection, Encoding: UnicodeCodec>(decoding codeUnits: C, as encoding: Encoding.Type)
     where C.Element == Encoding.CodeUnit {
-        self.init(String(decoding: codeUnits, as: encoding))
+        self.init(stringLiteral: String(decoding: codeUnits, as: encoding))
     }
 }
