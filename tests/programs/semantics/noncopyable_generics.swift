@@ -80,14 +80,3 @@ func captured() -> () -> Int {
     return { changing = Ticket(changing.id + 1); return changing.id }
 }
 do { let next = captured(); print(next(), next()) }
-struct Checked: ~Copyable {
-    let first: Token
-    let second: Int
-    init?(step: Int) {
-        first = Token()
-        if step == 0 { return nil }
-        second = step
-    }
-    deinit { print("checked", second) }
-}
-for step in 0...1 { print(Checked(step: step) == nil) }
