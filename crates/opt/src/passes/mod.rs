@@ -14,6 +14,7 @@ mod optimize_functions;
 mod promote_slots;
 mod promote_to_stack;
 mod simplify_blocks;
+mod specialize_closures;
 mod thread_jumps;
 
 use crate::pipeline::Pass;
@@ -29,6 +30,9 @@ const PROMOTE_TO_STACK: Pass = Pass::module("promote-to-stack", promote_to_stack
     .needs_closed_world()
     .after("optimize-functions", "an object escapes into its initializer until that is inlined");
 
+const SPECIALIZE_CLOSURES: Pass = Pass::module("specialize-closures", specialize_closures::run)
+    .after("optimize-functions", "most functions that take a closure are better inlined");
+
 pub const OPTIONAL: &[Pass] = &[
     FOLD_GLOBALS,
     Pass::function("simplify", |function, _, context| transform::simplify(function, &context.facts)),
@@ -40,10 +44,12 @@ pub const OPTIONAL: &[Pass] = &[
     Pass::module("initialize-globals", initialize_globals::run).needs_closed_world(),
     Pass::module("localize-globals", localize_globals::run).needs_closed_world(),
     PROMOTE_TO_STACK,
+    SPECIALIZE_CLOSURES,
     OPTIMIZE_FUNCTIONS,
     REMOVE_UNREACHED,
     EXCLUSIVITY,
     PROMOTE_TO_STACK,
+    SPECIALIZE_CLOSURES,
     OPTIMIZE_FUNCTIONS,
 ];
 
