@@ -75,8 +75,12 @@ impl Compiler {
     /// Checks the program, its control flow included, and runs `then` if it has no errors.
     pub fn with_checked<T>(&self, then: impl FnOnce(&Checked) -> Result<T, Failure>) -> Result<T, Failure> {
         let Loaded { modules, operators } = self.timed("parse", || self.load(&[]))?;
-        let own_modules: Vec<ModuleId> = (0..modules.len()).filter(|&index| !modules[index].is_library).map(ModuleId::new).collect();
-        let options = apus_sema::Options { parse_as_library: self.options.parse_as_library };
+        let own_modules: Vec<ModuleId> =
+            (0..modules.len()).filter(|&index| !modules[index].is_library).map(ModuleId::new).collect();
+        let options = apus_sema::Options {
+            parse_as_library: self.options.parse_as_library,
+            is_swift6: self.options.language_mode >= apus_syntax::Version([6, 0, 0]),
+        };
         let checker = self.timed("declare", || {
             Checker::new(modules, &self.sources, &operators, &self.diagnostics, options)
         });

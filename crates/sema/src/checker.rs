@@ -30,12 +30,15 @@ pub struct ModuleSource {
 pub struct Options {
     /// No file has top-level code.
     pub parse_as_library: bool,
+    /// The program is in the Swift 6 language mode.
+    pub is_swift6: bool,
 }
 
 pub struct Checker<'a> {
     sources: &'a SourceMap,
     operators: &'a OperatorTable,
     diagnostics: &'a Diagnostics,
+    is_swift6: bool,
     pub(crate) declarations: Declarations,
     pub(crate) lookups: LookupTables,
     pub(crate) resolved: ResolvedTypes,
@@ -61,6 +64,7 @@ impl<'a> Checker<'a> {
             sources,
             operators,
             diagnostics,
+            is_swift6: options.is_swift6,
             declarations: Declarations::default(),
             lookups: LookupTables::default(),
             resolved: ResolvedTypes::default(),
@@ -86,6 +90,10 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn operators(&self) -> &'a OperatorTable {
         self.operators
+    }
+
+    pub(crate) fn is_swift6(&self) -> bool {
+        self.is_swift6
     }
 
     pub(crate) fn tree(&self, file: FileId) -> &SyntaxTree {
@@ -222,6 +230,11 @@ impl Program for Checker<'_> {
 
     fn body(&self, owner: BodyOwner) -> Option<&Body> {
         let compute = || {
+            if let BodyOwner::InitialValue(variable) = owner
+                && let Some(body) = self.tuple_part_body(variable)
+            {
+                return Some(body);
+            }
             let mut body = crate::body::check_body(self, owner)?;
             if let BodyOwner::Decl(decl) = owner {
                 self.initialize_wrapped_properties(decl, &mut body);

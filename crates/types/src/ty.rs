@@ -102,6 +102,8 @@ pub struct FunctionType {
     pub isolation: Isolation,
     /// `@convention(c)`: a bare code pointer, called as C calls.
     pub is_c: bool,
+    /// Written `@Sendable`, which is shown and not checked.
+    pub is_sendable: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -220,8 +222,15 @@ impl Type {
     }
 
     pub fn function(params: Vec<FunctionParam>, result: Type, throws: Option<Type>) -> Type {
-        let function =
-            FunctionType { params, result, throws, is_async: false, isolation: Isolation::None, is_c: false };
+        let function = FunctionType {
+            params,
+            result,
+            throws,
+            is_async: false,
+            isolation: Isolation::None,
+            is_c: false,
+            is_sendable: false,
+        };
         Type::new(TypeKind::Function(function))
     }
 

@@ -349,6 +349,12 @@ impl BodyChecker<'_, '_> {
         if self.program.decl(variable).storage().is_some_and(|storage| storage.is_top_level) {
             self.trial = Some((Vec::new(), Vec::new()));
         }
+        // The hidden variable of a tuple pattern stands for all of it.
+        if let (syntax::PatternKind::Tuple(_), Some(value)) =
+            (&self.syntax()[written.binding].kind, written.initializer)
+        {
+            return self.check_annotated(value, written.annotation).1;
+        }
         let ty = self
             .destructure(written, &mut Block::new())
             .map_or(Type::error(), |local| self.tree.locals[local].ty);

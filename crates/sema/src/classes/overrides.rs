@@ -6,7 +6,7 @@ use apus_syntax::ModifierKind;
 use apus_types::{DeclId, DeclKind, Environment, Program, Type, Types};
 
 use crate::Checker;
-use crate::conformance::without_dynamic_self;
+use crate::conformance::{without_dynamic_self, without_sendable};
 
 impl Checker<'_> {
     /// Found by name and type, whether or not the member is marked `override`.
@@ -77,7 +77,7 @@ impl Checker<'_> {
     /// A subclass, a type without its optional, or a type that an existential holds.
     fn is_narrower(&self, narrow: Type, wide: Type, environment: Environment) -> bool {
         let program = self.program();
-        if narrow == wide || narrow.has_error() || wide.has_error() {
+        if without_sendable(narrow) == wide || narrow == wide || narrow.has_error() || wide.has_error() {
             return true;
         }
         if let Some(wrapped) = program.wrapped_type(wide) {

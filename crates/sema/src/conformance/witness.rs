@@ -1,7 +1,8 @@
 //! Finds the member that satisfies a protocol's requirement.
 
 use apus_types::{
-    Access, Callable, Convention, DeclId, DeclKind, Environment, Program, Type, TypeKind, Types, Witness,
+    Access, Callable, Convention, DeclId, DeclKind, Environment, FunctionType, Program, Type, TypeKind,
+    Types, Witness,
 };
 
 use super::Conformance;
@@ -139,7 +140,9 @@ impl Checker<'_> {
         let args = self.infer_witness_args(expected, candidate).ok_or("its type is different")?;
         let substitute = |ty| without_dynamic_self(self.substitute(ty, &args, environment));
         let offered = self.map_callable(self.callable(candidate).clone(), substitute);
-        let agree = |left: Type, right: Type| left == right || left.has_error() || right.has_error();
+        let agree = |left: Type, right: Type| {
+            without_sendable(left) == without_sendable(right) || left.has_error() || right.has_error()
+        };
         let text = |ty| self.program().describe(ty);
         for (required, offered) in
             required.params.iter().zip(&offered.params).map(|(a, b)| (a.passing, b.passing))
@@ -260,4 +263,14 @@ pub(crate) fn without_dynamic_self(ty: Type) -> Type {
         TypeKind::DynamicSelf(class) => Some(*class),
         _ => None,
     })
+}
+
+/// A witness or an override may leave `@Sendable` off a function type.
+pub(crate) fn without_sendable(ty: Type) -> Type {
+    match ty.as_function() {
+        Some(function) if function.is_sendable => {
+            Type::new(TypeKind::Function(FunctionType { is_sendable: false, ..function.clone() }))
+        }
+        _ => ty,
+    }
 }

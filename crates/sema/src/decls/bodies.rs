@@ -48,9 +48,10 @@ impl VariableSyntax {
         if has_labels || patterns.len() != values.len() {
             return None;
         }
-        let index = patterns
-            .iter()
-            .position(|it| tree.bindings(it.pattern).iter().any(|&(node, _)| node == self.binding))?;
+        let index = patterns.iter().position(|it| {
+            it.pattern == self.binding
+                || tree.bindings(it.pattern).iter().any(|&(node, _)| node == self.binding)
+        })?;
         let annotation = match self.annotation.map(|ty| &tree[ty].kind) {
             None => None,
             Some(TypeExprKind::Tuple(types)) if types.len() == values.len() => Some(types[index].ty),

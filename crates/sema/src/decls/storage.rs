@@ -38,7 +38,9 @@ impl Checker<'_> {
             }
             variable
         };
-        tree.bindings(binding.pattern).into_iter().map(declare).collect()
+        let mut variables: Vec<DeclId> = tree.bindings(binding.pattern).into_iter().map(declare).collect();
+        variables.extend(self.declare_whole_tuple(&variables));
+        variables
     }
 
     pub(super) fn declare_subscript(&self, site: Site, id: ItemId, subscript: &syntax::Subscript) -> DeclId {

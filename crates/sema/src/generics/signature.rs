@@ -215,6 +215,7 @@ impl Gatherer<'_, '_> {
         if identity.is_empty() {
             return;
         }
+        self.add_alias_requirements(extension, extended);
         let omitted = Type::new(TypeKind::Variable(0));
         let ty = self.checker.resolve_pattern_type(self.checker.entry(extension).outer, extended, omitted);
         for &(name, fixed) in ty.as_existential().iter().flat_map(|existential| &existential.constraints) {
@@ -224,6 +225,28 @@ impl Gatherer<'_, '_> {
             if !arg.has_variable() {
                 self.add(Requirement::SameType(param, arg));
             }
+        }
+    }
+
+    /// An extension of a generic alias that passes its parameters on, such as `CountableRange`, takes its requirements.
+    fn add_alias_requirements(&mut self, extension: DeclId, extended: TypeExprId) {
+        let checker = self.checker;
+        let TypeExprKind::Named { name, .. } = checker.tree(self.scope.file)[extended].kind else { return };
+        let named = checker.lookup_type(checker.entry(extension).outer, name.name);
+        let Some(alias) = named.filter(|&it| matches!(checker.decl(it).kind, DeclKind::TypeAlias)) else {
+            return;
+        };
+        let (Some((_, passed)), identity) =
+            (checker.alias_type(alias).as_nominal(), &checker.params(extension).identity)
+        else {
+            return;
+        };
+        let own = |param: &Type| Some(identity[passed.iter().position(|it| it == param)?]);
+        let Some(args) = checker.params(alias).identity.iter().map(own).collect::<Option<Vec<Type>>>() else {
+            return;
+        };
+        for requirement in &checker.signature(alias).requirements {
+            self.add(requirement.map_types(|ty| checker.apply_args(ty, &args)));
         }
     }
 

@@ -79,10 +79,13 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
                 let ty = self.resolve(*base);
                 let is_c =
                     attributes.iter().any(|it| it.name.name == "convention" && it.first_word() == Some("c"));
-                match ty.as_function().filter(|_| is_c) {
-                    Some(function) => {
-                        Type::new(TypeKind::Function(FunctionType { is_c, ..function.clone() }))
-                    }
+                let is_sendable = attributes.iter().any(|it| it.name.name == "Sendable");
+                match ty.as_function() {
+                    Some(function) => Type::new(TypeKind::Function(FunctionType {
+                        is_c: is_c || function.is_c,
+                        is_sendable: is_sendable || function.is_sendable,
+                        ..function.clone()
+                    })),
                     None => ty,
                 }
             }
@@ -194,6 +197,7 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
             function.parameters.iter().map(|it| self.parameter(Some(it.ty), it.ownership, it.is_variadic));
         Type::new(TypeKind::Function(FunctionType {
             is_c: false,
+            is_sendable: false,
             params: params.collect(),
             result: self.resolve(function.result),
             throws: self.thrown(function.effects.throws),

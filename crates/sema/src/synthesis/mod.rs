@@ -3,6 +3,7 @@
 mod codable;
 mod derived;
 mod raw_values;
+mod tuple_variables;
 mod wrapped_initialization;
 mod wrappers;
 
@@ -22,6 +23,8 @@ pub(crate) struct SynthesisTables {
     derived_types: MemoTable<(DeclId, Name), Option<DeclId>>,
     /// For each of the properties that a wrapped one turns into.
     wrapped: MemoTable<DeclId, (Role, Wrapped)>,
+    /// For each variable that is a part of a hidden one.
+    whole_tuples: MemoTable<DeclId, DeclId>,
     wrapper_makers: MemoTable<DeclId, Option<DeclId>>,
 }
 

@@ -12,6 +12,9 @@ impl Checker<'_> {
         if matches!(&item.kind, ItemKind::Nominal(nominal) if nominal.kind == NominalKind::Actor) {
             self.unsupported(span, "actors");
         }
+        if self.decl(decl).parent.is_some() && !self.decl(decl).is_static && self.shares_initializer(decl) {
+            self.unsupported(item.span, "several instance properties that take their values from one call");
+        }
         let accessors = self.written_accessors(decl);
         let mut effects = self
             .signature_syntax(decl)
