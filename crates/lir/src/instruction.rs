@@ -1,6 +1,6 @@
 //! Instructions and terminators.
 
-use crate::{Block, FunctionId, Signature, Type, Value, Values};
+use crate::{Block, FamilyId, FunctionId, Signature, Type, Value, Values};
 
 /// An operation on two values of one type, with a result of that type. Integers wrap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,7 +163,7 @@ impl Access {
 #[derive(Clone, Debug)]
 pub enum Callee {
     Direct(FunctionId),
-    Indirect(Value, Box<Signature>),
+    Indirect { code: Value, signature: Box<Signature>, family: Option<FamilyId> },
 }
 
 /// An operation. The [`Builder`](crate::Builder) method of the same name states its contract.
@@ -215,7 +215,7 @@ impl Instruction {
             | CopyMemory { destination: a, source: b, size: c, .. }
             | FillMemory { destination: a, byte: b, size: c, .. } => [a, b, c].into_iter().for_each(visit),
             Call { callee, arguments } => {
-                if let Callee::Indirect(code, _) = callee {
+                if let Callee::Indirect { code, .. } = callee {
                     visit(code);
                 }
                 arguments.iter_mut().for_each(visit);

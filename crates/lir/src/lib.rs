@@ -33,6 +33,7 @@ mod body;
 mod builder;
 mod data;
 mod function;
+mod guess_callees;
 mod instruction;
 mod isolate_rare_paths;
 mod module;
@@ -42,10 +43,17 @@ pub use body::{Block, BlockData, Body, Location, StackSlot, Statement, Value, Va
 pub use builder::Builder;
 pub use data::{Contents, Data, Relocation};
 pub use function::{Attributes, Convention, Extension, Function, Inline, MemoryEffects, Param, Signature};
+pub use guess_callees::Family;
 pub use instruction::{
     Access, BinaryOp, Callee, Conversion, FloatCondition, Instruction, IntCondition, Likelihood, OverflowOp,
     Region, Target, Terminator, UnaryOp,
 };
-pub use isolate_rare_paths::isolate_rare_paths;
-pub use module::{DataId, FileId, FunctionId, Linkage, Module, Symbol};
+pub use module::{DataId, FamilyId, FileId, FunctionId, Linkage, Module, Symbol};
 pub use types::Type;
+
+/// `body` after the rewrites that make it faster and larger, or `None` if none applies. They use what a back
+/// end does not know, and leave the tidying up to it.
+pub fn speed_up(body: &Body, module: &Module) -> Option<Body> {
+    let guessed = guess_callees::guess_callees(body, module);
+    isolate_rare_paths::isolate_rare_paths(guessed.as_ref().unwrap_or(body)).or(guessed)
+}

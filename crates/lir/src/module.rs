@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
-use crate::{Body, Contents, Data, Function};
+use crate::{Body, Contents, Data, Family, Function};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FunctionId(u32);
@@ -14,6 +14,10 @@ entity_impl!(FunctionId, "function");
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct DataId(u32);
 entity_impl!(DataId, "data");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FamilyId(u32);
+entity_impl!(FamilyId, "family");
 
 /// A source file that locations refer to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -53,6 +57,7 @@ pub enum Linkage {
 pub struct Module {
     functions: PrimaryMap<FunctionId, Function>,
     data: PrimaryMap<DataId, Data>,
+    families: PrimaryMap<FamilyId, Family>,
     files: PrimaryMap<FileId, String>,
     file_ids: FxHashMap<String, FileId>,
     linked: FxHashMap<String, Symbol>,
@@ -89,6 +94,15 @@ impl Module {
 
     pub fn define_data(&mut self, data: DataId, contents: Contents) {
         self.data[data].contents = contents;
+    }
+
+    /// Adds a family of callees, which has no members yet.
+    pub fn declare_family(&mut self, is_complete: bool) -> FamilyId {
+        self.families.push(Family { members: Vec::new(), is_complete })
+    }
+
+    pub fn add_member(&mut self, family: FamilyId, function: FunctionId) {
+        self.families[family].add(function);
     }
 
     /// A constant that holds `text` and then a zero byte. Equal texts share one.
@@ -152,5 +166,13 @@ impl Index<DataId> for Module {
 impl IndexMut<DataId> for Module {
     fn index_mut(&mut self, data: DataId) -> &mut Data {
         &mut self.data[data]
+    }
+}
+
+impl Index<FamilyId> for Module {
+    type Output = Family;
+
+    fn index(&self, family: FamilyId) -> &Family {
+        &self.families[family]
     }
 }

@@ -131,6 +131,8 @@ impl Emitter<'_, '_> {
         };
         let signature = signature_of(ty.as_function().expect("a closure has a function type"));
         let code = self.cx.entry_point(Adapter { callee: callee.clone(), signature, captures });
+        let family = self.cx.closure_family(ty);
+        self.cx.lir.add_member(family, code);
         let code = self.b.address_of(code);
         self.combine(self.repr(ty), &[(0, code), (WORD, context)], true)
     }

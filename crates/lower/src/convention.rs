@@ -214,13 +214,19 @@ impl Emitter<'_, '_> {
             }
             sil::Callee::External(_) | sil::Callee::Symbol(_) => unreachable!("{callee:?} has no convention"),
         };
-        self.call_code(&convention, code, operands, destination)
+        let family = match callee {
+            &sil::Callee::Table(id) => self.cx.slot_family(id),
+            sil::Callee::Value => operands.last().map(|closure| self.cx.closure_family(closure.repr.ty)),
+            _ => None,
+        };
+        self.call_code(&convention, code, family, operands, destination)
     }
 
     fn call_code(
         &mut self,
         convention: &Convention,
         code: Code,
+        family: Option<lir::FamilyId>,
         operands: &[Lowered],
         destination: Option<Value>,
     ) -> Outcome {
@@ -238,10 +244,10 @@ impl Emitter<'_, '_> {
         }
         let results = match code {
             Code::Direct(function) => self.call_function(function, &arguments),
-            Code::Indirect(code) => self.b.call_indirect(&convention.signature, code, &arguments),
+            Code::Indirect(code) => self.b.call_member(family, &convention.signature, code, &arguments),
             Code::Closure { code, context } => {
                 arguments.push(context);
-                self.b.call_indirect(&convention.signature, code, &arguments)
+                self.b.call_member(family, &convention.signature, code, &arguments)
             }
         };
 

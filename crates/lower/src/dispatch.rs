@@ -26,6 +26,8 @@ pub(crate) struct Tables {
     slots: FxHashMap<Table, IndexSet<SlotId>>,
     witness_layouts: FxHashMap<DeclId, Rc<IndexSet<SlotId>>>,
     data: FxHashMap<Key, lir::DataId>,
+    slot_families: FxHashMap<SlotId, lir::FamilyId>,
+    closure_families: FxHashMap<Type, lir::FamilyId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -82,6 +84,29 @@ impl Context<'_> {
     fn adapted(&mut self, slot: SlotId, function: sil::FunctionId) -> lir::FunctionId {
         let signature = self.sil.slots[slot].signature.clone();
         self.entry_point(Adapter { callee: sil::Callee::Function(function), signature, captures: Vec::new() })
+    }
+
+    /// The entries that a call through `slot` may reach, unless more can be added while the program runs.
+    pub fn slot_family(&mut self, slot: SlotId) -> Option<lir::FamilyId> {
+        let sil = self.sil;
+        if !self.options.optimize || sil.is_open() {
+            return None;
+        }
+        if let Some(&known) = self.tables.slot_families.get(&slot) {
+            return Some(known);
+        }
+        let family = self.lir.declare_family(true);
+        self.tables.slot_families.insert(slot, family);
+        for &entry in sil.slots[slot].entries.values() {
+            let code = self.adapted(slot, entry);
+            self.lir.add_member(family, code);
+        }
+        Some(family)
+    }
+
+    /// The closures that are made with the function type `ty`. Others may be converted to it.
+    pub fn closure_family(&mut self, ty: Type) -> lir::FamilyId {
+        *self.tables.closure_families.entry(ty).or_insert_with(|| self.lir.declare_family(false))
     }
 
     fn witness_layout(&mut self, protocol: DeclId) -> Rc<IndexSet<SlotId>> {

@@ -6,8 +6,8 @@ mod arithmetic;
 mod memory;
 
 use crate::{
-    Block, BlockData, Body, Callee, Conversion, FunctionId, Instruction, Likelihood, Location, Module,
-    Signature, Statement, Symbol, Target, Terminator, Type, Value, ValueKind, Values,
+    Block, BlockData, Body, Callee, Conversion, FamilyId, FunctionId, Instruction, Likelihood, Location,
+    Module, Signature, Statement, Symbol, Target, Terminator, Type, Value, ValueKind, Values,
 };
 
 pub struct Builder {
@@ -163,8 +163,24 @@ impl Builder {
 
     #[track_caller]
     pub fn call_indirect(&mut self, signature: &Signature, code: Value, arguments: &[Value]) -> Values {
+        self.call_member(None, signature, code, arguments)
+    }
+
+    /// An indirect call whose callee is expected to be in `family`.
+    #[track_caller]
+    pub fn call_member(
+        &mut self,
+        family: Option<FamilyId>,
+        signature: &Signature,
+        code: Value,
+        arguments: &[Value],
+    ) -> Values {
         self.expect_type(code, Type::Ptr);
-        self.emit_call(Callee::Indirect(code, Box::new(signature.clone())), signature, arguments)
+        self.emit_call(
+            Callee::Indirect { code, signature: Box::new(signature.clone()), family },
+            signature,
+            arguments,
+        )
     }
 
     /// Tells the optimizer that `condition` holds here.

@@ -234,7 +234,7 @@ impl BodyWriter<'_, '_> {
                 let function = &self.writer.module[id];
                 (&function.signature, self.writer.names.of(id.into()).to_owned(), Some(function))
             }
-            Callee::Indirect(code, signature) => (&**signature, self.operand(*code).to_string(), None),
+            Callee::Indirect { code, signature, .. } => (&**signature, self.operand(*code).to_string(), None),
         };
         let aggregate = self.temporary();
         match statement.results[..] {

@@ -10,9 +10,7 @@ mod spelling;
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
-use apus_lir::{
-    Contents, Data, Function, FunctionId, Inline, Linkage, MemoryEffects, Module, isolate_rare_paths,
-};
+use apus_lir::{Contents, Data, Function, FunctionId, Inline, Linkage, MemoryEffects, Module, speed_up};
 
 use crate::{Level, TRIPLE};
 use metadata::Metadata;
@@ -144,7 +142,7 @@ impl<'a> Writer<'a> {
         self.function_attributes(function);
         match &function.body {
             Some(body) => {
-                let improved = (self.level == Level::Speed).then(|| isolate_rare_paths(body)).flatten();
+                let improved = (self.level == Level::Speed).then(|| speed_up(body, self.module)).flatten();
                 body::write(self, function, improved.as_ref().unwrap_or(body))
             }
             None if function.linkage == Linkage::Import => writeln!(self.out),
