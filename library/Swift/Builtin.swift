@@ -97,6 +97,9 @@ package enum Builtin {
     /// The two ranges may overlap.
     @_builtin package static func moveBytes<P, Q>(_ destination: P, _ source: Q, _ count: Int)
     @_builtin package static func fillBytes<P>(_ destination: P, _ byte: UInt8, _ count: Int)
+    /// A copy of one element of a `@_fixedArray` struct. That has a count and an element type as its generic
+    /// arguments, and one stored property of that type, which stands for all and must not be used.
+    @_builtin package static func element<A, T>(_ array: A, _ index: Int) -> T
     /// Valid while the access to `value` lasts, which is for the whole call when it is an `inout` parameter.
     @_builtin package static func address<T>(_ value: inout T) -> UnsafeMutablePointer<T>
 
@@ -105,8 +108,9 @@ package enum Builtin {
     /// An object followed by `bytes` spare bytes. Its stored properties are trivial and start as zero; no
     /// initializer runs, its `deinit` does.
     @_builtin package static func allocateWithTail<C>(_ type: C.Type, _ bytes: Int) -> C
-    /// The first byte after the stored properties, aligned for `element`. Only pointers derived from this
-    /// one reach the tail, and they are valid while the object lives.
+    /// The first byte after the stored properties, aligned for `element`, and to 16 if its stride is a multiple
+    /// of 16. There is room for that if `bytes` was such a multiple too. Only pointers derived from this one
+    /// reach the tail, and they are valid while the object lives.
     @_builtin package static func tail<C, T>(_ object: C, _ element: T.Type) -> UnsafeMutablePointer<T>
     /// One immortal object of 128 zero bytes, never unique and never written, that every empty collection shares.
     @_builtin package static func emptyStorage<C>(_ type: C.Type) -> C

@@ -83,6 +83,13 @@ pub fn allocation_size(instance: &Layout) -> u64 {
     instance.stride()
 }
 
+/// Where the elements after an instance's properties start. The extra alignment keeps elements within cache
+/// lines, and costs nothing, since an object with a tail is rounded up to 16 bytes.
+pub fn tail_offset(instance: &Layout, element: &Layout) -> u64 {
+    let alignment = if element.stride().is_multiple_of(16) { 16 } else { element.alignment };
+    instance.size.next_multiple_of(alignment.into())
+}
+
 /// What a type number stands for.
 #[repr(C)]
 pub struct HeapType {

@@ -50,6 +50,9 @@ pub struct Constructor {
 #[repr(u8)]
 pub enum Form {
     Record,
+    Vector,
+    /// Its first argument is a number, which is its name.
+    FixedArray,
     /// Its payloads are [fixed](crate::Payloads::Fixed).
     Enum,
     GenericEnum,

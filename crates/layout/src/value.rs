@@ -85,6 +85,19 @@ impl Layout {
         RecordLayout::new([&Layout::tagged_object(), &Layout::word()]).layout
     }
 
+    /// That of a SIMD vector with these fields.
+    pub fn as_vector(self) -> Self {
+        Layout { alignment: self.size.next_power_of_two().min(16) as u32, ..self }
+    }
+
+    /// `count` values of this layout, each a stride after the one before.
+    pub fn repeated(&self, count: u64) -> Self {
+        match count {
+            0 => Layout::empty(),
+            _ => Layout { size: count * self.stride(), spare_bytes: Vec::new(), ..*self },
+        }
+    }
+
     /// The distance between the elements of an array.
     pub fn stride(&self) -> u64 {
         self.size.next_multiple_of(self.alignment.into()).max(1)

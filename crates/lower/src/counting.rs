@@ -90,6 +90,21 @@ impl Emitter<'_, '_> {
         self.b.switch_to(done);
     }
 
+    /// `length` is not zero.
+    fn count_elements(&mut self, count: Count, array: &Lowered, element: &Rc<Repr>, length: u64) {
+        let (body, done, first) =
+            (self.b.new_block_with(&[lir::Type::I64]), self.b.new_block(), self.word(0));
+        self.b.jump(body.with(&[first]));
+        self.b.switch_to(body);
+        let index = self.b.block_params(body)[0];
+        let element = self.element(array, index, Rc::clone(element));
+        self.count(count, &element);
+        let next = self.b.binary_with(lir::BinaryOp::AddInRange, index, 1);
+        let is_last = self.b.compare_with(IntCondition::Equal, next, length);
+        self.b.branch(is_last, done, body.with(&[next]));
+        self.b.switch_to(done);
+    }
+
     /// Retains or releases the value at `address`, of which only the metadata is known.
     pub fn count_through_witness(&mut self, count: Count, address: Value, metadata: Value, most_bytes: u64) {
         let offset = match count {
@@ -127,6 +142,9 @@ impl Context<'_> {
             match repr.shape {
                 _ if repr.parts[0].kind != PartKind::Nested(repr.ty) => e.count_parts(count, &value),
                 Shape::Enum(_) => e.count_payload(count, &value),
+                Shape::Array { ref element, count: length } => {
+                    e.count_elements(count, &value, element, length)
+                }
                 _ => e.count_content(count, &value),
             }
         })

@@ -173,7 +173,7 @@ impl Context<'_> {
                     self.describe_classes_of(ty);
                 }
             }
-            Shape::Leaf | Shape::Record(_) => {}
+            Shape::Leaf | Shape::Record(_) | Shape::Array { .. } => {}
         }
         if record.kind == Kind::Class {
             self.describe_class(ty, &mut record);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use apus_abi::Entry;
 use apus_layout::metadata::Metadata;
-use apus_layout::object::{HEADER_SIZE, Header, PLAIN_TYPE};
+use apus_layout::object::{HEADER_SIZE, Header, PLAIN_TYPE, tail_offset};
 use apus_lir::{self as lir, Access, Signature, Value};
 use apus_sil as sil;
 use apus_types::{DeclId, Type};
@@ -201,8 +201,7 @@ impl Emitter<'_, '_> {
 
     pub fn tail(&mut self, object: &Lowered, element: Type) -> Value {
         let class = object.repr.ty;
-        let alignment = self.repr(element).layout.alignment;
-        let offset = self.cx.layouts.cell(class).layout.size.next_multiple_of(alignment.into());
+        let offset = tail_offset(&self.cx.layouts.cell(class).layout, &self.repr(element).layout);
         let object = self.pointer(object);
         self.interior(object, offset, Memory::Tail(class))
     }

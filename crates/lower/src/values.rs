@@ -72,6 +72,13 @@ impl Emitter<'_, '_> {
         self.index(base, index, repr.layout.stride())
     }
 
+    /// One element of a fixed array.
+    pub fn element(&mut self, array: &Lowered, index: Value, repr: Rc<Repr>) -> Lowered {
+        let base = self.address(array);
+        let address = self.element_address(base, index, &repr);
+        Lowered::at(repr, address)
+    }
+
     pub fn undefined(&mut self, repr: Rc<Repr>) -> Lowered {
         let form = match &repr.scalars {
             Some(scalars) => {

@@ -78,7 +78,8 @@ builtins! {
     StoreUnaligned = "storeUnaligned",
     MoveBytes = "moveBytes",
     FillBytes = "fillBytes",
-    Address = "address",
+    Element = "element",
+ Address = "address",
     AllocateWithTail = "allocateWithTail",
     Tail = "tail",
     EmptyStorage = "emptyStorage",
@@ -116,6 +117,7 @@ impl Builtin {
                 | Take
                 | Initialize
                 | Destroy
+                | Element
                 | LoadUnaligned
                 | StoreUnaligned
                 | MoveBytes

@@ -97,6 +97,10 @@ pub struct Attributes {
     /// From `@_silgen_name`: the C function that a declaration without a body stands for.
     pub external_name: Option<Name>,
     pub primitive: Option<Primitive>,
+    /// A struct that is aligned to its size, up to 16 bytes.
+    pub is_vector: bool,
+    /// A struct that holds its one property as many times as its first generic argument says.
+    pub is_fixed_array: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

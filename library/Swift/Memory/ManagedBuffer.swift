@@ -12,7 +12,7 @@ open class ManagedBuffer<Header, Element> {
     public final class func create(
         minimumCapacity: Int, makingHeaderWith factory: (ManagedBuffer<Header, Element>) throws -> Header
     ) rethrows -> ManagedBuffer<Header, Element> {
-        let padding = Builtin.alignment(Header.self) + Builtin.alignment(Element.self)
+        let padding = 16 + Builtin.alignment(Element.self)
         let bytes = Builtin.size(Header.self) + padding + minimumCapacity * Builtin.stride(Element.self)
         let buffer: ManagedBuffer<Header, Element> = Builtin.allocateWithTail(self, bytes)
         buffer._capacity = minimumCapacity

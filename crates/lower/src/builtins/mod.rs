@@ -32,6 +32,11 @@ impl Lowering<'_, '_> {
                 let storage = self.e.b.address_of(self.e.cx.runtime.empty_storage());
                 self.own_if_asked(inst, Lowered::registers(repr, &[storage]))
             }
+            Builtin::Element => {
+                let (array, index) = (self.get(inst.operands[0]), self.scalar(inst.operands[1]));
+                let element = self.e.element(&array, index, repr);
+                self.own_if_asked(inst, element)
+            }
             Builtin::LoadUnaligned => {
                 let source = self.scalar(inst.operands[0]);
                 self.e.load_unaligned(repr, source)

@@ -41,6 +41,7 @@ pub(crate) struct Repr {
 pub(crate) enum Shape {
     Leaf,
     Record(Vec<Field>),
+    Array { element: Rc<Repr>, count: u64 },
     Enum(Cases),
     Existential(Container),
 }
@@ -111,6 +112,11 @@ impl<'p> Layouts<'p> {
                     (_, Some(primitive)) => Repr::primitive(ty, primitive),
                     (DeclKind::Class, _) => Repr::word(ty, Layout::reference()).owning(0, PartKind::Object),
                     (DeclKind::Enum, _) => self.enumeration(ty),
+                    _ if decl.attributes.is_fixed_array => self.fixed_array(ty),
+                    _ if decl.attributes.is_vector => {
+                        let record = self.record(ty);
+                        Repr { layout: record.layout.as_vector(), ..record }
+                    }
                     _ => self.record(ty),
                 }
             }
@@ -137,6 +143,17 @@ impl<'p> Layouts<'p> {
         let (layout, fields) = self.place_fields(Layout::empty(), self.program.field_types(ty, None));
         let scalars = record_scalars(&fields);
         Repr { ty, layout, scalars, parts: record_parts(&fields), shape: Shape::Record(fields) }
+    }
+
+    /// Stays in memory, where an index can reach its elements.
+    fn fixed_array(&self, ty: Type) -> Repr {
+        let arguments = ty.as_nominal().map_or(&[][..], |(_, arguments)| arguments);
+        let TypeKind::Integer(count) = *arguments[0].kind() else { panic!("{ty:?} has no count") };
+        let (element, count) = (self.repr(arguments[1]), count.max(0) as u64);
+        let (layout, is_trivial) = (element.layout.repeated(count), element.is_trivial() || count == 0);
+        let scalars = (count == 0).then(Vec::new);
+        let repr = Repr { ty, layout, scalars, parts: Vec::new(), shape: Shape::Array { element, count } };
+        if is_trivial { repr } else { repr.owning(0, PartKind::Nested(ty)) }
     }
 
     fn place_fields(&self, prefix: Layout, types: impl IntoIterator<Item = Type>) -> (Layout, Vec<Field>) {

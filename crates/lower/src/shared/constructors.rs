@@ -122,6 +122,8 @@ impl Context<'_> {
                     (_, Some(Primitive::Bool)) => Form::Bool,
                     (_, Some(Primitive::Pointer)) => Form::Pointer,
                     (_, Some(Primitive::TaggedObject)) => Form::TaggedObject,
+                    _ if self.program.decl(*decl).attributes.is_vector => Form::Vector,
+                    _ if self.program.decl(*decl).attributes.is_fixed_array => Form::FixedArray,
                     (DeclKind::Class, _) => Form::Class,
                     (DeclKind::Enum, _) if self.layouts.has_generic_payloads(*decl) => Form::GenericEnum,
                     (DeclKind::Enum, _) => Form::Enum,

@@ -231,6 +231,8 @@ pub(super) fn attributes(written: &[Attribute]) -> Attributes {
             }
             ("discardableResult", _) => attributes.is_discardable_result = true,
             ("_disfavoredOverload", _) => attributes.is_disfavored = true,
+            ("_vector", _) => attributes.is_vector = true,
+            ("_fixedArray", _) => attributes.is_fixed_array = true,
             ("_marker", _) => attributes.is_marker = true,
             ("dynamicMemberLookup", _) => attributes.is_dynamic_member_lookup = true,
             ("_builtin", _) => attributes.is_builtin = true,

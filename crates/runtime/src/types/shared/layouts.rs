@@ -8,6 +8,7 @@ use apus_layout::object::Header;
 use apus_layout::shared::Form;
 use apus_layout::{Encoding, EnumLayout, Layout, Payloads, RecordLayout, WORD};
 
+use super::names::text;
 use super::patterns::evaluate_in;
 use super::{Type, cache, constructor, items, witnesses};
 use crate::types::argument;
@@ -35,7 +36,9 @@ pub fn complete(ty: Type) -> Type {
     let (value, described) = (value_layout(ty), constructor(ty));
     let superclass = described.superclass.map(|class| complete(evaluate_in(ty, class)));
     let is_trivial = match described.form {
-        Form::Record => value.fields.iter().all(|(_, field)| field.destroy.is_none()),
+        Form::Record | Form::Vector | Form::FixedArray => {
+            value.fields.iter().all(|(_, field)| field.destroy.is_none())
+        }
         Form::Enum | Form::GenericEnum => {
             value.payloads.iter().flatten().all(|payload| payload.destroy.is_none())
         }
@@ -72,9 +75,19 @@ pub fn value_layout(ty: Type) -> &'static ValueLayout {
             encoding: Encoding::Single,
         };
         plain(match constructor(ty).form {
-            Form::Record => {
+            form @ (Form::Record | Form::Vector) => {
                 let InstanceLayout { layout, fields } = place_fields(ty, Layout::empty());
-                return ValueLayout { fields, ..plain(layout) };
+                return ValueLayout {
+                    fields,
+                    ..plain(if form == Form::Vector { layout.as_vector() } else { layout })
+                };
+            }
+            Form::FixedArray => {
+                let arguments = items(&ty.arguments);
+                let (count, element) = (text(arguments[0].name).parse().unwrap_or(0), complete(arguments[1]));
+                let layout = &value_layout(element).layout;
+                let fields = (0..count).map(|index| ((index * layout.stride()) as usize, element)).collect();
+                return ValueLayout { fields, ..plain(layout.repeated(count)) };
             }
             Form::Enum => return enumeration(ty, Payloads::Fixed),
             Form::GenericEnum => return enumeration(ty, Payloads::Generic),
@@ -127,7 +140,7 @@ pub fn members(ty: Type) -> &'static [Member] {
         let placed =
             |fields: &[(usize, Type)]| fields.iter().map(|&(offset, ty)| (offset, Some(ty))).collect();
         let stored: Vec<(usize, Option<Type>)> = match constructor(ty).form {
-            Form::Record => placed(&value_layout(ty).fields),
+            Form::Record | Form::Vector => placed(&value_layout(ty).fields),
             Form::Class => placed(&instance_layout(ty).fields),
             _ => value_layout(ty).payloads.iter().map(|&payload| (0, payload)).collect(),
         };

@@ -23,7 +23,7 @@ pub fn name(ty: Type, qualified: bool) -> *const c_char {
     cache(ty).names[usize::from(qualified)].get_or_init(make).as_ptr()
 }
 
-fn text(string: *const c_char) -> &'static str {
+pub fn text(string: *const c_char) -> &'static str {
     // SAFETY: the names in static records are immortal C strings.
     unsafe { CStr::from_ptr(string) }.to_str().unwrap_or_default()
 }

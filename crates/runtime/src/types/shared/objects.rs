@@ -3,10 +3,10 @@
 use core::mem::transmute;
 
 use apus_layout::metadata::Kind;
-use apus_layout::object::{HEADER_SIZE, Header, HeapType, PLAIN_TYPE, allocation_size};
+use apus_layout::object::{HEADER_SIZE, Header, HeapType, PLAIN_TYPE, allocation_size, tail_offset};
 
 use super::contexts::{Context, select};
-use super::layouts::instance_layout;
+use super::layouts::{instance_layout, value_layout};
 use super::{Type, cache, items, program};
 use crate::memory::heap::{allocate_object, apus_free_object};
 use crate::memory::objects::{add_heap_type, heap_type};
@@ -75,5 +75,5 @@ unsafe extern "C" fn apus_shared_property(object: *mut u8, ty: Type, index: usiz
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_shared_tail(object: *mut u8, class: Type, element: Type) -> *mut u8 {
-    object.add(instance_layout(class).layout.size.next_multiple_of(element.alignment.into()) as usize)
+    object.add(tail_offset(&instance_layout(class).layout, &value_layout(element).layout) as usize)
 }

@@ -46,7 +46,7 @@ unsafe fn for_each_part(value: Value, visit: impl Fn(Part)) {
     };
     let ty = value.ty;
     match constructor(ty).form {
-        Form::Record => {
+        Form::Record | Form::Vector | Form::FixedArray => {
             value_layout(ty)
                 .fields
                 .iter()
