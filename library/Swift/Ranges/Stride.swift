@@ -32,78 +32,103 @@ extension FloatingPoint where Stride == Self {
     }
 }
 
-public struct StrideToIterator<Element: Strideable>: IteratorProtocol {
-    let _sequence: StrideTo<Element>
-    var _current: Element
-    var _index: Int
-    var _didOverflow: Bool
+/// A position in a stride.
+struct _Strider<Element: Strideable> {
+    let start: Element
+    let end: Element
+    let stride: Element.Stride
+    let includesEnd: Bool
+    /// For `Int` the number of elements, which makes the loop a counted one with no check for overflow.
+    let count: UInt
+    var current: Element
+    var index: UInt = 0
+    var didOverflow = false
 
     @inline(__always)
-    public mutating func next() -> Element? {
-        let element = _current
-        if _didOverflow { return nil }
-        guard _sequence._stride > 0 ? element < _sequence._end : element > _sequence._end else { return nil }
-        _index &+= 1
-        let step = element._step(_index, from: _sequence._start, by: _sequence._stride)
-        _current = step.value
-        _didOverflow = step.overflow
+    init(_ start: Element, _ end: Element, _ stride: Element.Stride, includesEnd: Bool) {
+        Builtin.trapIf(stride == 0, "Stride size must not be zero")
+        self.start = start
+        self.end = end
+        self.stride = stride
+        self.includesEnd = includesEnd
+        current = start
+        if Builtin.isSameType(Element.self, Int.self) {
+            count = _strideCount(Builtin.bitCast(start), Builtin.bitCast(end), Builtin.bitCast(stride), includesEnd)
+        } else {
+            count = 0
+        }
+    }
+
+    @inline(__always)
+    mutating func next() -> Element? {
+        let element = current
+        if Builtin.isSameType(Element.self, Int.self) {
+            guard index < count else { return nil }
+            index &+= 1
+            let following: Int = Builtin.add(Builtin.bitCast(element), Builtin.bitCast(stride))
+            current = Builtin.bitCast(following)
+        } else {
+            guard !didOverflow, (stride > 0 ? element < end : element > end) || (includesEnd && element == end) else { return nil }
+            index &+= 1
+            (current, didOverflow) = element._step(Builtin.convert(index), from: start, by: stride)
+        }
         return element
     }
+}
+
+/// A stride over all 2^64 values counts one too few, which no program lives to see.
+@inline(__always)
+private func _strideCount(_ start: Int, _ end: Int, _ stride: Int, _ includesEnd: Bool) -> UInt {
+    let low = stride > 0 ? start : end
+    let high = stride > 0 ? end : start
+    guard includesEnd ? low <= high : low < high else { return 0 }
+    let span: UInt = Builtin.convert(high &- low &- (includesEnd ? 0 : 1))
+    let steps = Builtin.divide(span, stride.magnitude)
+    return steps == UInt.max ? steps : steps &+ 1
+}
+
+public struct StrideToIterator<Element: Strideable>: IteratorProtocol {
+    var _strider: _Strider<Element>
+
+    @inline(__always)
+    public mutating func next() -> Element? { _strider.next() }
 }
 
 public struct StrideTo<Element: Strideable>: Sequence {
     public typealias Iterator = StrideToIterator<Element>
 
-    let _start: Element
-    let _end: Element
-    let _stride: Element.Stride
+    let _strider: _Strider<Element>
+
+    public var underestimatedCount: Int { Int(clamping: _strider.count) }
 
     @inline(__always)
-    public func makeIterator() -> StrideToIterator<Element> {
-        StrideToIterator<Element>(_sequence: self, _current: _start, _index: 0, _didOverflow: false)
-    }
+    public func makeIterator() -> StrideToIterator<Element> { StrideToIterator<Element>(_strider: _strider) }
+}
+
+@inline(__always)
+public func stride<T: Strideable>(from start: T, to end: T, by stride: T.Stride) -> StrideTo<T> {
+    StrideTo<T>(_strider: _Strider<T>(start, end, stride, includesEnd: false))
 }
 
 public struct StrideThroughIterator<Element: Strideable>: IteratorProtocol {
-    let _sequence: StrideThrough<Element>
-    var _current: Element
-    var _index: Int
-    var _didOverflow: Bool
+    var _strider: _Strider<Element>
 
     @inline(__always)
-    public mutating func next() -> Element? {
-        let element = _current
-        if _didOverflow { return nil }
-        guard _sequence._stride > 0 ? element <= _sequence._end : element >= _sequence._end else { return nil }
-        _index &+= 1
-        let step = element._step(_index, from: _sequence._start, by: _sequence._stride)
-        _current = step.value
-        _didOverflow = step.overflow
-        return element
-    }
+    public mutating func next() -> Element? { _strider.next() }
 }
 
 public struct StrideThrough<Element: Strideable>: Sequence {
     public typealias Iterator = StrideThroughIterator<Element>
 
-    let _start: Element
-    let _end: Element
-    let _stride: Element.Stride
+    let _strider: _Strider<Element>
+
+    public var underestimatedCount: Int { Int(clamping: _strider.count) }
 
     @inline(__always)
-    public func makeIterator() -> StrideThroughIterator<Element> {
-        StrideThroughIterator<Element>(_sequence: self, _current: _start, _index: 0, _didOverflow: false)
-    }
-}
-
-@inline(__always)
-public func stride<T: Strideable>(from start: T, to end: T, by stride: T.Stride) -> StrideTo<T> {
-    Builtin.trapIf(stride == 0, "Stride size must not be zero")
-    return StrideTo<T>(_start: start, _end: end, _stride: stride)
+    public func makeIterator() -> StrideThroughIterator<Element> { StrideThroughIterator<Element>(_strider: _strider) }
 }
 
 @inline(__always)
 public func stride<T: Strideable>(from start: T, through end: T, by stride: T.Stride) -> StrideThrough<T> {
-    Builtin.trapIf(stride == 0, "Stride size must not be zero")
-    return StrideThrough<T>(_start: start, _end: end, _stride: stride)
+    StrideThrough<T>(_strider: _Strider<T>(start, end, stride, includesEnd: true))
 }
