@@ -1,5 +1,7 @@
 //! Types and declarations as text.
 
+use apus_source::Name;
+
 use crate::{Convention, DeclId, DeclKind, Existential, FunctionType, Program, Reference, Type, TypeKind};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -138,7 +140,13 @@ impl dyn Program + '_ {
             Some(thrown) => format!(" throws({})", self.type_text(thrown, style)),
         };
         let asynchronous = if function.is_async { " async" } else { "" };
-        let convention = if function.is_c { "@convention(c) " } else { "" };
+        let convention = if function.is_c {
+            "@convention(c) "
+        } else if function.is_sendable {
+            "@Sendable "
+        } else {
+            ""
+        };
         format!(
             "{convention}({}){asynchronous}{throws} -> {}",
             join(params, ", "),
@@ -151,14 +159,20 @@ impl dyn Program + '_ {
         let protocols = existential.protocols.iter().map(|&protocol| self.nominal_text(protocol, &[], style));
         let mut text = join(superclass.into_iter().chain(protocols), " & ");
         if !existential.constraints.is_empty() {
-            let constraints = existential.constraints.iter().map(|(_, ty)| self.type_text(*ty, style));
-            text += &format!("<{}>", join(constraints, ", "));
+            let constraint = |(name, ty): &(Name, Type)| match style {
+                Style::Source => self.describe(*ty),
+                _ => format!("Self.{text}.{name} == {}", self.type_text(*ty, style)),
+            };
+            let constraints: Vec<String> = existential.constraints.iter().map(constraint).collect();
+            text += &format!("<{}>", constraints.join(", "));
         }
         match (text.is_empty(), existential.is_class_bound) {
             (true, false) => "Any".to_owned(),
             (true, true) if style == Style::Qualified => "Swift.AnyObject".to_owned(),
             (true, true) => "AnyObject".to_owned(),
-            (false, _) if style == Style::Source => format!("any {text}"),
+            (false, _) if style == Style::Source || !existential.constraints.is_empty() => {
+                format!("any {text}")
+            }
             (false, _) => text,
         }
     }

@@ -24,6 +24,11 @@ pub(super) struct Walked {
     types: Vec<Type>,
 }
 
+/// The values of an expansion are held as a tuple.
+pub(super) fn as_value_type(ty: Type) -> Type {
+    Type::unlabelled_tuple([ty])
+}
+
 impl Solver<'_, '_, '_> {
     pub(super) fn generate_expansion(&mut self, pattern: syntax::ExprId, span: Span) -> Node {
         if self.generation.walked.replace(Walked::default()).is_some() {

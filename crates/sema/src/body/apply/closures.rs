@@ -8,6 +8,7 @@ use apus_types::tree::{
 use apus_types::{Convention, FunctionParam, FunctionType, Type, TypeKind};
 
 use crate::body::generate::{ClosureBody, ClosureNode};
+use crate::body::packs::as_value_type;
 use crate::body::results::Destination;
 use crate::body::solver::Solver;
 
@@ -96,6 +97,6 @@ impl Solver<'_, '_, '_> {
     fn adopt(&mut self, local: LocalId, ty: Type, kind: LocalKind) {
         let owner = self.body.function().closure;
         let local = &mut self.body.tree.locals[local];
-        (local.ty, local.kind, local.owner) = (ty, kind, owner);
+        (local.ty, local.kind, local.owner) = (as_value_type(ty), kind, owner);
     }
 }

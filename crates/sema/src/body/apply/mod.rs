@@ -6,8 +6,8 @@ mod key_paths;
 mod uses;
 
 use apus_syntax::TryKind;
-use apus_types::tree::{CastKind, ExprId, ExprKind, LocalKind, Stmt, StmtKind};
-use apus_types::{Type, TypeKind};
+use apus_types::Type;
+use apus_types::tree::{Argument, CastKind, ExprId, ExprKind, LocalKind, Stmt, StmtKind};
 
 use super::generate::{Node, NodeKind};
 use super::mutability::Change;
@@ -84,7 +84,12 @@ impl Solver<'_, '_, '_> {
                 then: self.build(&parts[1]),
                 otherwise: self.build(&parts[2]),
             },
-            NodeKind::Cast { value, target, kind } => return self.build_cast(value, *target, *kind, ty),
+            NodeKind::Cast { value, target, dynamic_self: None, kind } => {
+                ExprKind::Cast { value: self.build(value), target: self.solved_type(*target), kind: *kind }
+            }
+            NodeKind::Cast { value, target, dynamic_self: Some(wanted), kind } => {
+                self.cast_to_self(value, *target, wanted, *kind)
+            }
             NodeKind::Try(kind, operand) => {
                 let is_handled = *kind != TryKind::Plain;
                 self.body.begin_try(is_handled);
@@ -128,12 +133,12 @@ impl Solver<'_, '_, '_> {
         self.body.coerce(value, ty)
     }
 
-    fn build_cast(&mut self, value: &Node, target: Type, kind: CastKind, ty: Type) -> ExprId {
-        let (span, target) = (value.span, self.solved_type(target));
-        let value = self.build(value);
-        if matches!(target.kind(), TypeKind::Error) {
-            return self.body.invalid(span);
-        }
-        self.body.expr(ExprKind::Cast { value, target, kind }, ty, span)
+    /// Casts to the class, and then checks against the dynamic type `wanted`.
+    fn cast_to_self(&mut self, value: &Node, class: Type, wanted: &Node, kind: CastKind) -> ExprKind {
+        let (span, optional) = (value.span, self.program.optional(class));
+        let cast = ExprKind::Cast { value: self.build(value), target: class, kind: CastKind::Conditional };
+        let arguments = [self.body.expr(cast, optional, span), self.build(wanted)].map(Argument::Value);
+        let value = self.body.call_library("_castToDynamicSelf", &[class], arguments.into(), span);
+        ExprKind::Cast { value, target: class, kind }
     }
 }

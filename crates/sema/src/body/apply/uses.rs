@@ -9,6 +9,7 @@ use crate::BodySyntax;
 use crate::body::calls::{Usage, opened_type};
 use crate::body::generate::{Node, NodeKind};
 use crate::body::mutability::Change;
+use crate::body::packs::as_value_type;
 use crate::body::solver::{Choice, Matched, SiteId, Solver, Target, expansion_parts};
 
 impl Solver<'_, '_, '_> {
@@ -63,7 +64,9 @@ impl Solver<'_, '_, '_> {
             (Target::Decl(decl), _) => {
                 let receiver = self.receiver_of(site, &choice, decl, base, span);
                 let usage = Usage { is_super, ..Usage::new(decl, generic_args, receiver, span) };
-                self.build_declaration(usage, &choice, args, ty)
+                // `#line` and `#column` as defaults are those of the opening parenthesis.
+                let name = self.site(site).span;
+                self.build_declaration(usage, &choice, args, ty, Span { start: name.end, ..name })
             }
             (_, None) => self.body.invalid(span),
         };
@@ -97,14 +100,21 @@ impl Solver<'_, '_, '_> {
         written.or_else(|| Some(self.body.expr(ExprKind::Metatype, owner?.metatype(), span)))
     }
 
-    fn build_declaration(&mut self, mut usage: Usage, choice: &Choice, args: &[Node], ty: Type) -> ExprId {
+    fn build_declaration(
+        &mut self,
+        mut usage: Usage,
+        choice: &Choice,
+        args: &[Node],
+        ty: Type,
+        call: Span,
+    ) -> ExprId {
         let is_value = matches!(
             self.program.decl(usage.decl).kind,
             DeclKind::Variable(_) | DeclKind::EnumCase { has_payload: false, .. }
         );
         if choice.matched.is_some() {
             let params = self.body.parameter_types(&usage);
-            usage.arguments = self.build_arguments(Some(usage.decl), &params, choice, args, usage.span);
+            usage.arguments = self.build_arguments(Some(usage.decl), &params, choice, args, call);
         } else if !is_value {
             return self.body.function_value(usage, ty);
         }
@@ -206,9 +216,7 @@ impl Solver<'_, '_, '_> {
                 }
                 Matched::One(position) => self.build_argument(&args[*position], param),
                 Matched::Variadic(positions) if self.takes_pack(callee, index, param) => {
-                    let ty =
-                        expansion_parts(param.ty).map_or(param.ty, |_| Type::unlabelled_tuple([param.ty]));
-                    Argument::Value(self.build_list(&args[positions.clone()], ty, span))
+                    Argument::Value(self.build_list(&args[positions.clone()], as_value_type(param.ty), span))
                 }
                 Matched::Variadic(positions) => {
                     let element = self.argument_type(param);

@@ -9,6 +9,7 @@ use apus_types::tree::{LocalId, LocalKind};
 use apus_types::{FunctionParam, Reference, Type};
 
 use super::{ClosureBody, ClosureNode, Node, NodeKind};
+use crate::body::packs::as_value_type;
 use crate::body::scope::Binding;
 use crate::body::solver::{Blame, ClosureParam, ClosureShape, DeferredBody, Origin, Relation, Role, Solver};
 use crate::body::{effects, results, without_dynamic_self};
@@ -104,7 +105,7 @@ impl Solver<'_, '_, '_> {
             ));
         }
         let declare = |(name, span, param): (Name, Span, ClosureParam)| {
-            let local = self.body.new_local(name, param.passing.ty, LocalKind::Var, span);
+            let local = self.body.new_local(name, as_value_type(param.passing.ty), LocalKind::Var, span);
             self.body.bring_into_scope(local, false);
             // `{ $value in ... }` is given the projection, and also names what that wraps.
             if let Some(wrapped) = name.strip_prefix('$').filter(|rest| rest.parse::<u32>().is_err()) {

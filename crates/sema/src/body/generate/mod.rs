@@ -316,13 +316,22 @@ impl<'c> Solver<'_, 'c, '_> {
         span: Span,
     ) -> Node {
         let target = self.written_type(written);
+        let is_self = matches!(&self.syntax()[written].kind, syntax::TypeExprKind::Named { name, .. } if name.name == "Self");
+        let dynamic_self = is_self
+            .then(|| self.generate_self_type(span))
+            .filter(|node| node.named_type().is_none())
+            .map(Box::new);
         let (kind, ty) = match kind {
             CastKind::Coerce => return self.generate_as(operand, target, Role::Value),
             CastKind::Conditional => (tree::CastKind::Conditional, self.program.optional(target)),
             CastKind::Forced => (tree::CastKind::Forced, target),
             CastKind::Is => (tree::CastKind::Is, self.program.bool_type()),
         };
-        Node { kind: NodeKind::Cast { value: Box::new(self.generate(operand)), target, kind }, ty, span }
+        Node {
+            kind: NodeKind::Cast { value: Box::new(self.generate(operand)), target, dynamic_self, kind },
+            ty,
+            span,
+        }
     }
 
     fn generate_chain(&mut self, span: Span, generate: impl FnOnce(&mut Self) -> Node) -> Node {

@@ -44,7 +44,11 @@ impl<'c> Solver<'_, 'c, '_> {
             ExprKind::Member { base, name } => {
                 let is_self =
                     matches!(&self.syntax()[*base].kind, ExprKind::Name(base) if base.name == "self");
+                let is_parenthesized = matches!(self.syntax()[*base].kind, ExprKind::Paren(_));
                 let base = self.generate_part(*base);
+                if let Some(ty) = base.named_type().filter(|_| is_parenthesized && name.name == "Type") {
+                    return Node::of_type(ty.metatype(), span);
+                }
                 match call {
                     Some(call)
                         if name.name == "init"
@@ -150,7 +154,7 @@ impl<'c> Solver<'_, 'c, '_> {
     }
 
     /// In a class, `Self` is the dynamic type of `self`.
-    fn generate_self_type(&mut self, span: Span) -> Node {
+    pub(super) fn generate_self_type(&mut self, span: Span) -> Node {
         let Some(context) = self.checker.type_context(self.scope) else {
             return self.reject(span, "'Self' is only for use inside a type");
         };
@@ -189,7 +193,14 @@ impl<'c> Solver<'_, 'c, '_> {
                 None => self.unknown_name(name, span),
             };
         };
-        if let Some(&decl) = innermost.decls.iter().find(|&&decl| self.program.decl(decl).is_type()) {
+        // C gives a struct and a function one name, as with `stat`, and a call may then mean either.
+        let is_function = |&decl: &DeclId| matches!(self.program.decl(decl).kind, DeclKind::Function);
+        let may_be_function = reference.call.is_some()
+            && innermost.member_of.is_none()
+            && innermost.decls.iter().any(is_function);
+        if let Some(&decl) =
+            innermost.decls.iter().find(|&&decl| self.program.decl(decl).is_type() && !may_be_function)
+        {
             return self.generate_type_name(decl, None, reference);
         }
         let mut receiver = self.receiver(span);

@@ -61,9 +61,11 @@ pub(crate) enum NodeKind {
     /// The target, then the value.
     Assign(Box<[Node; 2]>),
     Ternary(Box<[Node; 3]>),
+    /// A cast to `Self` in a class also has that metatype.
     Cast {
         value: Box<Node>,
         target: Type,
+        dynamic_self: Option<Box<Node>>,
         kind: CastKind,
     },
     Try(TryKind, Box<Node>),

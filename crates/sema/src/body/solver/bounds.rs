@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use apus_types::{DeclId, TupleElement, Type, TypeKind, Types};
 
-use super::relations::same_form;
-use super::{Constraint, Literal, Origin, Outcome, Relation, Solver};
+use super::relations::{children, same_form};
+use super::{Constraint, Literal, Origin, Outcome, Relation, Role, Solver};
 
 #[derive(Default)]
 pub(super) struct Bounds {
@@ -23,6 +23,8 @@ pub(super) struct Bounds {
     pub is_produced: bool,
     /// A body or a context that is not yet known will say more about it.
     awaits_more: bool,
+    /// It is the element type of a collection literal.
+    is_element: bool,
     /// A member lookup or a body waits for it.
     pub is_awaited: bool,
     /// It is an argument of a site that is still to be chosen.
@@ -57,7 +59,10 @@ impl Solver<'_, '_, '_> {
                             update(right, &|bounds| bounds.sources.push(source));
                         }
                         (Some(_), None) => update(left, &|bounds| push_new(&mut bounds.upper, right)),
-                        _ => update(right, &|bounds| push_new(&mut bounds.lower, left)),
+                        _ => update(right, &|bounds| {
+                            push_new(&mut bounds.lower, left);
+                            bounds.is_element |= constraint.blame.role == Role::Element;
+                        }),
                     }
                 }
                 Relation::Conforms(protocol) => update(left, &|bounds| bounds.protocols.push(protocol)),
@@ -166,6 +171,13 @@ impl Solver<'_, '_, '_> {
             join = self.program.optional(join);
         }
         let mut types: Types = [join].into_iter().collect();
+        // The elements of a literal keep their labels only if all have them, or a use needs them.
+        let is_unlabelled = |ty: &Type| {
+            ty.as_tuple().is_some_and(|tuple| tuple.iter().all(|element| element.label.is_none()))
+        };
+        if bounds.is_element && bounds.lower.iter().any(is_unlabelled) && join.as_tuple().is_some() {
+            types.insert(0, Type::unlabelled_tuple(children(join)));
+        }
         if !is_complete {
             types.extend((!is_optional).then(|| self.program.optional(join)));
             types.extend(self.class_ancestors(join).into_iter().skip(1));

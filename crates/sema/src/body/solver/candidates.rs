@@ -3,7 +3,7 @@
 use apus_source::Name;
 use apus_types::{DeclId, DeclKind, Type, TypeKind};
 
-use super::{Candidate, Outcome, Penalty, Problem, Site, SiteKind, Solver, Target};
+use super::{Candidate, Matched, Outcome, Penalty, Problem, Site, SiteKind, Solver, Target};
 
 impl Solver<'_, '_, '_> {
     /// Never empty. The site is not an operator.
@@ -86,8 +86,27 @@ impl Solver<'_, '_, '_> {
                 });
             }
         }
+        for candidate in
+            candidates.iter_mut().filter(|candidate| self.scan_directions_differ(site, candidate))
+        {
+            unwrapped.push(Candidate { scans_backward: true, ..*candidate });
+            candidate.penalty.charge(Penalty::ForwardScan);
+        }
         candidates.append(&mut unwrapped);
         candidates
+    }
+
+    fn scan_directions_differ(&self, site: &Site, candidate: &Candidate) -> bool {
+        let has_one_trailing = site.arguments().iter().filter(|arg| arg.is_trailing).count() == 1;
+        let Some(params @ [.., last]) = self.parameters(candidate).filter(|_| has_one_trailing) else {
+            return false;
+        };
+        last.has_default
+            && self.takes_closure(last)
+            && !self.checker.is_swift6()
+            && self
+                .match_labels(site, params, candidate)
+                .is_ok_and(|matched| matches!(matched.last(), Some(Matched::Default)))
     }
 
     fn explicit_members(&mut self, site: &Site, base: Type) -> Vec<Candidate> {

@@ -46,7 +46,21 @@ impl Solver<'_, '_, '_> {
         }
     }
 
-    pub(super) fn match_labels(&self, site: &Site, params: &[Parameter]) -> Outcome<Vec<Matched>> {
+    pub(super) fn match_labels(
+        &self,
+        site: &Site,
+        params: &[Parameter],
+        candidate: &Candidate,
+    ) -> Outcome<Vec<Matched>> {
+        if candidate.scans_backward {
+            let closure = site.arguments().len() - 1;
+            let listed = Site { args: Some(site.arguments()[..closure].into()), ..site.clone() };
+            return Ok([
+                self.match_labelled(&listed, &params[..params.len() - 1])?,
+                vec![Matched::One(closure)],
+            ]
+            .concat());
+        }
         if site.is_operator() || site.labels.is_some() {
             let passing: Vec<FunctionParam> = params.iter().map(|param| param.passing).collect();
             return self.match_labelled(site, &unlabelled(&passing));
@@ -54,14 +68,14 @@ impl Solver<'_, '_, '_> {
         self.match_labelled(site, params)
     }
 
+    pub(super) fn takes_closure(&self, param: &Parameter) -> bool {
+        let ty =
+            if param.passing.is_variadic { self.argument_type(&param.passing) } else { param.passing.ty };
+        !param.passing.is_autoclosure && self.program.wrapped_type(ty).unwrap_or(ty).as_function().is_some()
+    }
+
     fn match_labelled(&self, site: &Site, params: &[Parameter]) -> Outcome<Vec<Matched>> {
-        let takes_closure = |param: &Parameter| {
-            let ty =
-                if param.passing.is_variadic { self.argument_type(&param.passing) } else { param.passing.ty };
-            !param.passing.is_autoclosure
-                && self.program.wrapped_type(ty).unwrap_or(ty).as_function().is_some()
-        };
-        match_arguments(params, site.arguments(), takes_closure)
+        match_arguments(params, site.arguments(), |param| self.takes_closure(param))
             .map_err(|mistake| self.fail(site.blame(), Problem::Labels(mistake)))
     }
 
@@ -164,7 +178,7 @@ impl Solver<'_, '_, '_> {
         let is_called = site.args.is_some() && self.parameters(&choice.candidate).is_some();
         if is_called {
             let params = &program.callable(decl).params;
-            let matched = self.match_labels(site, params)?;
+            let matched = self.match_labels(site, params, &choice.candidate)?;
             for (parameter, position) in self.openable_arguments(decl, &matched) {
                 self.open_argument(decl, parameter, position, site.arguments()[position].ty, &mut opening);
             }
@@ -288,20 +302,7 @@ impl Solver<'_, '_, '_> {
     fn pass_arguments(&mut self, site: &Site, params: &[FunctionParam], matched: &[Matched]) -> Outcome {
         for (param, matched) in params.iter().zip(matched) {
             if is_pack(param) {
-                let given =
-                    Type::unlabelled_tuple(site.arguments()[matched.positions()].iter().map(|arg| arg.ty));
-                let own = self.fresh_like(
-                    &site.arguments()[matched.positions()].iter().map(|arg| arg.ty).collect::<Types>(),
-                    site.blame(),
-                );
-                let expected = param.ty.as_tuple().map_or(param.ty, |list| list[0].ty);
-                let shaped = Type::new(TypeKind::Pack(own.clone()));
-                self.unify(
-                    Type::new(TypeKind::Pack([expected].into_iter().collect())),
-                    shaped,
-                    site.blame(),
-                )?;
-                self.convert(given, Type::unlabelled_tuple(own), Blame::new(site.span, Role::Argument))?;
+                self.pass_pack(&site.arguments()[matched.positions()], param.ty, site.blame())?;
                 continue;
             }
             let expected = self.argument_type(param);

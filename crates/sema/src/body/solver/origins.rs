@@ -7,7 +7,9 @@ use apus_syntax as syntax;
 use apus_types::tree::LocalId;
 use apus_types::{FunctionParam, FunctionType, Type, TypeKind, Types};
 
-use super::{Blame, Outcome, Penalty, Problem, Relation, Role, SiteId, Solver, Target, expansion_parts};
+use super::{
+    Blame, Constraint, Outcome, Penalty, Problem, Relation, Role, SiteId, Solver, Target, expansion_parts,
+};
 use crate::body::results::Inferred;
 use crate::body::scope::Locals;
 
@@ -335,6 +337,13 @@ impl Solver<'_, '_, '_> {
         let template = self.resolve(result);
         let builder = deferred.builder.map(|builder| self.resolve(builder));
         let found = self.body.infer_results(&deferred, &inputs, builder, template);
+        // Where `Any` is wanted, each result is erased on its own.
+        let is_erased = |it: &Constraint| {
+            it.relation == Relation::Convert && it.right == Type::any() && self.head(it.left) == template
+        };
+        if found.len() > 1 && self.unbound(template).is_some() && self.pending.iter().any(is_erased) {
+            return self.unify(result, Type::any(), blame);
+        }
         for inferred in found.iter() {
             let ty = match inferred {
                 Inferred::Type(ty) => *ty,

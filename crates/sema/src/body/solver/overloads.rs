@@ -87,7 +87,7 @@ impl Solver<'_, '_, '_> {
         }
         let (Some(decl), Some(params)) = (candidate.decl(), self.parameters(candidate)) else { return false };
         let openable = self
-            .match_labels(site, params)
+            .match_labels(site, params, candidate)
             .map(|matched| self.openable_arguments(decl, &matched))
             .unwrap_or_default();
         openable
@@ -136,9 +136,10 @@ impl Solver<'_, '_, '_> {
         let mut label_failure = None;
         let mut candidates = all.clone();
         candidates.retain(|candidate| match self.parameters(candidate).filter(|_| site.args.is_some()) {
-            Some(params) => {
-                self.match_labels(&site, params).map_err(|failure| label_failure = Some(failure)).is_ok()
-            }
+            Some(params) => self
+                .match_labels(&site, params, candidate)
+                .map_err(|failure| label_failure = Some(failure))
+                .is_ok(),
             None => true,
         });
         match (&candidates[..], label_failure) {

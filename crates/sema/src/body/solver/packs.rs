@@ -11,7 +11,7 @@ use apus_types::{FunctionParam, FunctionType, Requirement, TupleElement, Type, T
 
 use super::opening::Opening;
 use super::relations::children;
-use super::{Blame, Outcome, Problem, Relation, Solver};
+use super::{Arg, Blame, Outcome, Problem, Relation, Role, Solver};
 
 /// Something that holds at each position of some packs.
 pub(super) struct Repetition {
@@ -161,6 +161,21 @@ impl Solver<'_, '_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Passes arguments to a parameter `repeat T`, given as that expansion or as a tuple of it.
+    pub(super) fn pass_pack(&mut self, args: &[Arg], parameter: Type, blame: Blame) -> Outcome {
+        let given: Types = args.iter().map(|arg| arg.ty).collect();
+        let taken = self.fresh_like(&given, blame);
+        let list = parameter.as_tuple().map_or(parameter, |only| only[0].ty);
+        self.unify(
+            Type::new(TypeKind::Pack(Types::from_elem(list, 1))),
+            Type::new(TypeKind::Pack(taken.clone())),
+            blame,
+        )?;
+        args.iter()
+            .zip(taken)
+            .try_for_each(|(arg, taken)| self.convert(arg.ty, taken, Blame::new(arg.span, Role::Argument)))
     }
 
     /// Unknowns in the shape of `types`: an expansion stays an expansion of the same length.

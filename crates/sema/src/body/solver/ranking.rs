@@ -119,7 +119,7 @@ impl Solver<'_, '_, '_> {
         }
         let params = self.parameters(candidate)?;
         let matched = match site.args {
-            Some(_) => self.match_labels(site, params).ok()?,
+            Some(_) => self.match_labels(site, params, candidate).ok()?,
             None => (0..params.len()).map(Matched::One).collect(),
         };
         Some(

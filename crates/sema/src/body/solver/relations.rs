@@ -3,6 +3,7 @@
 use apus_types::{DeclId, DeclKind, Existential, FunctionType, TupleElement, Type, TypeKind, Types};
 
 use super::opening::Opening;
+use super::packs::has_list_variable;
 use super::{Blame, Change, Literal, Origin, Outcome, Penalty, Problem, Relation, Solver};
 
 /// The library's generic types that convert when their arguments do.
@@ -69,6 +70,13 @@ impl Solver<'_, '_, '_> {
     }
 
     pub(super) fn convert(&mut self, from: Type, to: Type, blame: Blame) -> Outcome {
+        // A list of unknown length may be a tuple or a single value, so what else it converts to says nothing of it.
+        if has_list_variable(self.head(from))
+            && has_list_variable(self.resolve(from))
+            && self.is_container(self.head(to))
+        {
+            return self.postpone(Relation::Convert, from, to, blame);
+        }
         let (from, to) = self.aligned(from, to, blame)?;
         if from == to || from.has_error() || to.has_error() {
             return Ok(());
@@ -125,6 +133,10 @@ impl Solver<'_, '_, '_> {
             }
             _ => !ty.is_void() && !ty.is_abstract(),
         }
+    }
+
+    fn is_container(&self, ty: Type) -> bool {
+        ty.as_existential().is_some() || self.program.wrapped_type(ty).is_some()
     }
 
     fn is_any_hashable(&self, ty: Type) -> bool {

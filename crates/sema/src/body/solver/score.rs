@@ -7,6 +7,8 @@ use std::ops::{Add, Sub};
 pub(crate) enum Penalty {
     /// Cannot be written, where it must be: it is chosen only to report that.
     ReadOnly,
+    /// A trailing closure goes to an earlier parameter than the last one that could take it.
+    ForwardScan,
     /// Found in an outer scope, past a member of the same name.
     Shadowed,
     Disfavored,

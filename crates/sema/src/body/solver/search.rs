@@ -4,6 +4,7 @@
 //! to the same remaining problem share its solution. Decisions are taken in the order of [`Solver::next_step`],
 //! from those that lose no solution to plain guesses.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use apus_types::{Type, TypeKind, Types};
@@ -290,7 +291,13 @@ impl Solver<'_, '_, '_> {
         let is_open = |variable: u32| {
             !all[&variable].is_produced && !matches!(self.origin_of(variable), Origin::ImplicitMember)
         };
-        let mut variable = *all.keys().find(|&&variable| {
+        // The outermost expression first, since its type may decide those inside it.
+        let mut outside_in: Vec<u32> = all.keys().copied().collect();
+        outside_in.sort_by_key(|&variable| {
+            let span = self.variables[variable as usize].span;
+            (span.start, Reverse(span.end))
+        });
+        let mut variable = *outside_in.iter().find(|&&variable| {
             let origins = if is_open(variable) { self.origins_into(variable, all) } else { Vec::new() };
             !origins.is_empty() && is_wanted(&all[&variable], &origins)
         })?;

@@ -69,6 +69,8 @@ pub(crate) struct Candidate {
     pub base: Option<Type>,
     /// Uses an implicitly unwrapped optional as what it wraps.
     pub unwraps: bool,
+    /// Gives the trailing closure to the last parameter, as Swift 5 prefers to where that fits too.
+    pub scans_backward: bool,
     pub penalty: Score,
 }
 
@@ -92,7 +94,7 @@ pub(crate) enum Target {
 
 impl Candidate {
     pub(crate) fn new(target: Target, base: Option<Type>) -> Candidate {
-        Candidate { target, base, unwraps: false, penalty: Score::default() }
+        Candidate { target, base, unwraps: false, scans_backward: false, penalty: Score::default() }
     }
 
     pub(crate) fn decl(&self) -> Option<DeclId> {
