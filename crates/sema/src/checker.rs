@@ -236,9 +236,11 @@ impl Program for Checker<'_> {
                 return Some(body);
             }
             let mut body = crate::body::check_body(self, owner)?;
-            if let BodyOwner::Decl(decl) = owner {
-                self.initialize_wrapped_properties(decl, &mut body);
-            }
+            match owner {
+BodyOwner::Decl(decl) => self.initialize_wrapped_properties(decl, &mut body),
+BodyOwner::Main => self.register_tests(&mut body),
+BodyOwner::InitialValue(_) | BodyOwner::DefaultArgument(..) => {}
+}
             Some(body)
         };
         self.bodies.get_or_compute(owner, compute)?.as_ref()

@@ -114,14 +114,19 @@ impl Checker<'_> {
     /// A declaration that no item stands for, with the place and access of `owner`.
     pub(crate) fn new_implicit(&self, owner: DeclId, name: Name, kind: DeclKind) -> Decl {
         let around = self.decl(owner);
+        Decl { access: around.access, ..self.new_hidden(self.scope_of(owner), name, around.span, kind) }
+    }
+
+    /// An internal declaration that no item stands for.
+    pub(crate) fn new_hidden(&self, scope: Scope, name: Name, span: Span, kind: DeclKind) -> Decl {
         Decl {
             name,
             labels: Vec::new(),
             kind,
-            parent: Some(owner),
-            module: around.module,
-            span: around.span,
-            access: around.access,
+            parent: scope.decl,
+            module: self.scope_module(scope),
+            span,
+            access: Access::Internal,
             is_static: false,
             is_final: false,
             is_local: false,

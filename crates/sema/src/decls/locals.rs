@@ -2,7 +2,7 @@
 
 use apus_source::{FileId, Name, Span};
 use apus_syntax::{ItemId, ItemKind, PatternId, TypeExprId};
-use apus_types::{Access, Attributes, Decl, DeclId, DeclKind, Program, Reference, Storage, Type};
+use apus_types::{Access,  Decl, DeclId, DeclKind, Program, Reference, Storage, Type};
 
 use super::members::declares_type;
 use super::{Origin, Site};
@@ -56,7 +56,7 @@ impl Checker<'_> {
         *known.get(key).unwrap_or_else(|| {
             let span = self.tree(scope.file)[annotation].span;
             let hidden = self.hidden_variable(scope, Name::from(self.sources().text(span)), span, true);
-            let decl = Decl { parent: scope.decl, is_local: true, ..hidden };
+            let decl = Decl { is_local: true, ..hidden };
             let variable = self.add_decl(decl, Origin::Annotation(annotation), scope);
             self.set_value_type(variable, self.resolve_complete_type(self.scope_of(variable), annotation));
             known.set(key, variable)
@@ -77,19 +77,7 @@ impl Checker<'_> {
             reference: Reference::Strong,
             accessors: Vec::new(),
         };
-        Decl {
-            name,
-            labels: Vec::new(),
-            kind: DeclKind::Variable(storage),
-            parent: None,
-            module: self.scope_module(scope),
-            span,
-            access: Access::Internal,
-            is_static: false,
-            is_final: false,
-            is_local: false,
-            attributes: Attributes::default(),
-        }
+        self.new_hidden(scope, name, span, DeclKind::Variable(storage))
     }
 
     /// Has no effect if the type is known already.

@@ -41,7 +41,10 @@ impl Checker<'_> {
                 self.declarations.standard_module = Some(id);
             }
             let mut top_level = Members::default();
-            for tree in source.files {
+            for mut tree in source.files {
+if !source.is_library && tree.imports().any(|import| import.name == "Testing") {
+    crate::synthesis::expand_expectations(&mut tree, self.sources());
+}
                 let file = tree.file;
                 self.add_file(tree, id, file);
                 let site = Site::at(Scope::of_file(file));

@@ -1,7 +1,8 @@
 //! The type that a declaration's name stands for.
 
+use apus_source::{Name, Span};
 use apus_syntax::{ItemKind, TypeExprKind};
-use apus_types::{DeclId, DeclKind, Environment, Program, Type, TypeKind, Types};
+use apus_types::{Decl, DeclId, DeclKind, Environment, Program, Type, TypeKind, Types};
 
 use crate::decls::Origin;
 use crate::generics::{element_of, protocol_self};
@@ -160,11 +161,10 @@ impl Checker<'_> {
         })
     }
 
-    /// A local alias for a type in the signature of `context`.
-    pub(crate) fn declare_alias(&self, context: DeclId, name: apus_source::Name, ty: Type) -> DeclId {
-        let decl =
-            apus_types::Decl { is_local: true, ..self.new_implicit(context, name, DeclKind::TypeAlias) };
-        let alias = self.add_decl(decl, Origin::Implicit, self.scope_of(context));
+    /// A local alias for a type in the signature of the scope.
+    pub(crate) fn declare_alias(&self, scope: Scope, name: Name, ty: Type) -> DeclId {
+        let decl = Decl { is_local: true, ..self.new_hidden(scope, name, Span::NONE, DeclKind::TypeAlias) };
+        let alias = self.add_decl(decl, Origin::Implicit, scope);
         self.resolved.aliases.set(alias, ty);
         alias
     }

@@ -2,7 +2,9 @@
 
 mod codable;
 mod derived;
+mod expectations;
 mod raw_values;
+mod test_discovery;
 mod tuple_variables;
 mod wrapped_initialization;
 mod wrappers;
@@ -12,6 +14,7 @@ use apus_syntax::{Configuration, ItemId, ItemKind, fold_operators, parse};
 use apus_types::{DeclId, Program, Type};
 
 pub(crate) use self::derived::Obstacle;
+pub(crate) use self::expectations::expand_expectations;
 use self::wrappers::{Role, Wrapped};
 use crate::decls::Site;
 use crate::memo::MemoTable;
@@ -67,9 +70,12 @@ impl Checker<'_> {
 
     /// Declares the members in `text` inside `context`, at the place in the source of `blamed`.
     fn synthesize_members(&self, context: DeclId, blamed: Span, draft: impl Into<Draft>) -> Vec<DeclId> {
-        let Draft { text, types } = draft.into();
-        let scope = self.scope_of(context);
-        let subject = self.decl(self.context_nominal(context).unwrap_or(context)).name;
+        self.synthesize_at(self.scope_of(context), blamed, draft.into())
+}
+
+fn synthesize_at(&self, scope: Scope, blamed: Span, Draft { text, types }: Draft) -> Vec<DeclId> {
+let owner = scope.decl.and_then(|context| self.context_nominal(context));
+let subject = owner.map_or(self.module(self.scope_module(scope)).name, |owner| self.decl(owner).name);
         let file =
             self.add_synthesized_file(scope, subject, blamed, format!("struct Synthesized {{\n{text}\n}}\n"));
         let tree = self.tree(file);
@@ -83,7 +89,7 @@ impl Checker<'_> {
             types
                 .into_iter()
                 .enumerate()
-                .map(|(index, ty)| self.declare_alias(context, type_name(index), ty))
+                .map(|(index, ty)| self.declare_alias(scope, type_name(index), ty))
                 .collect(),
         );
         let site = Site { span: Some(blamed), ..Site::at(scope) };
