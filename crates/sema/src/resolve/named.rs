@@ -79,9 +79,10 @@ impl Checker<'_> {
         self.member_decl_type(decl, base.or_else(|| self.implicit_base(scope, decl)), &own, scope.decl)
     }
 
-    /// Whether the scope is in the type or in one of its extensions.
+    /// Whether the scope is in the type, in one of its extensions, or in an extension of a type nested in it.
     fn is_inside(&self, scope: Scope, nominal: DeclId) -> bool {
-        self.type_contexts(scope).any(|context| self.context_nominal(context) == Some(nominal))
+        let around = |context| std::iter::successors(self.context_nominal(context), |&it| self.program().owner(it));
+self.type_contexts(scope).flat_map(around).any(|it| it == nominal)
     }
 
     /// The enclosing type through which a bare name reaches the member type `decl`.
