@@ -19,8 +19,8 @@ use std::mem::offset_of;
 
 use apus_layout::object::{Header, HeapType, PLAIN_TYPE, TYPE_NUMBER_LIMIT};
 use apus_lir::{
-    Builder, Contents, Data, DataId, Function, FunctionId, Inline, Module, Region, Signature, Type, Value,
-    Values,
+    Access, Builder, Contents, Data, DataId, Function, FunctionId, Inline, Module, Region, Signature, Type,
+    Value, Values,
 };
 use rustc_hash::FxHashMap;
 
@@ -48,6 +48,7 @@ pub struct Runtime {
     heap_types: Vec<(FunctionId, Option<DataId>)>,
     heap_type_table: DataId,
     empty_storage: DataId,
+    roots: Vec<DataId>,
 }
 
 impl Runtime {
@@ -63,6 +64,7 @@ impl Runtime {
         Runtime {
             functions: FxHashMap::default(),
             heap_types,
+            roots: Vec::new(),
             heap_type_table: module.declare_data(Data::constant("heap types", 16, Contents::default())),
             empty_storage: module.declare_data(Data::variable("empty storage", 16, empty)),
         }
@@ -106,6 +108,12 @@ impl Runtime {
         (number < TYPE_NUMBER_LIMIT).then_some(number)
     }
 
+    /// Keeps a variable that holds references in the executable, where the leak check looks for them. The back
+    /// end would drop one that is never read.
+    pub fn add_root(&mut self, variable: DataId) {
+        self.roots.push(variable);
+    }
+
     /// The immortal, zeroed object that empty collections share. Retain it to get an owned reference.
     pub fn empty_storage(&self) -> DataId {
         self.empty_storage
@@ -135,6 +143,10 @@ impl Runtime {
         // Inlined into a function without locations, the program would lose its own.
         module[program].attributes.inline = Inline::Never;
         b.call(module, program, &[]);
+        for &root in &self.roots {
+            let address = b.address_of(root);
+            b.load(Type::I8, address, 0, Access { volatile: true, ..Access::ANY });
+        }
         self.call(module, &mut b, Entry::Finish, &[]);
         let success = b.zero(Type::I32);
         b.ret(&[success]);

@@ -128,6 +128,8 @@ pub struct Access {
     pub alignment: Option<u32>,
     /// Loads only: the memory never changes while the program runs.
     pub invariant: bool,
+    /// Loads only: the load stays even if its result is unused, and so does everything stored in that object.
+    pub volatile: bool,
     /// Loads of pointers only.
     pub non_null: bool,
     /// Loads of integers only: the value lies in `start..end`, which may wrap around.
@@ -135,8 +137,14 @@ pub struct Access {
 }
 
 impl Access {
-    pub const ANY: Access =
-        Access { region: Region::Unknown, alignment: None, invariant: false, non_null: false, range: None };
+    pub const ANY: Access = Access {
+        region: Region::Unknown,
+        alignment: None,
+        invariant: false,
+        volatile: false,
+        non_null: false,
+        range: None,
+    };
     pub const INVARIANT: Access = Access { invariant: true, ..Access::ANY };
 
     pub const fn region(region: Region) -> Self {

@@ -34,6 +34,9 @@ impl Context<'_> {
         let name = self.global_name(decl);
         let data =
             self.lir.declare_data(Data::variable(&name, layout.alignment, Contents::zeroed(layout.stride())));
+        if !self.repr(source.ty).is_trivial() {
+            self.runtime.add_root(data);
+        }
         let mut global = Global { data, flag: None };
         self.globals.insert(decl, global);
         if let Some(initializer) = source.initializer {

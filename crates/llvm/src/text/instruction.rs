@@ -183,12 +183,13 @@ impl BodyWriter<'_, '_> {
 
     fn load(&mut self, result: Value, address: Value, access: Access) -> fmt::Result {
         let (ty, address) = (self.body.type_of(result), self.operand(address));
+        let load = if access.volatile { "load volatile" } else { "load" };
         if ty != Type::I1 {
-            write!(self.writer.out, "  %{result} = load {}, {address:#}", Ty(ty))?;
+            write!(self.writer.out, "  %{result} = {load} {}, {address:#}", Ty(ty))?;
             return self.load_hints(ty, access);
         }
         let byte = self.temporary();
-        write!(self.writer.out, "  {byte} = load i8, {address:#}")?;
+        write!(self.writer.out, "  {byte} = {load} i8, {address:#}")?;
         self.load_hints(Type::I8, access.in_range(0, 2))?;
         self.define(result, format_args!("trunc i8 {byte} to i1"))
     }
