@@ -70,11 +70,11 @@ extension ClosedRange: _LibraryReflectable {
 }
 
 extension StrideTo: _LibraryReflectable {
-    public var _mirrorChildren: [Mirror.Child] { [("from", _start), ("to", _end), ("by", _stride)] }
+    public var _mirrorChildren: [Mirror.Child] { [("from", _strider.start), ("to", _strider.end), ("by", _strider.stride)] }
 }
 
 extension StrideThrough: _LibraryReflectable {
-    public var _mirrorChildren: [Mirror.Child] { [("from", _start), ("through", _end), ("by", _stride)] }
+    public var _mirrorChildren: [Mirror.Child] { [("from", _strider.start), ("through", _strider.end), ("by", _strider.stride)] }
 }
 
 extension CollectionOfOne: _LibraryReflectable {
