@@ -117,3 +117,13 @@ print(v)
 final class U: Identifiable {}
 struct W: Identifiable { let id = 5 }
 print(U.ID.self, W.ID.self)
+struct Doubles<Element>: IteratorProtocol {
+    var items: [Element]
+    mutating func next() -> (Element, Element)? { items.popLast().map { ($0, $0) } }
+}
+print(Array(IteratorSequence(Doubles(items: [1, 2]))))
+final class Legacy: Hashable {
+    var hashValue: Int { 7 }
+    static func == (a: Legacy, b: Legacy) -> Bool { true }
+}
+print(Set([Legacy(), Legacy()]).count)

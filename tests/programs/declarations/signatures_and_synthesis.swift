@@ -123,3 +123,12 @@ func local() {
     print(A([L()]) == [L(a: 1)], E.x.rawValue)
 }
 local()
+struct Boxed<Content: Equatable> {
+    let content: Content
+    func repeats<Item>() -> Bool where Content == [Item] { content.first == content.last }
+}
+enum Aliases { typealias List = Swift.Array }
+print(Boxed(content: Aliases.List([1, 2, 1])).repeats())
+extension Outer.Inner { func copy() -> Outer.Inner { self } }
+struct Outer<Value> { struct Inner { var value: Value } }
+print(Outer.Inner(value: 1).copy().value)

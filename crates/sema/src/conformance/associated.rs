@@ -1,12 +1,13 @@
 //! Finds the type that a struct, enum or class gives to an associated type.
 //!
-//! A type, alias or generic parameter of that name settles it. Otherwise it is inferred, from the first of
-//! these that yields a type within the associated type's bounds:
+//! A type or alias of that name settles it. Otherwise it is inferred, from the first of these that yields a
+//! type within the associated type's bounds:
 //!
 //! 1. the type's own members, matched against the requirements that mention it;
 //! 2. a rule that equates it with another type, as in `Element == Iterator.Element`;
-//! 3. members of protocol extensions whose `where` clauses hold, the most specific one first;
-//! 4. its default.
+//! 3. a generic parameter of that name;
+//! 4. members of protocol extensions whose `where` clauses hold, the most specific one first;
+//! 5. its default.
 //!
 //! One associated type may need another, which is then inferred in turn; one that is already being inferred
 //! counts as unknown.
@@ -40,18 +41,29 @@ impl Checker<'_> {
             return Some(self.superclass_of_decl(nominal)?.member(name));
         }
         let member = self.member_type_decl(nominal, name)?;
-        if !matches!(self.decl(member).kind, DeclKind::AssociatedType) {
-            let is_generic = self.generics_syntax(member).is_some_and(|it| !it.parameters.is_empty());
-            return (!is_generic).then(|| self.member_decl_type(member, Some(conformer), &[], Some(nominal)));
-        }
-        let context = self.find_conformance(nominal, self.decl(member).parent?)?.context;
+        let is_generic = self.generics_syntax(member).is_some_and(|it| !it.parameters.is_empty());
+        let named = match self.decl(member).kind {
+            DeclKind::AssociatedType => None,
+            _ => (!is_generic).then(|| self.member_decl_type(member, Some(conformer), &[], Some(nominal))),
+        };
+        // The library's types mean their generic parameters, and are spared the search.
+        let is_inferred = match self.decl(member).kind {
+            DeclKind::GenericParam => !self.program().is_library(nominal),
+            _ => named.is_none() && !is_generic,
+        };
+        let Some(associated) = declares(self.all_protocols(nominal)).filter(|_| is_inferred) else {
+            return named;
+        };
+        let context = self.find_conformance(nominal, self.decl(associated).parent?)?.context;
         let protocols = self.all_protocols(nominal).iter().copied();
         let protocols =
             protocols.filter(|&protocol| declares(self.protocol_closure(protocol)).is_some()).collect();
-        let inference = Inference { checker: self, nominal, conformer, context, name, protocols };
+        let inference =
+            Inference { checker: self, nominal, conformer, context, name, protocols, parameter: named };
         (self.raw_type(nominal).filter(|_| name == "RawValue"))
             .or_else(|| inference.by_own_members())
             .or_else(|| inference.by_rules())
+            .or(named)
             .or_else(|| inference.by_extension_members())
             .or_else(|| inference.by_default())
     }
@@ -71,6 +83,8 @@ struct Inference<'c, 'a> {
     name: Name,
     /// Those of the type's protocols that have the associated type.
     protocols: Vec<DeclId>,
+    /// The generic parameter of the same name.
+    parameter: Option<Type>,
 }
 
 impl Inference<'_, '_> {
@@ -121,9 +135,18 @@ impl Inference<'_, '_> {
                 types.into_iter().for_each(|ty| *votes.entry(ty).or_default() += 1);
             }
             votes.sort_by(|_, first, _, second| second.cmp(first));
+            if self.parameter.is_some_and(|parameter| votes.contains_key(&parameter)) {
+                return self.parameter;
+            }
             let fitting = votes.keys().copied().find(|&ty| self.is_within_bounds(ty));
             // With nothing else to go by, the unfit type makes for the clearer error.
-            fitting.or_else(|| votes.keys().copied().next().filter(|_| is_alone && self.default().is_none()))
+            fitting.or_else(|| {
+                votes
+                    .keys()
+                    .copied()
+                    .next()
+                    .filter(|_| is_alone && self.parameter.or_else(|| self.default()).is_none())
+            })
         };
         vote(true).or_else(|| vote(false))
     }
@@ -245,6 +268,10 @@ impl Inference<'_, '_> {
         let is_own_member =
             |ty: Type| matches!(ty.kind(), TypeKind::Member { .. }) && root_of(ty) == self.conformer;
         if required == self.wanted() {
+            // The mistake in the member's type has been reported, and explains whatever follows from it.
+            if offered.has_error() {
+                return Some(bound.get_or_insert(offered).has_error());
+            }
             let Some(offered) = resolve(offered).filter(|ty| !ty.has_variable()) else { return Some(true) };
             return Some(*bound.get_or_insert(offered) == offered);
         }

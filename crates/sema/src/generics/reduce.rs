@@ -1,7 +1,7 @@
 //! Substitution, and the one form of a type that stands for all its spellings.
 
 use apus_source::Name;
-use apus_types::{DeclId, Environment, FunctionType, Program, Requirement, Type, TypeKind};
+use apus_types::{DeclId, DeclKind, Environment, FunctionType, Program, Requirement, Type, TypeKind};
 
 use super::packs::{element_of, map_pack, splice_packs};
 use super::{GenericsId, root_of};
@@ -122,7 +122,15 @@ impl Checker<'_> {
             return Some(self.reduce(base.member(name), environment));
         }
         let decl = self.lookup_member_type(base, name, environment)?;
-        let ty = self.reduce(self.member_decl_type(decl, Some(base), &[], environment), environment);
+        // A generic parameter may have the name of an associated type and yet not be it.
+        let is_parameter =
+            matches!(self.decl(decl).kind, DeclKind::GenericParam) && base.as_nominal().is_some();
+        let ty = if is_parameter {
+            base.member(name)
+        } else {
+            self.member_decl_type(decl, Some(base), &[], environment)
+        };
+        let ty = self.reduce(ty, environment);
         (!ty.has_error() || base.has_error()).then_some(ty)
     }
 

@@ -99,6 +99,7 @@ impl Checker<'_> {
             gatherer.requirements.push(Requirement::Conforms(protocol_self(), decl));
         } else {
             gatherer.add_declaration(decl);
+            gatherer.add_conditions();
         }
         self.intern_generics(GenericSignature { params, requirements: gatherer.requirements })
     }
@@ -196,6 +197,24 @@ impl Gatherer<'_, '_> {
                 if let syntax::Throws::Typed(thrown) = signature.effects.throws {
                     let thrown = self.resolve(thrown);
                     self.infer_from_thrown(thrown);
+                }
+            }
+        }
+    }
+
+    /// `T: Equatable` and `T == [U]` together require `U: Equatable`.
+    fn add_conditions(&mut self) {
+        let stated = self.requirements.clone();
+        for &equation in &stated {
+            let Requirement::SameType(term, concrete) = equation else { continue };
+            for &requirement in
+                stated.iter().filter(|_| concrete.has_param() && concrete.as_nominal().is_some())
+            {
+                if let Requirement::Conforms(subject, protocol) = requirement
+                    && subject == term
+                {
+                    let conditions = self.checker.conformance(concrete, protocol, None).unwrap_or_default();
+                    conditions.into_iter().for_each(|condition| self.add(condition));
                 }
             }
         }

@@ -119,7 +119,7 @@ impl Checker<'_> {
     }
 
     pub(crate) fn add_referenced(&self, scope: Scope, ty: TypeExprId, referenced: &mut Referenced) {
-        let named = match &self.tree(scope.file)[ty].kind {
+        match &self.tree(scope.file)[ty].kind {
             TypeExprKind::Named { name, .. } if name.name == "AnyObject" => {
                 referenced.has_any_object = true;
                 return;
@@ -128,12 +128,32 @@ impl Checker<'_> {
                 return parts.iter().for_each(|&part| self.add_referenced(scope, part, referenced));
             }
             TypeExprKind::Attributed { base, .. } => return self.add_referenced(scope, *base, referenced),
+            _ => {}
+        }
+        let Some(decl) = self.named_type_decl(scope, ty, &referenced.aliases) else { return };
+        match self.item_kind(decl) {
+            Some(ItemKind::Nominal(_)) => referenced.decls.push(decl),
+            Some(ItemKind::TypeAlias { ty, .. }) if !referenced.aliases.contains(&decl) => {
+                referenced.aliases.push(decl);
+                self.add_referenced(self.scope_of(decl), *ty, referenced);
+            }
+            _ => {}
+        }
+    }
+
+    /// The declaration that a written type starts with, which may be an alias. `followed` are not looked through.
+    pub(crate) fn named_type_decl(
+        &self,
+        scope: Scope,
+        ty: TypeExprId,
+        followed: &[DeclId],
+    ) -> Option<DeclId> {
+        match &self.tree(scope.file)[ty].kind {
             TypeExprKind::Named { name, .. } => self.lookup_type(scope, name.name),
             TypeExprKind::Member { base, name, .. } => match self.qualifying_module(scope, *base) {
                 Some(module) => self.type_in_module(scope, module, name.name),
                 None => {
-                    let mut outer =
-                        Referenced { aliases: referenced.aliases.clone(), ..Referenced::default() };
+                    let mut outer = Referenced { aliases: followed.to_vec(), ..Referenced::default() };
                     self.add_referenced(scope, *base, &mut outer);
                     outer
                         .decls
@@ -145,15 +165,6 @@ impl Checker<'_> {
             TypeExprKind::Dictionary { .. } => self.standard_decl("Dictionary"),
             TypeExprKind::Optional(_) => self.standard_decl("Optional"),
             _ => None,
-        };
-        let Some(decl) = named else { return };
-        match self.item_kind(decl) {
-            Some(ItemKind::Nominal(_)) => referenced.decls.push(decl),
-            Some(ItemKind::TypeAlias { ty, .. }) if !referenced.aliases.contains(&decl) => {
-                referenced.aliases.push(decl);
-                self.add_referenced(self.scope_of(decl), *ty, referenced);
-            }
-            _ => {}
         }
     }
 

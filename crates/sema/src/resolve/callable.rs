@@ -7,7 +7,7 @@ use apus_syntax::{
 };
 use apus_types::{
     AccessorKind, Callable, Convention, DeclId, DeclKind, FunctionParam, InitializerSource, Parameter,
-    Program, Type, TypeKind,
+    Program, Requirement, Type, TypeKind,
 };
 
 use super::written::{Resolver, Stage};
@@ -95,7 +95,17 @@ impl Checker<'_> {
         let getter = self.written_accessors(id).iter().find(|it| it.kind == syntax::AccessorKind::Get);
         let effects = getter.map(|it| it.effects).or(signature.map(|it| it.effects));
         set_effects(&mut callable, effects.unwrap_or_default(), &mut resolver);
+        // Whether such a function throws depends on its callers' conformances; here it always may.
+        if callable.rethrows && self.depends_on_rethrowing_protocol(id) {
+            callable.rethrows = false;
+        }
         callable
+    }
+
+    fn depends_on_rethrowing_protocol(&self, decl: DeclId) -> bool {
+        self.signature(decl).requirements.iter().any(|requirement| {
+        matches!(*requirement, Requirement::Conforms(_, protocol) if self.has_attribute(protocol, "rethrows"))
+    })
     }
 
     fn empty_callable(&self, decl: DeclId) -> Callable {

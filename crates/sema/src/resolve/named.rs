@@ -42,17 +42,21 @@ impl Checker<'_> {
     fn renamed_generic(&self, alias: DeclId) -> Option<DeclId> {
         let ItemKind::TypeAlias { generics, ty, .. } = self.item_kind(alias)? else { return None };
         let scope = self.scope_of(alias);
-        let TypeExprKind::Named { name, arguments } = &self.tree(scope.file)[*ty].kind else { return None };
+        let (TypeExprKind::Named { arguments, .. } | TypeExprKind::Member { arguments, .. }) =
+            &self.tree(scope.file)[*ty].kind
+        else {
+            return None;
+        };
         if !arguments.is_empty() || !generics.parameters.is_empty() {
             return None;
         }
         let is_renamed = |&target: &DeclId| {
             self.is_nominal(target)
-                && self.decl(target).parent.is_none()
                 && self.has_own_params(target)
+                && self.identity_args(self.decl(target).parent).is_empty()
                 && !self.is_inside(scope, target)
         };
-        self.lookup_type(scope, name.name).filter(is_renamed)
+        self.named_type_decl(scope, *ty, &[alias]).filter(is_renamed)
     }
 
     pub(super) fn apply_type_decl(
@@ -81,8 +85,9 @@ impl Checker<'_> {
 
     /// Whether the scope is in the type, in one of its extensions, or in an extension of a type nested in it.
     fn is_inside(&self, scope: Scope, nominal: DeclId) -> bool {
-        let around = |context| std::iter::successors(self.context_nominal(context), |&it| self.program().owner(it));
-self.type_contexts(scope).flat_map(around).any(|it| it == nominal)
+        let around =
+            |context| std::iter::successors(self.context_nominal(context), |&it| self.program().owner(it));
+        self.type_contexts(scope).flat_map(around).any(|it| it == nominal)
     }
 
     /// The enclosing type through which a bare name reaches the member type `decl`.

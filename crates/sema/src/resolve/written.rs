@@ -4,7 +4,7 @@ use apus_source::{Diagnostic, Span};
 use apus_syntax::{FunctionTypeExpr, Ident, Ownership, SyntaxTree, Throws, TypeExprId, TypeExprKind};
 use apus_types::{
     Convention, DeclId, Existential, FunctionParam, FunctionType, GenericParamKind, Isolation, Program,
-    TupleElement, Type, TypeKind, Types,
+    Requirement, TupleElement, Type, TypeKind, Types,
 };
 
 use crate::lookup::access_keyword;
@@ -327,7 +327,8 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         }
         let unmet =
             ty.as_nominal().and_then(|(decl, args)| checker.unmet_requirement(decl, args, self.scope.decl));
-        match unmet {
+        let is_explained = |requirement: &Requirement| matches!(*requirement, Requirement::SameType(left, right) if left.has_error() || right.has_error());
+        match unmet.filter(|requirement| !is_explained(requirement)) {
             Some(requirement) => {
                 let text = checker.program().describe(ty);
                 self.fail(

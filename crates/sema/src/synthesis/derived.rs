@@ -57,12 +57,15 @@ impl Checker<'_> {
             |&&it: &&DeclId| self.decl(it).labels.first().copied().flatten().map(|it| it.as_str()) == label;
         let requirement =
             *self.value_members(conformance.protocol).named(Name::from(name)).iter().find(has_label)?;
-        if self.has_written_witness(conformance, requirement)
-            || self.derivation_obstacle(conformance).is_some()
-        {
+        if self.has_written_witness(conformance, requirement) {
             return None;
         }
-        self.synthesize_members(conformance.context, self.decl(nominal).span, write(self, nominal)).pop()
+        let draft = if name == "hash" && !self.written_values(nominal, Name::from("hashValue")).is_empty() {
+            hash_method("hasher.combine(self.hashValue)\n").into()
+        } else {
+            self.derivation_obstacle(conformance).is_none().then(|| write(self, nominal))?
+        };
+        self.synthesize_members(conformance.context, self.decl(nominal).span, draft).pop()
     }
 
     /// The library compares and hashes raw values; comparing the cases gives the same answers sooner.
@@ -232,7 +235,7 @@ impl Checker<'_> {
                 .collect()
         };
         body += &self.switch_over_payloads(nominal, "self", &combine);
-        format!("public func hash(into hasher: inout Swift.Hasher) {{\n{body}}}")
+        hash_method(&body)
     }
 
     fn all_cases(&self, nominal: DeclId) -> String {
@@ -262,4 +265,8 @@ fn operator(name: &str, body: &str) -> String {
 
 fn unequal_returns_false(left: &str, right: &str) -> String {
     format!("guard {left} == {right} else {{ return false }}\n")
+}
+
+fn hash_method(body: &str) -> String {
+    format!("public func hash(into hasher: inout Swift.Hasher) {{\n{body}}}")
 }

@@ -16,6 +16,7 @@ struct Overload {
     result: Option<Type>,
     requirements: Vec<Requirement>,
     fixity: Fixity,
+    is_async: bool,
 }
 
 impl Checker<'_> {
@@ -120,6 +121,7 @@ impl Checker<'_> {
                 .map(|it| it.map_types(anonymous))
                 .collect(),
             fixity: self.fixity(id),
+            is_async: callable.is_some_and(|callable| callable.is_async),
         }
     }
 
