@@ -3,7 +3,7 @@
 //! Such a function is ordinary concrete SIL by the time it is in a module. A value whose type depends on a generic
 //! parameter is a pointer to its bytes, and what is done to it is a call of a [`Service`] with its type's metadata.
 //! Generic parameters remain only in the *patterns* of this file, which the runtime evaluates: `Param` is an
-//! argument by index, and `Member` is looked up in [`SharedCode::associated_types`].
+//! argument by index, and `Member` is an associated type of whatever its base turns out to be.
 //!
 //! The hidden argument is a *context*: the runtime's record of one shared function with one list of arguments. Its
 //! first word is the function's code. It keeps the metadata that the body needs, and each callee's context once
@@ -14,7 +14,7 @@
 //! pointer instead.
 
 use apus_source::Name;
-use apus_types::{DeclId, Type, TypeKind};
+use apus_types::{Type, TypeKind};
 use indexmap::IndexMap;
 
 use crate::{FunctionId, SlotId};
@@ -23,8 +23,7 @@ use crate::{FunctionId, SlotId};
 pub struct SharedCode {
     /// [`Service::Root`] takes a position in this.
     pub functions: IndexMap<FunctionId, SharedFunction>,
-    /// For a struct, enum or class and a name: a pattern over that type's own parameters.
-    pub associated_types: IndexMap<(DeclId, Name), Type>,
+
     /// Its entries take an object that [`Service::Allocate`] made, and do what its class's destructor does.
     pub destructors: Option<SlotId>,
 }
@@ -148,6 +147,8 @@ services! {
     /// The target's type is the optional.
     Cast = "cast",
     ForcedCast = "forced_cast",
+    /// `(target, its type, source, its type)`: as the builtin, between primitives.
+    Convert = "convert",
     /// `(value, type) -> type`: what an existential holds, the dynamic class of an object, or the instance type of
     /// either kind of metatype.
     ContentType = "content_type",

@@ -7,7 +7,8 @@
 //! | `// error: WHY` on lines | fail to compile, with errors on just those lines |
 //!
 //! `// args:` and `// flags:` headers go to the program and the compiler. A program is built at `-Onone` and
-//! at `-O`, with the SIL verifier on. `APUS_BLESS=1` writes the `.out` files from what `-Onone` prints.
+//! at `-O`, with the SIL verifier on; half of them also with shared generics, a narrow scope or `-Osize`.
+//! `APUS_BLESS=1` writes the `.out` files from what `-Onone` prints.
 
 mod case;
 
@@ -37,12 +38,20 @@ fn main() -> ExitCode {
             trials.push(Trial::test(name, move || is_rejected(&case)));
             continue;
         }
-        for &level in if is_blessing { &["-Onone"][..] } else { &["-Onone", "-O"] } {
+        let modes = ["-Onone", "-O"].into_iter().chain(sampled_mode(&name));
+        for level in modes.take(if is_blessing { 1 } else { usize::MAX }) {
             let case = case.clone();
             trials.push(Trial::test(format!("{name}{level}"), move || behaves(&case, level, is_blessing)));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+/// One of the other modes for some of the programs. It follows from the name, so new cases do not change it.
+fn sampled_mode(name: &str) -> Option<&'static str> {
+    const MODES: [&str; 4] = ["-Onone --no-specialize", "-O --no-specialize", "-O --scope file", "-Osize"];
+    let sum: usize = name.bytes().map(usize::from).sum();
+    MODES.get(sum % (2 * MODES.len())).copied()
 }
 
 fn is_rejected(case: &Case) -> Result<(), Failed> {
@@ -106,7 +115,10 @@ fn first_difference(actual: &[u8], expected: &[u8]) -> String {
 /// Builds the case as `program` in `scratch`.
 fn build(case: &Case, level: &str, scratch: &Path) -> Result<Finished, Failed> {
     let mut apus = Command::new(env!("CARGO_BIN_EXE_apus"));
-    apus.args(["build", level, "--verify", "-module-name", "main"]).args(case.header_words("flags"));
+    apus.arg("build")
+        .args(level.split(' '))
+        .args(["--verify", "-module-name", "main"])
+        .args(case.header_words("flags"));
     apus.args(case.sources()).arg("-o").arg(scratch.join("program")).current_dir(case.folder());
     finish(&mut apus, scratch)
 }

@@ -72,6 +72,12 @@ impl Emitter<'_> {
             }
             (_, TypeKind::Existential(_) | TypeKind::ExistentialMetatype(_)) => self.erase(value, to),
             (_, TypeKind::Metatype(_)) => self.metatype(to),
+            // In shared code, the conditions of a conformance may be what makes the two types the same.
+            _ if (from.has_param() || to.has_param())
+                && (to.is_abstract() || program.wrapped_type(from).is_none()) =>
+            {
+                self.reinterpret(value, to, Ownership::Owned)
+            }
             _ if program.wrapped_type(from).is_some() => {
                 let content = self.unwrap_owned(value, |this| this.trap_on_nil(true));
                 self.convert(content, to)

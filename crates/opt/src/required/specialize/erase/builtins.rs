@@ -31,6 +31,9 @@ impl Eraser<'_, '_> {
             {
                 return self.copy(result, operands[0], args[1]);
             }
+            Builtin::Convert if self.is_in_memory(operands[0]) || self.is_in_memory(result) => {
+                return self.convert(Service::Convert, result, operands[0]);
+            }
             Builtin::LoadUnaligned => {
                 let source = self.word(operands[0]);
                 return self.define_by(result, |this, buffer| this.move_bytes(buffer, source, args[1]));

@@ -200,7 +200,7 @@ impl Eraser<'_, '_> {
         self.define(result, pointer);
     }
 
-    fn convert(&mut self, service: Service, result: Value, source: Value) {
+    pub(super) fn convert(&mut self, service: Service, result: Value, source: Value) {
         self.specializer.note_bound(self.type_of(source));
         self.define_by(result, |this, buffer| {
             let pointer =

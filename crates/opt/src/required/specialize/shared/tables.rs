@@ -115,6 +115,10 @@ impl Specializer<'_> {
                         let slot = self.shared_slot(Selector::Destructor, "destructor".to_owned(), 1, false);
                         self.module.shared.destructors = Some(slot);
                     }
+                    // An override is looked up by the class of an object, which need never be a generic argument.
+                    if !self.program.decl(decl).is_final || self.program.superclass_of_decl(decl).is_some() {
+                        self.note_bound(part);
+                    }
                 }
                 _ => {}
             }
