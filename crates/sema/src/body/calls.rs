@@ -121,9 +121,19 @@ impl BodyChecker<'_, '_> {
         if let Some(receiver) = receiver.filter(|_| mutates) {
             self.require_mutable(receiver, Change::Call(decl.name));
         }
+        if let Some(initializer) = decl.initializer()
+            && usage.receiver.is_some_and(|receiver| self.may_be_subclass(receiver))
+            && !initializer.is_required
+            && self.program.owner(usage.decl).is_some_and(|owner| self.program.decl(owner).is_class())
+        {
+            self.error(usage.span, "an initializer that is called on a class value must be 'required'");
+        }
         let thrown = self.thrown_by(&usage);
         if let Some(thrown) = thrown {
             self.note_throwing_call(thrown, usage.span);
+            if decl.storage().is_some() || !self.program.callable(usage.decl).rethrows {
+                self.note_own_error(usage.span);
+            }
         }
         let dispatch = match usage.is_super {
             true => Dispatch::Super,
@@ -132,6 +142,13 @@ impl BodyChecker<'_, '_> {
         };
         let Usage { decl, generic_args, arguments, .. } = usage;
         Use { decl, generic_args, receiver, arguments, dispatch, opened, can_throw: thrown.is_some() }
+    }
+
+    /// Whether a metatype is only known at run time.
+    fn may_be_subclass(&self, metatype: ExprId) -> bool {
+        let class = self.type_of(metatype).instance_type().and_then(Type::as_nominal);
+        !matches!(self.tree.exprs[metatype].kind, ExprKind::Metatype)
+            && class.is_some_and(|(class, _)| !self.program.decl(class).is_final)
     }
 
     fn thrown_by(&self, usage: &Usage) -> Option<Type> {

@@ -102,18 +102,26 @@ impl BodyChecker<'_, '_> {
         let (from, span) = (self.type_of(value), self.span_of(value));
         match self.program.wrapped_type(from).filter(|_| self.optional_depth(from) >= self.optional_depth(to))
         {
-            Some(inner) => {
-                let label = self.new_label();
-                let payload = self.expr(ExprKind::BindOptional(value, label), inner, span);
-                let payload = self.coerce(payload, wrapped);
-                let present = self.expr(ExprKind::Some(payload), to, span);
-                self.expr(ExprKind::OptionalChain(present, label), to, span)
-            }
+            Some(inner) => self.map_optional(value, inner, to, |body, payload| body.coerce(payload, wrapped)),
             None => {
                 let payload = self.coerce(value, wrapped);
                 self.expr(ExprKind::Some(payload), to, span)
             }
         }
+    }
+
+    fn map_optional(
+        &mut self,
+        value: ExprId,
+        inner: Type,
+        to: Type,
+        map: impl FnOnce(&mut Self, ExprId) -> ExprId,
+    ) -> ExprId {
+        let (label, span) = (self.new_label(), self.span_of(value));
+        let payload = self.expr(ExprKind::BindOptional(value, label), inner, span);
+        let payload = map(self, payload);
+        let present = self.expr(ExprKind::Some(payload), to, span);
+        self.expr(ExprKind::OptionalChain(present, label), to, span)
     }
 
     fn coerce_tuple(&mut self, value: ExprId, targets: &[TupleElement], to: Type) -> ExprId {
@@ -245,6 +253,11 @@ impl BodyChecker<'_, '_> {
                 span,
             );
             return self.after(block, address);
+        }
+        if let Some(inner) = self.program.wrapped_type(from).filter(|&inner| inner != pointer) {
+            return self.map_optional(value, inner, self.program.optional(pointer), |body, payload| {
+                body.pointer_argument(payload, false, pointer)
+            });
         }
         if from != pointer && self.program.primitive(from).is_some() {
             return self.call_library(

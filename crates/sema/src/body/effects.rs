@@ -2,8 +2,8 @@
 
 use apus_source::{Diagnostic, Span};
 use apus_syntax::{self as syntax, Node, SyntaxTree, TryKind};
-use apus_types::Type;
-use apus_types::tree::{Block, Case, ExprId, ExprKind, Label, PatternKind, Stmt, StmtKind};
+use apus_types::tree::{Block, Body, Case, ExprId, ExprKind, Label, PatternKind, Stmt, StmtKind};
+use apus_types::{DeclId, DeclKind, Type};
 
 use super::BodyChecker;
 use super::solver::Role;
@@ -65,6 +65,19 @@ impl BodyChecker<'_, '_> {
         }
     }
 
+    /// An error that does not come from a function argument, which `rethrows` allows only in a `catch`.
+    pub(super) fn note_own_error(&mut self, span: Span) {
+        let rethrows = |decl: DeclId| {
+            matches!(self.program.decl(decl).kind, DeclKind::Function | DeclKind::Initializer(_))
+                && self.program.callable(decl).rethrows
+        };
+        let function = self.function();
+        let escapes = function.closure == Body::ROOT && function.handlers.is_empty() && !function.is_in_catch;
+        if escapes && self.environment().is_some_and(rethrows) {
+            self.error(span, "a function declared 'rethrows' can only pass on what its arguments throw");
+        }
+    }
+
     /// The type that an error thrown here must have.
     pub(super) fn accepted_error(&self) -> Option<Type> {
         match self.function().handlers.last() {
@@ -77,6 +90,7 @@ impl BodyChecker<'_, '_> {
         let ty = self.accepted_error().unwrap_or(self.program.any_error());
         let error = self.check_expr_as(error, ty, Role::Thrown);
         self.note_thrown(ty, span);
+        self.note_own_error(span);
         Stmt { kind: StmtKind::Throw(error), span }
     }
 
@@ -121,6 +135,7 @@ impl BodyChecker<'_, '_> {
         let common =
             found.first().map(|first| first.0).filter(|&first| found.iter().all(|other| other.0 == first));
         let thrown = declared.or(common).unwrap_or(self.program.any_error());
+        let was_in_catch = std::mem::replace(&mut self.function_mut().is_in_catch, true);
         let catches: Vec<Case> = catches
             .iter()
             .map(|clause| {
@@ -129,6 +144,7 @@ impl BodyChecker<'_, '_> {
                 })
             })
             .collect();
+        self.function_mut().is_in_catch = was_in_catch;
         let mut unguarded =
             catches.iter().flat_map(|clause| &clause.alternatives).filter(|(_, guard)| guard.is_none());
         if !unguarded.any(|&(pattern, _)| {

@@ -28,6 +28,7 @@ pub(super) struct Function {
     pub try_depth: u32,
     pub jumps: Vec<JumpTarget>,
     pub is_in_defer: bool,
+    pub is_in_catch: bool,
 }
 
 pub(super) struct AutoclosureFrame {
@@ -102,6 +103,7 @@ impl BodyChecker<'_, '_> {
             try_depth: 0,
             jumps: Vec::new(),
             is_in_defer: false,
+            is_in_catch: false,
         });
     }
 

@@ -158,6 +158,7 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
 
     fn check_expr_as(&mut self, expr: syntax::ExprId, ty: Type, role: Role) -> ExprId {
         let mut solver = Solver::new(self);
+        solver.generation.statement = Some(expr).filter(|_| role == Role::Thrown);
         let node = solver.generate_as(expr, ty, role);
         solver.finish(&node)
     }
@@ -169,12 +170,22 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
         annotation: Option<syntax::TypeExprId>,
     ) -> (ExprId, Type) {
         let mut solver = Solver::new(self);
+        solver.generation.statement = Some(expr);
         let written = annotation.map(|annotation| solver.written_type(annotation));
         let node = match written {
             Some(ty) => solver.generate_as(expr, ty, Role::Initializer),
             None => solver.generate(expr),
         };
         let value = solver.finish(&node);
+        if written.is_none() && solver.is_erased_by_default(&node) {
+            self.error(node.span, "an empty or mixed collection literal needs a type annotation");
+        }
+        if node.named_type().is_some() {
+            self.report(
+                Diagnostic::error(node.span, "a type is not a value")
+                    .with_help("add '.self' for the type itself, or '()' to make an instance"),
+            );
+        }
         // A complete annotation holds even if the value is wrong, so that later uses are still checked.
         (value, written.filter(|ty| !ty.has_variable()).unwrap_or(self.type_of(value)))
     }

@@ -61,6 +61,11 @@ impl BodyChecker<'_, '_> {
         let name = local.name;
         if local.kind != LocalKind::Let || (may_initialize && self.unassigned.contains(&id)) {
             None
+        } else if name == "_" {
+            Some(Obstacle(
+                "it is used as a function value, which cannot change its receiver".to_owned(),
+                None,
+            ))
         } else if self.tree.closures[Body::ROOT].receiver == Some(id) {
             let help = (!self.program.is_class(local.ty)).then_some("mark the member 'mutating'");
             Some(Obstacle("'self' is immutable here".to_owned(), help))

@@ -285,8 +285,10 @@ impl BodyChecker<'_, '_> {
             return self.pattern(PatternKind::Cast(inner), ty, *span);
         }
         match as_expr {
-            Some(expr) => self.check_expression_pattern(*expr, ty),
-            None => {
+            Some(expr) if !self.is_missing_member(named.unwrap_or(ty), name.name, could_be_case) => {
+                self.check_expression_pattern(*expr, ty)
+            }
+            _ => {
                 self.error(
                     name.span,
                     format!("'{}' has no case '{}'", self.program.describe(named.unwrap_or(ty)), name.name),
@@ -294,6 +296,14 @@ impl BodyChecker<'_, '_> {
                 self.invalid_pattern(pattern, binder)
             }
         }
+    }
+
+    fn is_missing_member(&self, ty: Type, name: Name, could_be_case: bool) -> bool {
+        let is_enum = ty.as_nominal().is_some_and(|(decl, _)| !self.program.enum_cases(decl).is_empty());
+        could_be_case
+            && is_enum
+            && self.program.wrapped_type(ty).is_none()
+            && self.checker.lookup_member(self.scope, ty, name).is_empty()
     }
 
     /// In `limits.upper`, what looks like a qualifier is a value.

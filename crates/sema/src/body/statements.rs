@@ -373,6 +373,11 @@ impl BodyChecker<'_, '_> {
         destination: Option<Destination>,
     ) -> StmtKind {
         let subject = self.check_expr(subject);
+        if let Some(&last) = cases.last().and_then(|case| case.body.statements.last())
+            && matches!(self.syntax()[last].kind, syntax::StmtKind::Fallthrough)
+        {
+            self.error(self.syntax()[last].span, "there is no case after this 'fallthrough'");
+        }
         self.jumpable(name, JumpKind::Switch, |body, label| {
             let ty = body.type_of(subject);
             let cases = cases

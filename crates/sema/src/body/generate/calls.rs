@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use apus_source::{Name, Span};
+use apus_source::{Diagnostic, Name, Span};
 use apus_syntax::{self as syntax, ExprKind, Fixity, Ident, NameRef};
-use apus_types::{Existential, Type, TypeKind};
+use apus_types::{Convention, Existential, FunctionParam, Type, TypeKind};
 
 use super::names::Reference;
 use super::{Node, NodeKind};
@@ -64,15 +64,42 @@ impl<'c> Solver<'_, 'c, '_> {
         if let Some(literal) = self.literal_of_named_type(&callee, &call) {
             return literal;
         }
+        if callee.named_type().is_none()
+            && self.head(callee.ty).instance_type().is_some()
+            && self.checker.sources().text(callee.span) != "Self"
+        {
+            self.body.report(
+                Diagnostic::error(callee.span, "a metatype value cannot be called")
+                    .with_help("write '.init(...)'"),
+            );
+        }
         let nominal = callee.named_type().and_then(Type::as_nominal);
         let name = NameRef {
             name: nominal.map_or(Name::from("callAsFunction"), |(decl, _)| self.program.decl(decl).name),
             span: callee.span,
             labels: None,
         };
+        self.settle_called_closure(&callee, &call);
         self.settle_literal(&callee, name.name);
         let reference = Reference { span: call.span, call: Some(call), ..Reference::plain(&name) };
         self.generate_use(SiteKind::Call(callee.ty), Some(callee), reference)
+    }
+
+    /// A closure that is called on the spot takes `inout` what it is given with `&`.
+    fn settle_called_closure(&mut self, callee: &Node, call: &Call) {
+        let Some(Origin::Closure(shape)) = self.origin(callee.ty).cloned() else { return };
+        let mut params: Vec<FunctionParam> = shape.params.iter().map(|param| param.passing).collect();
+        for (param, argument) in params.iter_mut().zip(call.listed) {
+            if matches!(self.syntax()[argument.value].kind, ExprKind::InOut(_)) {
+                param.convention = Convention::Inout;
+            }
+        }
+        self.require(
+            Relation::Equal,
+            callee.ty,
+            Type::function(params, shape.result, shape.throws),
+            Blame::new(callee.span, Role::Value),
+        );
     }
 
     /// `UInt64(0xffff_ffff_ffff)` is a literal of that type, not a conversion from `Int`.

@@ -56,7 +56,7 @@ impl Solver<'_, '_, '_> {
 
     pub(super) fn generate_array(&mut self, elements: &[syntax::ExprId], span: Span) -> Node {
         let element = self.fresh(span);
-        let nodes = self.generate_elements(elements.iter().copied(), element, span);
+        let nodes = self.generate_elements(elements.iter().copied(), element, Type::any(), span);
         if let [only] = &nodes[..]
             && let Some(ty) = only.named_type()
         {
@@ -75,8 +75,13 @@ impl Solver<'_, '_, '_> {
         span: Span,
     ) -> Node {
         let (key, value) = (self.fresh(span), self.fresh(span));
-        let keys = self.generate_elements(entries.iter().map(|entry| entry.0), key, span);
-        let values = self.generate_elements(entries.iter().map(|entry| entry.1), value, span);
+        let keys = self.generate_elements(
+            entries.iter().map(|entry| entry.0),
+            key,
+            self.program.library_type("AnyHashable", &[]),
+            span,
+        );
+        let values = self.generate_elements(entries.iter().map(|entry| entry.1), value, Type::any(), span);
         if let ([key], [value]) = (&keys[..], &values[..])
             && let (Some(key), Some(value)) = (key.named_type(), value.named_type())
         {
@@ -92,6 +97,7 @@ impl Solver<'_, '_, '_> {
         &mut self,
         elements: impl ExactSizeIterator<Item = syntax::ExprId>,
         element: Type,
+        last_resort: Type,
         span: Span,
     ) -> Vec<Node> {
         let count = elements.len();
@@ -114,10 +120,24 @@ impl Solver<'_, '_, '_> {
                 });
             nodes.push(node);
         }
-        if count > 1 {
-            self.require(Relation::Default, element, Type::any(), Blame::new(span, Role::Element));
+        if count != 1 {
+            self.require(Relation::Default, element, last_resort, Blame::new(span, Role::Element));
         }
         nodes
+    }
+
+    /// Whether a solved collection literal holds `Any` only because nothing else fits.
+    pub(crate) fn is_erased_by_default(&self, literal: &Node) -> bool {
+        let is_any = |ty: Type| self.resolve(ty) == Type::any();
+        match &literal.kind {
+            NodeKind::Array(elements, element) => {
+                is_any(*element) && !elements.iter().any(|it| is_any(it.ty))
+            }
+            NodeKind::Dictionary(entries, [_, value]) => {
+                is_any(*value) && !entries.iter().any(|[_, it]| is_any(it.ty))
+            }
+            _ => false,
+        }
     }
 
     /// `expr` with the types of `model`, if both are built alike from literals of the same kinds.

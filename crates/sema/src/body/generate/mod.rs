@@ -27,6 +27,8 @@ pub(super) struct State {
     written_place: Option<Span>,
     /// The closure about to be generated is an argument for what may be a result builder's parameter.
     may_take_builder: bool,
+    /// The whole value of a variable, assignment or `throw`, which alone may be an `if` or `switch`.
+    pub statement: Option<syntax::ExprId>,
     /// Inside `repeat`.
     pub walked: Option<super::packs::Walked>,
     /// The sites whose receiver is a `self` that is not written.
@@ -184,12 +186,16 @@ impl<'c> Solver<'_, 'c, '_> {
                     (self.generate_as(*then, ty, Role::Value), self.generate_as(*otherwise, ty, Role::Value));
                 Node { kind: NodeKind::Ternary(Box::new([condition, then, otherwise])), ty, span }
             }
-            ExprKind::Cast { kind, operand, ty } => self.generate_cast(*kind, *operand, *ty, span),
+            ExprKind::Cast { kind, operand, ty } => {
+                self.generation.statement = Some(*operand);
+                self.generate_cast(*kind, *operand, *ty, span)
+            }
             ExprKind::InOut(place) => {
                 let place = self.generate_place(*place);
                 Node { ty: place.ty, kind: NodeKind::InOut(Box::new(place)), span }
             }
             ExprKind::Try { kind, operand } => {
+                self.generation.statement = Some(*operand);
                 let operand = self.generate(*operand);
                 let ty =
                     if *kind == TryKind::Optional { self.flattened_optional(&operand) } else { operand.ty };
@@ -201,7 +207,13 @@ impl<'c> Solver<'_, 'c, '_> {
                 Node { ty: operand.ty, kind: NodeKind::Consume(Box::new(operand)), span }
             }
             ExprKind::Closure(closure) => self.generate_closure(expr, closure, span),
-            ExprKind::Statement(statement) => self.generate_statement(expr, *statement, span),
+            ExprKind::Statement(statement) if self.generation.statement == Some(expr) => {
+                self.generate_statement(expr, *statement, span)
+            }
+            ExprKind::Statement(_) => self.reject(
+                span,
+                "an 'if' or 'switch' can only give its value to a variable, a 'return' or a 'throw'",
+            ),
             ExprKind::KeyPath { root, components } => {
                 let root = root.map(|root| self.written_type(root));
                 self.generate_key_path(root, components, span)
@@ -272,6 +284,7 @@ impl<'c> Solver<'_, 'c, '_> {
 
     fn generate_assignment(&mut self, target: syntax::ExprId, value: syntax::ExprId, span: Span) -> Node {
         let target = self.generate_target(target);
+        self.generation.statement = Some(value);
         let value = match target.kind {
             NodeKind::Discard => {
                 let value = self.generate(value);

@@ -308,6 +308,13 @@ impl<'c> Solver<'_, 'c, '_> {
                 None => self.invalid(span),
             };
         }
+        if let Some((nominal, args)) = ty.as_nominal().filter(|_| reference.generic_args.is_some()) {
+            for requirement in &self.program.signature(nominal).requirements {
+                let requirement =
+                    requirement.map_types(|part| self.program.substitute(part, args, self.environment));
+                self.require_requirement(requirement, Blame::new(span, Role::Value));
+            }
+        }
         let params = self.environment.map_or(&[][..], |decl| &self.program.signature(decl).params);
         let is_integer = match *ty.kind() {
             TypeKind::Param { index, .. } => {
@@ -350,8 +357,7 @@ impl<'c> Solver<'_, 'c, '_> {
 
     /// A literal whose member is taken has no other context, so it has its default type at once.
     pub(super) fn settle_literal(&mut self, base: &Node, member: Name) {
-        let Some(mut origin @ (Origin::Literal(_) | Origin::Closure(_))) = self.origin(base.ty).cloned()
-        else {
+        let Some(mut origin @ Origin::Literal(_)) = self.origin(base.ty).cloned() else {
             return;
         };
         if matches!(origin, Origin::Literal(Literal::Integer))

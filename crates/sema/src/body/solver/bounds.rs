@@ -113,9 +113,9 @@ impl Solver<'_, '_, '_> {
             }
         }
         for (base, member) in dependencies {
-            let is_awaited = self
-                .unbound(member)
-                .is_some_and(|member| all[&member].is_awaited || !all[&member].sinks.is_empty());
+            let is_awaited = self.unbound(member).is_some_and(|member| {
+                all[&member].is_awaited || all[&member].is_argument || !all[&member].sinks.is_empty()
+            });
             if let Some(base) = self.unbound(base).and_then(|base| all.get_mut(&base)) {
                 base.is_awaited |= is_awaited;
             }

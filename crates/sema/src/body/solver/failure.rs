@@ -122,7 +122,16 @@ impl Solver<'_, '_, '_> {
     }
 
     pub(super) fn report(&mut self, failure: &Failure) {
-        match self.diagnostic(failure) {
+        // A requirement of one of the library's many operators or subscripts says less than the operands do.
+        let is_crowded = |site: &&Rc<Site>| {
+            site.span == failure.blame.span && (site.is_operator() || site.name == "subscript")
+        };
+        let plain = match failure.problem {
+            Problem::NotConforming(..) | Problem::NoAssociatedType(..) => self.sites.iter().find(is_crowded),
+            _ => None,
+        };
+        let plain = plain.map(|site| Failure { problem: self.overload_problem(site), ..failure.clone() });
+        match self.diagnostic(plain.as_ref().unwrap_or(failure)) {
             Some(diagnostic) => self.body.report(diagnostic),
             None => self.body.has_errors = true,
         }

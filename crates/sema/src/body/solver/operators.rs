@@ -7,7 +7,7 @@
 
 use apus_types::{DeclId, Type, TypeKind, Types};
 
-use super::{Candidate, Literal, Origin, Site, SiteKind, Solver, Target};
+use super::{Candidate, Literal, Origin, Site, SiteKind, Solver, Target, same_form};
 
 impl Solver<'_, '_, '_> {
     /// `None` where the answer needs a guess and there are no `guesses`.
@@ -75,7 +75,7 @@ impl Solver<'_, '_, '_> {
                 other.target == candidate.target
                     && match other.base.zip(candidate.base) {
                         Some((first, second)) if first.has_variable() && second.has_variable() => {
-                            super::relations::same_form(first, second)
+                            same_form(first, second)
                         }
                         _ => other.base == candidate.base,
                     }
@@ -109,6 +109,10 @@ impl Solver<'_, '_, '_> {
                 .copied(),
         );
         owners.extend(guesses.iter().copied());
+        if owners.is_empty() {
+            // Enough to find the range operators, which leave their bound open.
+            owners.push(self.program.int_type());
+        }
         let mut distinct = Types::new();
         for owner in owners {
             if (owner.as_nominal().is_some() || owner.is_abstract()) && !distinct.contains(&owner) {
@@ -128,8 +132,10 @@ impl Solver<'_, '_, '_> {
         let own = self.checker.self_type(context);
         let callable = self.program.callable(operator);
         let declared = callable.params.iter().map(|param| param.passing.ty).chain([callable.result]);
-        let anchored =
-            declared.zip(slots).filter(|&(declared, &slot)| declared == own && self.unbound(slot).is_none());
+        let anchored = declared.zip(slots).filter(|&(declared, &slot)| {
+            (declared == own || (own.as_nominal().is_some() && same_form(declared, own)))
+                && self.unbound(slot).is_none()
+        });
         anchored.flat_map(|(_, &slot)| self.widenings(slot)).collect()
     }
 

@@ -177,6 +177,11 @@ impl Solver<'_, '_, '_> {
             self.unify(Type::new(TypeKind::Integer(count as i64)), length, blame)?;
             return self.unify(element, stored, blame);
         }
+        if let Some((&[key, _], hashable)) =
+            self.program.library_args(ty, "Dictionary").zip(self.program.library_decl("Hashable"))
+        {
+            self.relate(Relation::Conforms(hashable), key, key, blame)?;
+        }
         if self.program.library_args(ty, literal.default_name()).is_none() {
             let protocol = self.program.library_decl(literal.protocol());
             if protocol.is_none_or(|protocol| self.conform(ty, protocol, blame).is_err()) {
@@ -337,12 +342,23 @@ impl Solver<'_, '_, '_> {
         let template = self.resolve(result);
         let builder = deferred.builder.map(|builder| self.resolve(builder));
         let found = self.body.infer_results(&deferred, &inputs, builder, template);
-        // Where `Any` is wanted, each result is erased on its own.
-        let is_erased = |it: &Constraint| {
-            it.relation == Relation::Convert && it.right == Type::any() && self.head(it.left) == template
+        // The wanted type comes first where a result needs it, or where each is erased to `Any` on its own.
+        let flows_out = |it: &&Constraint| {
+            it.relation == Relation::Convert
+                && self.head(it.left) == template
+                && self.unbound(it.right).is_none()
         };
-        if found.len() > 1 && self.unbound(template).is_some() && self.pending.iter().any(is_erased) {
-            return self.unify(result, Type::any(), blame);
+        if let Some(wanted) = self
+            .pending
+            .iter()
+            .find(flows_out)
+            .map(|it| it.right)
+            .filter(|_| self.unbound(template).is_some())
+            && found.iter().any(|it| {
+                if wanted == Type::any() { found.len() > 1 } else { matches!(it, Inferred::Mistake(_)) }
+            })
+        {
+            return self.unify(result, wanted, blame);
         }
         for inferred in found.iter() {
             let ty = match inferred {

@@ -216,6 +216,13 @@ impl Solver<'_, '_, '_> {
         if let Some(reported) = failures.iter().find(|failure| matches!(failure.problem, Problem::Reported)) {
             return reported.clone();
         }
+        // Where several overloads would do but for their result, the likeliest one shows what is wrong.
+        let is_wrong_result = |failure: &&Rc<super::Failure>| {
+            failure.blame == site.blame() && matches!(failure.problem, Problem::Mismatch { .. })
+        };
+        if let Some(failure) = failures.iter().find(is_wrong_result).filter(|_| !site.is_operator()) {
+            return failure.clone();
+        }
         match failures {
             [first, rest @ ..] if !site.is_operator() && rest.iter().all(|other| other.is_same_as(first)) => {
                 first.clone()

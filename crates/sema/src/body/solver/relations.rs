@@ -340,6 +340,13 @@ impl Solver<'_, '_, '_> {
                 return self.pass_as_pointer(default, to, is_inout, blame);
             }
             Some(Origin::Plain) => return self.postpone(Relation::Pointer { is_inout }, from, to, blame),
+            None if !is_inout
+                && pointer != to
+                && let Some(inner) =
+                    self.program.wrapped_type(from).filter(|&inner| self.is_pointer(self.head(inner))) =>
+            {
+                return self.pass_as_pointer(self.head(inner), pointer, false, blame);
+            }
             _ if is_inout => Some(element.unwrap_or(from)),
             _ if element.is_some() && !needs_mutable => element,
             _ if from == self.program.string_type() && !needs_mutable => {

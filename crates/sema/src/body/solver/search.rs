@@ -141,7 +141,11 @@ impl Solver<'_, '_, '_> {
         let mut first_failure = None;
         for &ty in types {
             // `Any` is a last resort, and no other type can do better than a perfect score.
-            if best.as_ref().is_some_and(|best| best.score.is_zero() || ty == Type::any()) {
+            if best.as_ref().is_some_and(|best| {
+                best.score.is_zero()
+                    || ty == Type::any()
+                    || self.program.library_args(ty, "AnyHashable").is_some()
+            }) {
                 continue;
             }
             match self.attempt(part, best.as_ref().map(|best| best.score), |solver| {
