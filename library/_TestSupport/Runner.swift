@@ -1,65 +1,106 @@
-// What XCTest and Testing share: the list of tests, and the record of failures.
-//
-// Top-level code that imports this module starts by registering every test of the program.
+// The command line of a test program: `--filter REGEX`, `--skip REGEX`, `--list` and `--xunit-output FILE`.
 
-public struct _Test {
-    /// `Module.Type`, or just the module for a test outside any type.
-    public let suite: String
-    public let name: String
-    public let run: () throws -> Void
+import Glibc
 
-    public init(suite: String, name: String, run: @escaping () throws -> Void) {
-        self.suite = suite
-        self.name = name
-        self.run = run
-    }
-}
-
-/// Thrown to end a test that neither passes nor fails.
-public struct _Skip: Error {
-    public let reason: String
-
-    public init(reason: String) { self.reason = reason }
-}
-
-/// Thrown to end a test whose failure is already recorded.
-public struct _Stop: Error {
-    public init() {}
-}
-
-private var tests: [_Test] = []
-private var failures: [String] = []
-
-public func _register(_ test: _Test) {
-    tests.append(test)
-}
-
-public func _recordFailure(_ message: String, file: String, line: Int) {
-    failures.append("\(file):\(line): \(message)")
-}
-
+/// Exits with status 1 if a test fails.
 public func _runTests() {
-    var (passed, failed, skipped) = (0, 0, 0)
-    for test in tests {
-        failures = []
-        var isSkipped = false
-        do {
-            try test.run()
-        } catch is _Skip {
-            isSkipped = true
-        } catch is _Stop {
-        } catch {
-            failures.append("threw \(error)")
-        }
-        if !failures.isEmpty {
-            failed += 1
-            print("failed: \(test.suite)/\(test.name)")
-            for failure in failures { print("  \(failure)") }
-        } else if isSkipped {
-            skipped += 1
-        } else {
-            passed += 1
+    if !_runSelectedTests() { exit(1) }
+}
+
+/// Returns whether none failed.
+@discardableResult
+public func _runSelectedTests() -> Bool {
+    let options = Options(CommandLine.arguments.dropFirst())
+    let tests = registeredTests.filter(options.selects)
+    if options.onlyLists {
+        for test in tests { print(test.fullName) }
+        return true
+    }
+    if tests.isEmpty && !registeredTests.isEmpty { fputs("warning: no test matches the filter\n", stderr) }
+
+    let outcomes = runInWorkers(tests)
+    let failed = outcomes.count { (outcome: Outcome) -> Bool in !outcome.failures.isEmpty }
+    let skipped = outcomes.count { (outcome: Outcome) -> Bool in outcome.isSkipped }
+    print("\(outcomes.count - failed - skipped) passed, \(failed) failed" + (skipped > 0 ? ", \(skipped) skipped" : ""))
+    if let path = options.reportPath { save(junitReport(Array(zip(tests, outcomes))), to: path) }
+    return failed == 0
+}
+
+func stop(_ message: String) -> Never {
+    fputs("error: \(message)\n", stderr)
+    exit(1)
+}
+
+private struct Options {
+    var filters: [Regex<AnyRegexOutput>] = []
+    var skips: [Regex<AnyRegexOutput>] = []
+    var onlyLists = false
+    var reportPath: String? = nil
+
+    init(_ arguments: ArraySlice<String>) {
+        var rest = arguments
+        while let flag = rest.popFirst() {
+            func value() -> String {
+                guard let text = rest.popFirst() else { stop("'\(flag)' needs a value") }
+                return text
+            }
+            func pattern() -> Regex<AnyRegexOutput> {
+                let text = value()
+                do { return try Regex<AnyRegexOutput>(text) } catch { stop("'\(text)' is not a regular expression: \(error)") }
+            }
+            switch flag {
+            case "--filter": filters.append(pattern())
+            case "--skip": skips.append(pattern())
+            case "--list": onlyLists = true
+            case "--xunit-output": reportPath = value()
+            default: stop("unknown option '\(flag)'")
+            }
         }
     }
-    print("\(passed) passed, \(failed) failed" + (skipped > 0 ? ", \(skipped) skipped" : ""))
+
+    func selects(_ test: _Test) -> Bool {
+        let matches = { (pattern: Regex<AnyRegexOutput>) -> Bool in test.fullName.contains(pattern) }
+        return (filters.isEmpty || filters.contains(where: matches)) && !skips.contains(where: matches)
+    }
+}
+
+private func junitReport(_ results: [(_Test, Outcome)]) -> String {
+    var cases = ""
+    var (failed, skipped, seconds) = (0, 0, 0.0)
+    for (test, outcome) in results {
+        cases += "    <testcase classname=\(quoted(test.suite)) name=\(quoted(test.name)) time=\(quoted(outcome.seconds))>\n"
+        for failure in outcome.failures { cases += "      <failure message=\(quoted(failure))/>\n" }
+        if outcome.isSkipped { cases += "      <skipped message=\(quoted(outcome.skipReason ?? ""))/>\n" }
+        cases += "    </testcase>\n"
+        failed += outcome.failures.isEmpty ? 0 : 1
+        skipped += outcome.isSkipped ? 1 : 0
+        seconds += outcome.seconds
+    }
+    return """
+        <?xml version="1.0" encoding="UTF-8"?>
+        <testsuites>
+          <testsuite name="TestResults" tests="\(results.count)" failures="\(failed)" errors="0" skipped="\(skipped)" time=\(quoted(seconds))>
+        \(cases)  </testsuite>
+        </testsuites>
+
+        """
+}
+
+private func quoted(_ seconds: Double) -> String { quoted(String((seconds * 1000).rounded() / 1000)) }
+
+/// An XML attribute value. XML cannot hold most control characters at all.
+private func quoted(_ text: String) -> String {
+    var result = "\""
+    for scalar in text.unicodeScalars {
+        switch scalar {
+        case "<", ">", "&", "\"", "\t", "\n", "\r": result += "&#\(scalar.value);"
+        case ..<" ", "\u{FFFE}", "\u{FFFF}": result += "\u{FFFD}"
+        default: result.unicodeScalars.append(scalar)
+        }
+    }
+    return result + "\""
+}
+
+private func save(_ text: String, to path: String) {
+    guard let file = fopen(path, "w"), fputs(text, file) >= 0, fclose(file) == 0 else { stop("cannot write the report to '\(path)'") }
 }

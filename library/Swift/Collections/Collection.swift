@@ -109,9 +109,7 @@ extension Collection {
         return _walk(i, by: distance, limitedBy: limit) { (_: Index) -> Index in Builtin.unreachable() }
     }
 
-    func _checkBounds(_ bounds: Range<Index>) {
-        Builtin.trapIf(bounds.lowerBound < startIndex || endIndex < bounds.upperBound, "Range out of bounds")
-    }
+    func _checkBounds(_ bounds: Range<Index>) { _failEarlyRangeCheck(bounds, bounds: _allIndices) }
 
     public subscript<R: RangeExpression>(range: R) -> SubSequence where R.Bound == Index {
         self[range.relative(to: self)]
@@ -120,6 +118,21 @@ extension Collection {
     public subscript(_: UnboundedRange) -> SubSequence { self[_allIndices] }
 
     var _allIndices: Range<Index> { Range<Index>(_unchecked: startIndex, endIndex) }
+}
+
+// Packages call these checks, though they are not public API.
+extension Collection {
+    public func _failEarlyRangeCheck(_ index: Index, bounds: Range<Index>) {
+        Builtin.trapIf(!bounds.contains(index), "Index out of bounds")
+    }
+
+    public func _failEarlyRangeCheck(_ index: Index, bounds: ClosedRange<Index>) {
+        Builtin.trapIf(!bounds.contains(index), "Index out of bounds")
+    }
+
+    public func _failEarlyRangeCheck(_ range: Range<Index>, bounds: Range<Index>) {
+        Builtin.trapIf(range.lowerBound < bounds.lowerBound || bounds.upperBound < range.upperBound, "Range out of bounds")
+    }
 }
 
 extension Collection where Iterator == IndexingIterator<Self> {

@@ -11,8 +11,10 @@ public protocol Hashable: Equatable {
 }
 
 extension Hashable {
-    public var hashValue: Int {
-        var hasher = Hasher()
+    public var hashValue: Int { _rawHashValue(seed: 0) }
+
+    public func _rawHashValue(seed: Int) -> Int {
+        var hasher = Hasher(_seed: _hashSeed() ^ Builtin.convert(seed))
         hash(into: &hasher)
         return hasher.finalize()
     }

@@ -32,7 +32,7 @@ public struct Regex<Output>: RegexComponent {
     public func prefixMatch(in text: some StringProtocol) throws -> Match? { text.prefixMatch(of: self) }
     public func firstMatch(in text: some StringProtocol) throws -> Match? { text.firstMatch(of: self) }
 
-    public func contains(captureNamed name: String) -> Bool { _program._number(ofCapture: name) != nil }
+    public func contains(captureNamed name: String) -> Bool { _program.number(ofCapture: name) != nil }
 
     func _match(_ ranges: [Range<Int>?]?, in text: Substring) -> Match? {
         guard let found = ranges else { return nil }
@@ -163,7 +163,7 @@ public struct AnyRegexOutput: RandomAccessCollection {
     }
 
     public subscript(name: String) -> Element? {
-        guard let number = _program._number(ofCapture: name) else { return nil }
+        guard let number = _program.number(ofCapture: name) else { return nil }
         return self[number]
     }
 
@@ -203,8 +203,6 @@ extension AnyRegexOutput {
 }
 
 extension _RegexProgram {
-    func _number(ofCapture name: String) -> Int? { captures.firstIndex { (capture: _RegexCapture) -> Bool in capture.name == name } }
-
     /// Compares type names, without the labels of a tuple.
     func _canProduce(_ output: Any.Type) -> Bool {
         if output == AnyRegexOutput.self { return true }

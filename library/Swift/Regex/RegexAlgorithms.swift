@@ -23,10 +23,8 @@ extension StringProtocol {
         var matcher = _RegexMatcher(regex._program, _substring)
         var matches = Array<Regex<Output>.Match>()
         var position = _start
-        while matches.count < limit, let match = regex._match(matcher.search(from: position), in: _substring) {
+        while matches.count < limit, let match = regex._match(matcher.nextMatch(from: &position), in: _substring) {
             matches.append(match)
-            position = match.range.upperBound._offset
-            if match.range.isEmpty && matcher.element(at: &position) == nil { break }
         }
         return matches
     }

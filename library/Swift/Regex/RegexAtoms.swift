@@ -4,7 +4,7 @@ extension _RegexParser {
     mutating func atom() throws -> [_RegexInstruction] {
         if eat("[") { return [.consume(try characterClass())] }
         if eat("^") { return [.anchor(options.anchorsMatchLines ? .lineStart : .start)] }
-        if eat("$") { return [.anchor(options.anchorsMatchLines ? .lineEnd : .end)] }
+        if eat("$") { return [.anchor(options.anchorsMatchLines ? .lineEnd : options.followsICU ? .endBeforeNewline : .end)] }
         if eat(".") {
             let matchesNewlines = options.dotMatchesNewlines
             return [.consume { (character: Character) -> Bool in matchesNewlines || !character.isNewline }]
@@ -112,6 +112,8 @@ extension _RegexParser {
     func namedClass(_ name: String) throws -> _CharacterTest {
         let options = self.options
         switch name.lowercased() {
+        case "digit" where options.followsICU:
+            return { (c: Character) in c.isASCII ? c.isNumber : c._hasCategory(from: .decimalNumber, through: .decimalNumber) }
         case "digit": return { (c: Character) in c.isNumber && (c.isASCII || !options.hasASCIIDigits) }
         case "word": return { (c: Character) in c._isWordCharacter && (c.isASCII || !options.hasASCIIWords) }
         case "space", "whitespace", "white_space": return { (c: Character) in c.isWhitespace && (c.isASCII || !options.hasASCIIWhitespace) }

@@ -1,6 +1,6 @@
 // Runs a compiled pattern by backtracking. The choices left to try are kept on the heap, so long input is safe.
 
-struct _RegexMatcher {
+package struct _RegexMatcher {
     /// What to do when the path being tried fails.
     enum Fallback {
         case resume(at: Int, position: Int)
@@ -15,7 +15,7 @@ struct _RegexMatcher {
     var registers: [Int]
     var fallbacks: [Fallback] = []
 
-    init(_ program: _RegexProgram, _ text: Substring) {
+    package init(_ program: _RegexProgram, _ text: Substring) {
         self.program = program
         self.text = text
         captures = Array<Range<Int>?>(repeating: nil, count: program.captures.count)
@@ -24,19 +24,22 @@ struct _RegexMatcher {
 
     /// The captures of a match that starts at `start`.
     mutating func match(at start: Int, wholly: Bool = false) -> [Range<Int>?]? {
-        guard let end = run(from: 0, at: start, wholly: wholly) else { return nil }
+        guard let end = run(from: 0, at: start, endingAt: wholly ? text._end : nil) else { return nil }
         var result = captures
         result[0] = start..<end
         while backtrack(downTo: 0) != nil {}
         return result
     }
 
-    mutating func search(from start: Int) -> [Range<Int>?]? {
-        var position = start
-        while true {
-            if let found = match(at: position) { return found }
-            if element(at: &position) == nil { return nil }
+    /// The captures of the next match from `position`, which moves to where the one after it may start.
+    package mutating func nextMatch(from position: inout Int, isAnchored: Bool = false) -> [Range<Int>?]? {
+        while position <= text._end {
+            let found = match(at: position)
+            let end = found?[0]?.upperBound ?? position
+            if end > position { position = end } else if element(at: &position) == nil { position += 1 }
+            if found != nil || isAnchored { return found }
         }
+        return nil
     }
 
     /// The character or scalar at `position`, which moves past it.
@@ -58,7 +61,7 @@ struct _RegexMatcher {
     }
 
     /// Where the code from `entry` ends its match. On failure, all that it recorded is undone.
-    mutating func run(from entry: Int, at start: Int, wholly: Bool) -> Int? {
+    mutating func run(from entry: Int, at start: Int, endingAt requiredEnd: Int?) -> Int? {
         let floor = fallbacks.count
         var counter = entry
         var position = start
@@ -91,8 +94,11 @@ struct _RegexMatcher {
             case .lookahead(let length, let isNegated):
                 holds = (runOnce(from: counter + 1, at: position) == nil) == isNegated
                 step += length
+            case .lookbehind(let length, let isNegated):
+                holds = matchesBehind(from: counter + 1, length: length, at: position) != isNegated
+                step += length
             case .accept:
-                if !wholly || position == text._end { return position }
+                if position == requiredEnd ?? position { return position }
                 holds = false
             }
             counter += step
@@ -104,15 +110,25 @@ struct _RegexMatcher {
     }
 
     /// Like `run`, but it forgets the other ways to match.
-    mutating func runOnce(from entry: Int, at start: Int) -> Int? {
+    mutating func runOnce(from entry: Int, at start: Int, endingAt requiredEnd: Int? = nil) -> Int? {
         let floor = fallbacks.count
-        guard let end = run(from: entry, at: start, wholly: false) else { return nil }
+        guard let end = run(from: entry, at: start, endingAt: requiredEnd) else { return nil }
         let restorations = fallbacks.suffix(from: floor).filter { (fallback: Fallback) -> Bool in
             if case .resume = fallback { return false }
             return true
         }
         fallbacks.replaceSubrange(floor..<fallbacks.count, with: restorations)
         return end
+    }
+
+    /// Code without loops consumes no more elements than it has instructions.
+    mutating func matchesBehind(from entry: Int, length: Int, at end: Int) -> Bool {
+        var start = end
+        for _ in 0..<length {
+            if runOnce(from: entry, at: start, endingAt: end) != nil { return true }
+            if element(before: &start) == nil { break }
+        }
+        return false
     }
 
     mutating func backtrack(downTo floor: Int) -> (Int, Int)? {

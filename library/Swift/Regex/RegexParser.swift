@@ -99,7 +99,7 @@ struct _RegexParser {
             let body = try groupBody()
             return [.lookahead(body.count + 1, isNegated: isNegated)] + body + [.accept]
         }
-        if eat("?<=") || eat("?<!") { throw _RegexError("lookbehind is not currently supported") }
+        if rest.hasPrefix("?<=") || rest.hasPrefix("?<!") { return try lookbehind() }
         if eat("?<") || eat("?P<") { return try captureGroup(named: read(until: ">")) }
         if eat("?'") { return try captureGroup(named: read(until: "'")) }
         guard eat("?") else { return try captureGroup(named: nil) }
@@ -110,6 +110,15 @@ struct _RegexParser {
         guard eat(":") else { throw _RegexError("expected ')'") }
         defer { options = outer }
         return try groupBody()
+    }
+
+    mutating func lookbehind() throws -> [_RegexInstruction] {
+        guard options.followsICU else { throw _RegexError("lookbehind is not currently supported") }
+        let isNegated = rest.hasPrefix("?<!")
+        rest.removeFirst(3)
+        let body = try groupBody()
+        for case .jump(let distance) in body where distance < 0 { throw _RegexError("a lookbehind must have a greatest length") }
+        return [.lookbehind(body.count + 1, isNegated: isNegated)] + body + [.accept]
     }
 
     mutating func groupBody() throws -> [_RegexInstruction] {

@@ -1,10 +1,12 @@
 // The instructions that a pattern is compiled to. Jumps are relative, so pieces of code can be joined and repeated.
 
-struct _RegexOptions {
-    var ignoresCase = false
-    var dotMatchesNewlines = false
-    var anchorsMatchLines = false
-    var ignoresWhitespace = false
+package struct _RegexOptions {
+    package var ignoresCase = false
+    package var dotMatchesNewlines = false
+    package var anchorsMatchLines = false
+    package var ignoresWhitespace = false
+    /// Allows lookbehind, lets `$` match before a final newline, and keeps `\d` to decimal digits.
+    var followsICU = false
     var isReluctant = false
     var isPossessive = false
     var matchesScalars = false
@@ -12,6 +14,9 @@ struct _RegexOptions {
     var hasASCIIWords = false
     var hasASCIIDigits = false
     var hasASCIIWhitespace = false
+
+    /// The dialect of `NSRegularExpression`.
+    package static var icu: _RegexOptions { _RegexOptions(followsICU: true, matchesScalars: true, hasSimpleWordBoundaries: true) }
 }
 
 typealias _CharacterTest = (Character) -> Bool
@@ -36,6 +41,7 @@ enum _RegexInstruction {
     /// Each of these is followed by that many instructions, which end in `accept` and are matched only one way.
     case atomic(Int)
     case lookahead(Int, isNegated: Bool)
+    case lookbehind(Int, isNegated: Bool)
     case accept
 }
 
@@ -44,13 +50,24 @@ struct _RegexCapture {
     var isOptional = false
 }
 
-struct _RegexProgram {
+package struct _RegexProgram {
     let pattern: String
     let options: _RegexOptions
     let code: [_RegexInstruction]
     /// The first is the whole match.
     let captures: [_RegexCapture]
     let registerCount: Int
+}
+
+extension _RegexProgram {
+    package init(_ pattern: String, _ options: _RegexOptions) throws { self = try _RegexParser.compile(pattern, options) }
+
+    /// Not counting the whole match.
+    package var captureCount: Int { captures.count - 1 }
+
+    package func number(ofCapture name: String) -> Int? {
+        captures.firstIndex { (capture: _RegexCapture) -> Bool in capture.name == name }
+    }
 }
 
 struct _RegexError: Error, CustomStringConvertible {

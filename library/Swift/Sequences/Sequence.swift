@@ -41,6 +41,14 @@ extension Sequence {
         return array
     }
 
+    // Packages call these two, though they are not public API.
+
+    public func _copyToContiguousArray() -> ContiguousArray<Element> { ContiguousArray<Element>(_wrapping: _copyToArray()) }
+
+    public func _copyContents(initializing buffer: UnsafeMutableBufferPointer<Element>) -> (Iterator, Int) {
+        buffer.initialize(from: self)
+    }
+
     public func _appendElements(to array: inout [Element]) {
         let expected = underestimatedCount
         if expected > 0 { array._makeRoom(for: expected) }

@@ -21,7 +21,7 @@ extension String {
 
     /// The end of the character that starts at `offset`.
     @inline(__always)
-    func _characterEnd(from offset: Int, _ end: Int) -> Int {
+    package func _characterEnd(from offset: Int, _ end: Int) -> Int {
         _isLoneASCII(_byte(at: offset)) ? offset &+ 1 : _findCharacterEnd(from: offset, end)
     }
 
@@ -61,7 +61,7 @@ extension String {
 
     /// The start of the character that ends at `offset`.
     @inline(__always)
-    func _characterStart(before offset: Int, _ start: Int) -> Int {
+    package func _characterStart(before offset: Int, _ start: Int) -> Int {
         _isKnownASCII && _byte(at: offset &- 1) != 0x0A ? offset &- 1 : _findCharacterStart(before: offset, start)
     }
 

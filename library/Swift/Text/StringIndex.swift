@@ -5,11 +5,11 @@ extension String {
         /// The UTF-8 offset, then a bit for the second UTF-16 unit of a scalar, then one for being known to start a character.
         let _raw: Int
 
-        @_transparent init(_offset offset: Int) { _raw = Builtin.shiftLeft(offset, 2) }
+        @_transparent package init(_offset offset: Int) { _raw = Builtin.shiftLeft(offset, 2) }
         @_transparent init(_character offset: Int) { _raw = Builtin.shiftLeft(offset, 2) | 1 }
         @_transparent init(_trailingSurrogate offset: Int) { _raw = Builtin.shiftLeft(offset, 2) | 2 }
 
-        @_transparent var _offset: Int { Builtin.shiftRight(_raw, 2) }
+        @_transparent package var _offset: Int { Builtin.shiftRight(_raw, 2) }
         @_transparent var _isCharacterStart: Bool { _raw & 1 != 0 }
         @_transparent var _isTrailingSurrogate: Bool { _raw & 2 != 0 }
         @_transparent var _order: Int { Builtin.shiftRight(_raw, 1) }
@@ -81,7 +81,12 @@ extension _TextSpan {
         return try _base._withUTF8 { (bytes: UnsafePointer<UInt8>, _: Int) throws -> R in try body(bytes + start, count) }
     }
 
-    @inline(__always) var _substring: Substring { Substring(_base: _base, _start: _start, _end: _end) }
+    @inline(__always) package var _substring: Substring { _bytes(_start, _end) }
+
+    /// The text between two offsets of the base, each at the start of a scalar.
+    @inline(__always)
+    package func _bytes(_ start: Int, _ end: Int) -> Substring { Substring(_base: _base, _start: start, _end: end) }
+
     @inline(__always) var _string: String { _base._copy(_start, _end) }
 
     @inline(__always)

@@ -38,13 +38,18 @@ extension Substring {
         guard pattern._substring._matchesByBytes(in: self) else {
             return _scan(for: pattern, from: start) { (a: Character, b: Character) -> Bool in a == b }
         }
-        let offset = _base._withUTF8 { (bytes: UnsafePointer<UInt8>, _: Int) -> Int in
+        let offset = _offset(ofBytes: pattern, from: start._offset)
+        if offset < 0 { return nil }
+        return Range<String.Index>(_unchecked: String.Index(_character: offset), String.Index(_character: offset &+ pattern._count))
+    }
+
+    /// Where the bytes of `pattern` next occur, or -1.
+    package func _offset(ofBytes pattern: String, from start: Int) -> Int {
+        _base._withUTF8 { (bytes: UnsafePointer<UInt8>, _: Int) -> Int in
             pattern._withUTF8 { (wanted: UnsafePointer<UInt8>, length: Int) -> Int in
-                guard let found = _findBytes(bytes + start._offset, _end &- start._offset, wanted, length) else { return -1 }
+                guard let found = _findBytes(bytes + start, _end &- start, wanted, length) else { return -1 }
                 return bytes.distance(to: found)
             }
         }
-        if offset < 0 { return nil }
-        return Range<String.Index>(_unchecked: String.Index(_character: offset), String.Index(_character: offset &+ pattern._count))
     }
 }

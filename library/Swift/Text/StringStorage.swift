@@ -70,7 +70,7 @@ extension String {
     @inline(__always) package var _count: Int { _isSmall ? _smallCount(_bits) : _largeCount }
 
     /// May be false for text that is ASCII.
-    @inline(__always) var _isKnownASCII: Bool { _isSmall ? _isSmallASCII : _low >= _topBit }
+    @inline(__always) package var _isKnownASCII: Bool { _isSmall ? _isSmallASCII : _low >= _topBit }
 
     @inline(__always)
     package func _byte(at offset: Int) -> UInt8 {

@@ -1,8 +1,9 @@
 // Changing the case or the normal form of text.
 
 /// The forms of `_transformText`.
-enum _TextForm {
-    static var nfc: Int { 0 }
+package enum _TextForm {
+    package static var nfc: Int { 0 }
+    package static var nfd: Int { 1 }
     static var lowercase: Int { 2 }
     static var uppercase: Int { 3 }
     static var titlecase: Int { 4 }
@@ -10,7 +11,7 @@ enum _TextForm {
 
 extension Substring {
     @inline(never)
-    func _transformed(_ form: Int) -> String {
+    package func _transformed(_ form: Int) -> String {
         _withUTF8 { (bytes: UnsafePointer<UInt8>, count: Int) -> String in
             var capacity = count &+ 16
             while true {

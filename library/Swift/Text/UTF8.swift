@@ -118,10 +118,10 @@ extension String {
     }
 
     @inline(__always)
-    func _scalarEnd(from offset: Int) -> Int { offset &+ _scalarLength(_byte(at: offset)) }
+    package func _scalarEnd(from offset: Int) -> Int { offset &+ _scalarLength(_byte(at: offset)) }
 
     /// The start of the scalar that contains `offset`, which may also be the end of the string.
-    func _scalarStart(at offset: Int) -> Int {
+    package func _scalarStart(at offset: Int) -> Int {
         if _isKnownASCII || offset >= _count { return offset }
         var start = offset
         while _isContinuation(_byte(at: start)) { start &-= 1 }

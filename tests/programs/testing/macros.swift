@@ -61,4 +61,4 @@ struct Arguments {
     print("not reached")
 }
 
-_runTests()
+_runSelectedTests()
