@@ -42,6 +42,10 @@ package func _freeRaw(_ memory: UnsafeMutableRawPointer)
 @_silgen_name("apus_usable_size")
 package func _usableSize(_ object: UnsafeRawPointer) -> Int
 
+/// Moves bytes to another object, leaving the source undefined. Many megabytes move without being copied.
+@_silgen_name("apus_move_out")
+package func _moveOut(_ destination: UnsafeMutableRawPointer, _ source: UnsafeMutableRawPointer, _ count: Int)
+
 /// The one immortal copy of these bytes: their count, and then the bytes.
 @_silgen_name("apus_intern")
 package func _intern(_ bytes: UnsafeRawPointer, _ count: Int) -> UnsafePointer<Int>

@@ -88,7 +88,7 @@ public struct Array<Element>: _ArrayProtocol {
     public mutating func append(_ newElement: __owned Element) {
         let index = count
         let isUnique = Builtin.isUnique(&_storage)
-        if Builtin.expect(!isUnique || index == _storage.capacity, false) {
+        if Builtin.expect(!isUnique, false) || Builtin.expect(index == _storage.capacity, false) {
             _storage = _storage.grown(by: 1, moving: isUnique)
         }
         _storage.count = index &+ 1
@@ -124,7 +124,7 @@ public struct Array<Element>: _ArrayProtocol {
     @inline(__always)
     public mutating func _makeRoom(for extra: Int) {
         let isUnique = Builtin.isUnique(&_storage)
-        if Builtin.expect(!isUnique || extra > _storage.capacity &- count, false) {
+        if Builtin.expect(!isUnique, false) || Builtin.expect(extra > _storage.capacity &- count, false) {
             _storage = _storage.grown(by: extra, moving: isUnique)
         }
     }

@@ -25,7 +25,7 @@ final class _ArrayStorage<Element> {
         let result = _ArrayStorage<Element>.allocate(capacity: newCapacity)
         result.count = count
         if isUnique {
-            _moveElements(result.elements, elements, count)
+            _moveOut(UnsafeMutableRawPointer(result.elements), UnsafeMutableRawPointer(elements), count &* Builtin.stride(Element.self))
             count = 0
         } else {
             _copyElements(result.elements, elements, count)

@@ -35,7 +35,7 @@ struct _HashTable<Key: Hashable, Value> {
     mutating func insert(_ key: __owned Key, _ value: __owned Value, _ hash: Int) -> Int {
         var currentHash = hash
         let isUnique = Builtin.isUnique(&storage)
-        if Builtin.expect(!isUnique || storage.room == 0, false) {
+        if Builtin.expect(!isUnique, false) || Builtin.expect(storage.room == 0, false) {
             storage = storage.withRoom(moving: isUnique)
             currentHash = storage.hash(key)
         }

@@ -242,7 +242,7 @@ extension String {
     @inline(__always)
     mutating func _extend(by extra: Int, isASCII: Bool) -> UnsafeMutablePointer<UInt8> {
         let isUnique = Builtin.isUnique(&_high)
-        if Builtin.expect(!isUnique || extra > _storage.capacity &- _largeCount, false) {
+        if Builtin.expect(!isUnique, false) || Builtin.expect(extra > _storage.capacity &- _largeCount, false) {
             _reallocate(capacity: isUnique ? Swift.max(_count + extra, _storage.capacity &* 2) : _count + extra + 16)
         }
         return _takeRoom(extra, isASCII: isASCII)

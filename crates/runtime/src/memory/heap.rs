@@ -13,26 +13,14 @@ use apus_layout::object::{
 };
 
 use super::leaks;
+use super::runs::{self, FreeBlock, FreeLists};
 use super::system::{self, HUGE_PAGE_SIZE, MALLOC_ALIGNMENT};
 use crate::global::Global;
 
 const STEP: usize = SIZE_CLASS_STEP as usize;
-/// How much memory a size class takes at a time. Little enough to stay in the first-level cache.
-const RUN_SIZE: usize = 8 << 10;
-/// Small programs should not pay for clearing a huge page.
-const FIRST_CHUNK_SIZE: usize = 512 << 10;
-
-struct FreeBlock {
-    next: *mut FreeBlock,
-}
-
-type FreeLists = [Global<*mut FreeBlock>; LARGEST_SIZE_CLASS as usize + 1];
 
 #[unsafe(export_name = "apus_free_lists")]
 static FREE_LISTS: FreeLists = [const { Global::new(ptr::null_mut()) }; _];
-
-/// The start and the size of the memory that no size class has taken yet.
-static UNUSED: Global<(*mut u8, usize)> = Global::new((ptr::null_mut(), 0));
 
 pub unsafe fn allocate_object(size: usize, type_number: u32) -> *mut Header {
     apus_allocate_object(size, type_number, &FREE_LISTS)
@@ -42,44 +30,33 @@ pub unsafe fn allocate_object(size: usize, type_number: u32) -> *mut Header {
 unsafe extern "C" fn apus_allocate_object(size: usize, type_number: u32, lists: &FreeLists) -> *mut Header {
     let class = size.div_ceil(STEP);
     let (block, class) = if class > LARGEST_SIZE_CLASS as usize || leaks::is_on() {
-        (allocate_large(size), SYSTEM_SIZE_CLASS)
+        (allocate_large(lists, size), SYSTEM_SIZE_CLASS)
     } else {
-        (pop(&lists[class], class * STEP), class as u32)
+        (pop(lists, class as u32), class as u32)
     };
     let object = block.cast::<Header>();
     object.write(Header::new(1, type_number, class));
     object
 }
 
-unsafe fn allocate_large(size: usize) -> *mut u8 {
-    let block = system::allocate(size, MALLOC_ALIGNMENT);
+unsafe fn allocate_large(lists: &FreeLists, size: usize) -> *mut u8 {
+    runs::prepare_for_large_object(lists, size);
+    let alignment = if size >= system::LEAST_REMAPPED_SIZE { HUGE_PAGE_SIZE } else { MALLOC_ALIGNMENT };
+    let block = system::allocate(size, alignment);
     if leaks::is_on() {
         leaks::add(block, libc::malloc_usable_size(block.cast()), leaks::Role::Object);
     }
     block
 }
 
-unsafe fn pop(list: &Global<*mut FreeBlock>, size: usize) -> *mut u8 {
-    let block = if list.get().is_null() { new_run(size) } else { list.get() };
+unsafe fn pop(lists: &FreeLists, class: u32) -> *mut u8 {
+    let list = &lists[class as usize];
+    if list.get().is_null() {
+        runs::refill(lists, class);
+    }
+    let block = list.get();
     list.set((*block).next);
     block.cast()
-}
-
-/// Cuts unused memory into a list of blocks of `size` bytes, in order of address.
-#[cold]
-unsafe fn new_run(size: usize) -> *mut FreeBlock {
-    let (mut start, mut left) = UNUSED.get();
-    if left == 0 {
-        let (chunk_size, alignment) =
-            if start.is_null() { (FIRST_CHUNK_SIZE, RUN_SIZE) } else { (4 * HUGE_PAGE_SIZE, HUGE_PAGE_SIZE) };
-        (start, left) = (system::allocate(chunk_size, alignment), chunk_size);
-    }
-    UNUSED.set((start.add(RUN_SIZE), left - RUN_SIZE));
-    (0..RUN_SIZE / size).rev().fold(ptr::null_mut(), |next, index| {
-        let block = start.add(index * size).cast::<FreeBlock>();
-        block.write(FreeBlock { next });
-        block
-    })
 }
 
 /// Frees a destroyed object, unless weak references still need its header.

@@ -3,5 +3,6 @@
 pub mod heap;
 pub mod leaks;
 pub mod objects;
+mod runs;
 pub mod system;
 pub mod weak;

@@ -10,6 +10,9 @@ pub const MALLOC_ALIGNMENT: usize = 16;
 const PAGE_SIZE: usize = 4096;
 pub const HUGE_PAGE_SIZE: usize = 2 << 20;
 
+/// Objects of this size are aligned to huge pages, so that their contents can be moved without being copied.
+pub const LEAST_REMAPPED_SIZE: usize = 16 << 20;
+
 /// Makes `malloc` keep freed memory. By default it returns large blocks to the system at once, and a
 /// program that builds one large array after another then faults every page in again.
 pub fn configure() {
@@ -52,6 +55,52 @@ pub fn allocate(size: usize, alignment: usize) -> *mut u8 {
         unsafe { libc::madvise(block.wrapping_sub(skipped).cast(), size + skipped, libc::MADV_HUGEPAGE) };
     }
     block
+}
+
+/// Maps zeroed memory with the size and alignment of a huge page.
+pub fn map_huge_page(is_backed_by_one: bool) -> *mut u8 {
+    const FLAGS: i32 = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
+    // SAFETY: the mapping is new, and only what lies around its aligned part is unmapped.
+    unsafe {
+        let wide =
+            libc::mmap(ptr::null_mut(), 2 * HUGE_PAGE_SIZE, libc::PROT_READ | libc::PROT_WRITE, FLAGS, -1, 0);
+        if wide == libc::MAP_FAILED {
+            fatal!("failed to allocate {HUGE_PAGE_SIZE} bytes of memory with alignment {HUGE_PAGE_SIZE}");
+        }
+        // The higher of two aligned places adjoins the previous chunk, and the system merges their mappings.
+        let before = HUGE_PAGE_SIZE - wide.addr() % HUGE_PAGE_SIZE;
+        let page = wide.byte_add(before);
+        libc::munmap(wide, before);
+        libc::munmap(page.byte_add(HUGE_PAGE_SIZE), HUGE_PAGE_SIZE - before);
+        if is_backed_by_one {
+            libc::madvise(page, HUGE_PAGE_SIZE, libc::MADV_HUGEPAGE);
+        }
+        page.cast()
+    }
+}
+
+/// Where the two blocks are aligned alike, moves the pages in between rather than their contents.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn apus_move_out(destination: *mut u8, source: *mut u8, size: usize) {
+    const FLAGS: i32 = libc::MREMAP_MAYMOVE | libc::MREMAP_FIXED | libc::MREMAP_DONTUNMAP;
+    let mut done = 0;
+    if size >= LEAST_REMAPPED_SIZE && destination.addr() % HUGE_PAGE_SIZE == source.addr() % HUGE_PAGE_SIZE {
+        done = source.align_offset(HUGE_PAGE_SIZE);
+        destination.copy_from_nonoverlapping(source, done);
+        // A page at a time, since one call cannot span the mappings that earlier moves have left.
+        while size - done >= HUGE_PAGE_SIZE
+            && libc::mremap(
+                source.add(done).cast(),
+                HUGE_PAGE_SIZE,
+                HUGE_PAGE_SIZE,
+                FLAGS,
+                destination.add(done),
+            ) != libc::MAP_FAILED
+        {
+            done += HUGE_PAGE_SIZE;
+        }
+    }
+    destination.add(done).copy_from_nonoverlapping(source.add(done), size - done);
 }
 
 #[unsafe(no_mangle)]
