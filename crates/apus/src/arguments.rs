@@ -8,6 +8,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::explain::{self, Explain};
+
 /// The long options that swiftc spells with one dash.
 const SINGLE_DASH_OPTIONS: &[&str] = &[
     "-emit-ir",
@@ -27,6 +29,7 @@ Examples:
   apus run -O solve.swift -- 25        Optimize, and pass an argument to the program
   apus build -O *.swift -o app         Make an executable from main.swift and other files
   apus check *.swift                   Only look for mistakes
+  apus explain --measure solve.swift   Count the allocations, copies and dynamic calls of each line
 
 Exit status: 0 on success, 1 for errors in the program or its files, 2 for a wrong command line, and 70 for
 a fault in apus. 'run' ends as the program does.";
@@ -52,6 +55,9 @@ pub enum Command {
     /// Report the mistakes in a program without compiling it
     #[command(after_help = SPELLING)]
     Check(Check),
+    /// Show what each line of a program costs, why, and what to change
+    #[command(after_help = explain::EXAMPLES)]
+    Explain(Explain),
 }
 
 #[derive(Args)]
@@ -116,7 +122,7 @@ pub struct Compilation {
     /// Optimize: -O for speed, -Osize for size, -Onone (the default) not at all
     #[arg(short = 'O', value_name = "LEVEL", value_parser = level_parser(), hide_possible_values = true)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "speed")]
-    level: Option<Level>,
+    pub level: Option<Level>,
     /// Make '#if NAME' true
     #[arg(short = 'D', value_name = "NAME")]
     defines: Vec<String>,
@@ -124,9 +130,9 @@ pub struct Compilation {
     #[arg(long, value_name = "NAME", value_parser = module_name)]
     module_name: Option<String>,
     /// Add a module to import, made of the Swift files in and under a folder
-#[arg(long = "module", value_name = "NAME=FOLDER", value_parser = module)]
-pub modules: Vec<(String, PathBuf)>,
-/// Allow no top-level code; the program starts at its @main type
+    #[arg(long = "module", value_name = "NAME=FOLDER", value_parser = module)]
+    pub modules: Vec<(String, PathBuf)>,
+    /// Allow no top-level code; the program starts at its @main type
     #[arg(long)]
     parse_as_library: bool,
     /// The language mode

@@ -1,6 +1,7 @@
 //! The `apus` command: reads the command line, runs the driver, and turns the outcome into an exit status.
 
 mod arguments;
+mod explain;
 mod launch;
 
 use std::backtrace::{Backtrace, BacktraceStatus};
@@ -10,9 +11,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::thread;
 
-use apus_driver::{Compiler, Failure, Options, Output};
+use apus_driver::{Compiler, Failure, Level, Options, Output};
 
 use arguments::{Arguments, Build, Check, Command, Run};
+use explain::Explain;
 use launch::Executable;
 
 /// `EX_SOFTWARE`: the fault is in apus, not in the program.
@@ -25,6 +27,7 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run(&arguments),
         Command::Build(arguments) => build(&arguments),
         Command::Check(arguments) => check(&arguments),
+        Command::Explain(arguments) => explain(&arguments),
     });
     match compiler.map(thread::JoinHandle::join) {
         Ok(Ok(Ok(()))) => ExitCode::SUCCESS,
@@ -47,7 +50,9 @@ fn build(arguments: &Build) -> Result<(), Failure> {
     let Some(listing) = arguments.listing() else {
         let options = compilation.options(files, output.as_deref());
         let path = output.clone().unwrap_or_else(|| default_executable(files, &options));
-        return compile(options, files, &compilation.modules, |compiler| compiler.build(&Output::new(&path, &compiler.source_paths())?));
+        return compile(options, files, &compilation.modules, |compiler| {
+            compiler.build(&Output::new(&path, &compiler.source_paths())?)
+        });
     };
     compile(compilation.options(files, None), files, &compilation.modules, |compiler| {
         let path = output.as_deref().filter(|&path| path != "-");
@@ -65,15 +70,24 @@ fn check(Check { files, library, compilation }: &Check) -> Result<(), Failure> {
     })
 }
 
+fn explain(arguments: &Explain) -> Result<(), Failure> {
+    let Explain { files, compilation, .. } = arguments;
+    let options =
+        Options { level: compilation.level.unwrap_or(Level::Speed), ..compilation.options(files, None) };
+    compile(options, files, &compilation.modules, |compiler| arguments.report(compiler))
+}
+
 /// Runs `task` on the files and shows its diagnostics, even if it panics: they often tell why.
 fn compile<T>(
     options: Options,
-    files: &[PathBuf], modules: &[(String, PathBuf)], task: impl FnOnce(&Compiler) -> Result<T, Failure>,
+    files: &[PathBuf],
+    modules: &[(String, PathBuf)],
+    task: impl FnOnce(&Compiler) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
     let mut compiler = Compiler::new(options);
     files.iter().try_for_each(|file| compiler.add_file(file))?;
     modules.iter().try_for_each(|(name, folder)| compiler.add_module(name, folder))?;
-let outcome = panic::catch_unwind(AssertUnwindSafe(|| task(&compiler)));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| task(&compiler)));
     let is_colored = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     complain(&compiler.take_diagnostics(is_colored));
     outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))

@@ -19,9 +19,10 @@ pub enum Failure {
     RepeatedInput(PathBuf),
     OutputIsSource(PathBuf),
     NoSuchModule(String),
+    NoSuchType(String),
     ReservedModuleName(String),
-RepeatedModule(String),
-EmptyModule(PathBuf),
+    RepeatedModule(String),
+    EmptyModule(PathBuf),
     Llvm(apus_llvm::Error),
     NoLinker(io::Error),
     /// What the linker printed.
@@ -33,6 +34,7 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Reported => write!(f, "the program has errors"),
+            Self::NoSuchType(name) => write!(f, "the program uses no type named '{name}'"),
             Self::Unreadable { path, cause } => {
                 write!(f, "cannot read '{}': {}", path.display(), explain(cause))
             }
@@ -52,9 +54,13 @@ impl fmt::Display for Failure {
             Self::ReservedModuleName(name) => {
                 write!(f, "the module name '{name}' belongs to the library; choose another with -module-name")
             }
-            Self::RepeatedModule(name) => write!(f, "there is already a module named '{name}'; give --module another name"),
-Self::EmptyModule(path) => write!(f, "there are no Swift files in '{}'; check the path after --module", path.display()),
-Self::Llvm(error) => error.fmt(f),
+            Self::RepeatedModule(name) => {
+                write!(f, "there is already a module named '{name}'; give --module another name")
+            }
+            Self::EmptyModule(path) => {
+                write!(f, "there are no Swift files in '{}'; check the path after --module", path.display())
+            }
+            Self::Llvm(error) => error.fmt(f),
             Self::NoLinker(cause) if cause.kind() == io::ErrorKind::NotFound => {
                 write!(
                     f,
@@ -82,7 +88,7 @@ fn explain(cause: &io::Error) -> String {
         io::ErrorKind::NotFound => "no such file or folder; check the path".to_string(),
         io::ErrorKind::IsADirectory => "it is a folder; give the path of a file".to_string(),
         io::ErrorKind::NotADirectory => "a folder is expected, and this is a file".to_string(),
-io::ErrorKind::PermissionDenied => "permission denied".to_string(),
+        io::ErrorKind::PermissionDenied => "permission denied".to_string(),
         io::ErrorKind::StorageFull => "the disk is full".to_string(),
         _ => cause.to_string(),
     }

@@ -8,6 +8,7 @@
 //! found no error, so that one mistake does not set off others. Checking recurses as deep as the program
 //! nests: run it on a thread with [`STACK_BYTES`] of stack.
 
+mod explain;
 mod failure;
 mod library;
 mod link;
@@ -20,8 +21,10 @@ use std::path::{Path, PathBuf};
 
 use apus_source::{Diagnostics, FileId, Severity, SourceMap};
 
+pub use apus_explain::{Appearance, Format};
 pub use apus_opt::{DebugOptions, Level, Scope};
 pub use apus_syntax::{Version, is_identifier};
+pub use explain::Questions;
 pub use failure::Failure;
 pub use library::Library;
 pub use options::{Options, default_module_name};
@@ -91,8 +94,11 @@ impl Compiler {
 
     /// Of the program and of the modules that have been added.
     pub fn source_paths(&self) -> Vec<PathBuf> {
-        let files = self.files.iter().chain(self.modules.iter().flat_map(|(_, files)| files));
-        files.map(|&file| PathBuf::from(&self.sources[file].path)).collect()
+        self.own_files().map(|file| PathBuf::from(&self.sources[file].path)).collect()
+    }
+
+    fn own_files(&self) -> impl Iterator<Item = FileId> {
+        self.files.iter().chain(self.modules.iter().flat_map(|(_, files)| files)).copied()
     }
 
     fn read_source(&self, path: &Path) -> Result<FileId, Failure> {

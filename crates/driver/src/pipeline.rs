@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use apus_llvm::Llvm;
-use apus_opt::{Level, TypeSize};
+use apus_opt::{Level, Scope, TypeSize};
 use apus_sema::Checker;
 use apus_sil::{Callees, TypeFacts, print_function, verify_function};
 use apus_silgen::Generator;
@@ -124,7 +124,15 @@ impl Compiler {
             debug: self.options.debug.clone(),
             ..Default::default()
         };
-        let compile = || apus_opt::compile(checked.program, checked.generator, checked.layouts, &options);
+        self.optimize_with(checked, &options)
+    }
+
+    pub(crate) fn optimize_with(
+        &self,
+        checked: &Checked,
+        options: &apus_opt::Options,
+    ) -> Result<apus_sil::Module, Failure> {
+        let compile = || apus_opt::compile(checked.program, checked.generator, checked.layouts, options);
         let module = self.timed("optimize", compile);
         self.stop_on_errors()?;
         module.ok_or(Failure::Reported)
@@ -137,14 +145,10 @@ impl Compiler {
     ) -> Result<T, Failure> {
         let llvm = Llvm::load().map_err(Failure::Llvm)?;
         let sil = self.optimize(checked)?;
-        let options = apus_lower::Options { optimize: self.options.level != Level::None };
+        let options = lowering_options(self.options.level, self.options.scope);
         let lir = self.timed("lower", || apus_lower::lower(checked.program, &self.sources, &sil, &options));
         self.stop_on_errors()?;
-        let level = match self.options.level {
-            Level::None => apus_llvm::Level::None,
-            Level::Speed => apus_llvm::Level::Speed,
-            Level::Size => apus_llvm::Level::Size,
-        };
+        let level = back_end_level(self.options.level);
         self.timed("llvm", || translate(&llvm, &lir, level)).map_err(Failure::Llvm)
     }
 
@@ -155,5 +159,17 @@ impl Compiler {
             eprintln!("{:9.1} ms  stage {stage}", start.elapsed().as_secs_f64() * 1e3);
         }
         result
+    }
+}
+
+pub(crate) fn lowering_options(level: Level, scope: Scope) -> apus_lower::Options {
+    apus_lower::Options { optimize: level != Level::None, has_narrow_scope: scope != Scope::Program }
+}
+
+pub(crate) fn back_end_level(level: Level) -> apus_llvm::Level {
+    match level {
+        Level::None => apus_llvm::Level::None,
+        Level::Speed => apus_llvm::Level::Speed,
+        Level::Size => apus_llvm::Level::Size,
     }
 }

@@ -23,6 +23,7 @@
 
 extern crate alloc;
 
+pub mod counters;
 mod enums;
 mod existential;
 pub mod metadata;

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::classes::Classes;
 use crate::closures::Adapter;
+use crate::costs::{Ledger, Site};
 use crate::counting::Count;
 use crate::dispatch::Tables;
 use crate::emitter::Emitter;
@@ -38,6 +39,8 @@ pub(crate) struct Context<'p> {
     pub tables: Tables,
     pub regions: Regions,
     pub shared: Descriptions,
+    /// Only where costs are counted.
+    pub ledger: Option<Ledger>,
     pub globals: FxHashMap<DeclId, Global>,
     pub string_objects: FxHashMap<apus_source::Name, lir::DataId>,
     functions: SecondaryMap<sil::FunctionId, Option<lir::FunctionId>>,
@@ -91,6 +94,7 @@ impl<'p> Context<'p> {
             tables: Tables::new(sil),
             regions: Regions::default(),
             shared: Descriptions::default(),
+            ledger: None,
             globals: FxHashMap::default(),
             string_objects: FxHashMap::default(),
             functions: SecondaryMap::new(),
@@ -155,7 +159,11 @@ impl<'p> Context<'p> {
         id
     }
 
-    pub fn finish(mut self, main: lir::FunctionId, cast_hook: Option<lir::FunctionId>) -> lir::Module {
+    pub fn finish(
+        mut self,
+        main: lir::FunctionId,
+        cast_hook: Option<lir::FunctionId>,
+    ) -> (lir::Module, Vec<Site>) {
         let destroyers = self.class_destroyers();
         let (start, description) = self.sil.is_open().then(|| self.describe_shared_code(main)).unzip();
         self.define_pending();
@@ -166,8 +174,9 @@ impl<'p> Context<'p> {
             self.finish_shared_code(description);
         }
         self.register_heap_types(&destroyers);
-        self.runtime.finish(&mut self.lir, start.unwrap_or(main), cast_hook);
-        self.lir
+        let start = self.counting_entry(start.unwrap_or(main));
+        self.runtime.finish(&mut self.lir, start, cast_hook);
+        (self.lir, self.ledger.map(|ledger| ledger.sites).unwrap_or_default())
     }
 
     fn define_pending(&mut self) {

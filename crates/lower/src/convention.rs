@@ -214,6 +214,7 @@ impl Emitter<'_, '_> {
             }
             sil::Callee::External(_) | sil::Callee::Symbol(_) => unreachable!("{callee:?} has no convention"),
         };
+        self.meter_call(callee, matches!(code, Code::Direct(_)));
         let family = match callee {
             &sil::Callee::Table(id) => self.cx.slot_family(id),
             sil::Callee::Value => operands.last().map(|closure| self.cx.closure_family(closure.repr.ty)),

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use apus_abi::Entry;
 use apus_layout::LEAST_ADDRESS;
+use apus_layout::counters::Cost;
 use apus_layout::metadata::Metadata;
 use apus_lir::{self as lir, Access, IntCondition, Likelihood, Signature, Value};
 use indexmap::IndexMap;
@@ -64,6 +65,7 @@ impl Emitter<'_, '_> {
     }
 
     fn call_count_helper(&mut self, count: Count, value: &Lowered) {
+        self.note_cost(if count == Count::Retain { Cost::Retain } else { Cost::Release });
         let helper = self.cx.count_helper(count, &value.repr);
         let arguments = self.pass(value);
         self.call_function(helper, &arguments);

@@ -146,7 +146,11 @@ impl Emitter<'_, '_> {
         let mut entries = slot.entries.values();
         match entries.next() {
             _ if slot.table == Table::Shared => {}
-            Some(first) if entries.all(|entry| entry == first) => {
+            Some(first)
+                if self.cx.options.optimize
+                    && !self.cx.options.has_narrow_scope
+                    && entries.all(|entry| entry == first) =>
+            {
                 return Code::Direct(self.cx.adapted(id, *first));
             }
             Some(_) => {}

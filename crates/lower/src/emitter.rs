@@ -10,6 +10,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use crate::context::Context;
+use crate::costs::Meter;
 use crate::repr::Repr;
 
 pub(crate) struct Emitter<'a, 'p> {
@@ -22,19 +23,23 @@ pub(crate) struct Emitter<'a, 'p> {
     pub trap_blocks: FxHashMap<(Name, Option<(lir::FileId, u32)>), Block>,
     /// The path of the file that the builder's location is in.
     pub path: Option<&'p str>,
+    pub meter: Option<Meter>,
 }
 
 impl<'a, 'p> Emitter<'a, 'p> {
     pub fn new(cx: &'a mut Context<'p>, signature: &lir::Signature) -> Self {
         let b = Builder::new(signature);
-        Emitter {
+        let mut emitter = Emitter {
             cx,
             b,
             regions: SecondaryMap::new(),
             has_regions: true,
             trap_blocks: FxHashMap::default(),
             path: None,
-        }
+            meter: None,
+        };
+        emitter.start_meter();
+        emitter
     }
 
     /// A body without results need not end in a return.
@@ -51,7 +56,9 @@ impl<'a, 'p> Emitter<'a, 'p> {
 
     #[track_caller]
     pub fn runtime(&mut self, entry: Entry, arguments: &[Value]) -> Values {
-        self.cx.runtime.call(&mut self.cx.lir, &mut self.b, entry, arguments)
+        let results = self.cx.runtime.call(&mut self.cx.lir, &mut self.b, entry, arguments);
+        self.meter_runtime(entry, arguments, &results);
+        results
     }
 
     #[track_caller]

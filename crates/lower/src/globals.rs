@@ -79,7 +79,10 @@ impl Context<'_> {
         if blocks.into_iter().any(|block| initializer.blocks[block].insts.iter().any(leads_on)) {
             return None;
         }
+        // This code never runs, so it has nothing to count.
+        let ledger = self.ledger.take();
         let body = function::lower(self, id);
+        self.ledger = ledger;
         let entry = &body.blocks[Block::ENTRY];
         if !matches!(entry.terminator, Some(lir::Terminator::Return(_))) {
             return None;

@@ -25,6 +25,7 @@ mod classes;
 mod closures;
 mod context;
 mod convention;
+mod costs;
 mod counting;
 mod dispatch;
 mod emitter;
@@ -46,12 +47,15 @@ mod values;
 use apus_source::SourceMap;
 use apus_types::Program;
 
+pub use costs::{Anatomy, Member, Site};
 pub use repr::Layouts;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Whether the back end will optimize. If not, less code is better than faster code.
     pub optimize: bool,
+    /// Whether code may count only on what the optimizer has let it see of other files.
+    pub has_narrow_scope: bool,
 }
 
 /// The whole program, with C's `main`. `module` is specialized and verified.
@@ -61,7 +65,23 @@ pub fn lower(
     module: &apus_sil::Module,
     options: &Options,
 ) -> apus_lir::Module {
+    translate(context::Context::new(program, sources, module, *options)).0
+}
+
+/// The program with counters, and where its costs are.
+pub fn lower_with_counters(
+    program: &dyn Program,
+    sources: &SourceMap,
+    module: &apus_sil::Module,
+    options: &Options,
+) -> (apus_lir::Module, Vec<Site>) {
     let mut cx = context::Context::new(program, sources, module, *options);
+    cx.ledger = Some(costs::Ledger::new(&mut cx.lir));
+    translate(cx)
+}
+
+fn translate(mut cx: context::Context) -> (apus_lir::Module, Vec<Site>) {
+    let module = cx.sil;
     let main = cx.function(module.main.expect("a program has an entry point"));
     let cast_hook = module.cast_hook.map(|hook| cx.function(hook));
     cx.finish(main, cast_hook)

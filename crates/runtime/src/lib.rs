@@ -11,6 +11,7 @@
 
 extern crate alloc;
 
+mod costs;
 mod exclusivity;
 mod fault;
 mod global;

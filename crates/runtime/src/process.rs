@@ -45,6 +45,9 @@ unsafe extern "C" fn apus_start(
 unsafe extern "C" fn apus_finish() {
     if leaks::is_on() {
         leaks::check();
+        if is_switched_on(c"APUS_COUNT_ALLOCATIONS") {
+            crate::trap::report(format_args!("{} allocations\n", leaks::ALLOCATION_COUNT.get()));
+        }
     }
 }
 

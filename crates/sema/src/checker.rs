@@ -237,13 +237,24 @@ impl Program for Checker<'_> {
             }
             let mut body = crate::body::check_body(self, owner)?;
             match owner {
-BodyOwner::Decl(decl) => self.initialize_wrapped_properties(decl, &mut body),
-BodyOwner::Main => self.register_tests(&mut body),
-BodyOwner::InitialValue(_) | BodyOwner::DefaultArgument(..) => {}
-}
+                BodyOwner::Decl(decl) => self.initialize_wrapped_properties(decl, &mut body),
+                BodyOwner::Main => self.register_tests(&mut body),
+                BodyOwner::InitialValue(_) | BodyOwner::DefaultArgument(..) => {}
+            }
             Some(body)
         };
         self.bodies.get_or_compute(owner, compute)?.as_ref()
+    }
+
+    fn user_types(&self) -> Vec<DeclId> {
+        let mut types = Vec::new();
+        for module in self.module_ids().filter(|&module| !self.module(module).is_library) {
+            self.for_each_decl(module, &mut |decl| {
+                use apus_types::DeclKind::{Class, Enum, Struct};
+                types.extend(matches!(self.decl(decl).kind, Struct | Enum | Class).then_some(decl));
+            });
+        }
+        types
     }
 
     fn user_bodies(&self) -> Vec<BodyOwner> {

@@ -90,6 +90,9 @@ pub trait Program {
 
     /// Every body outside the library, so that each gets its flow checks whether or not it is reached.
     fn user_bodies(&self) -> Vec<BodyOwner>;
+
+    /// Every struct, enum and class outside the library.
+    fn user_types(&self) -> Vec<DeclId>;
 }
 
 /// A computed property's `init`, with the stored properties that its `@storageRestrictions` names.

@@ -65,7 +65,7 @@ pub(crate) fn lower(cx: &mut Context, id: sil::FunctionId) -> lir::Body {
     };
     lowering.start_at(sil::Function::ENTRY, lir::Block::ENTRY, params);
     for block in order {
-        lowering.block(block);
+        lowering.block(id, block);
     }
     lowering.e.b.finish()
 }
@@ -98,14 +98,16 @@ impl Lowering<'_, '_> {
         });
     }
 
-    fn block(&mut self, block: Block) {
+    fn block(&mut self, id: sil::FunctionId, block: Block) {
         let data = &self.function.blocks[block];
         self.e.b.switch_to(self.starts[block].as_ref().expect("a predecessor came first").block);
         for (index, inst) in data.insts.iter().enumerate() {
             self.e.set_location(&inst.location);
+            self.e.meter_instruction(id, block, index);
             self.instruction(inst, &data.insts[index + 1..]);
         }
         self.e.set_location(&data.terminator.location);
+        self.e.meter_instruction(id, block, data.insts.len());
         self.terminator(&data.terminator);
     }
 

@@ -23,7 +23,7 @@ const MOST_FLATTENED_PARTS: usize = 8;
 
 /// The representations of the types asked about so far.
 pub struct Layouts<'p> {
-    program: &'p dyn Program,
+    pub(crate) program: &'p dyn Program,
     reprs: RefCell<FxHashMap<Type, Rc<Repr>>>,
     cells: RefCell<FxHashMap<Type, Rc<Cell>>>,
 }

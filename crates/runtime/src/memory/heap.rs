@@ -8,8 +8,8 @@
 use core::ptr;
 
 use apus_layout::object::{
-    DEAD_COUNT, Header, LARGEST_SIZE_CLASS, SIZE_CLASS_STEP, SYSTEM_SIZE_CLASS, UNALLOCATED_SIZE_CLASS,
-    WEAK_COUNT_MASK,
+    DEAD_COUNT, ERROR_BOX_TYPE, Header, LARGEST_SIZE_CLASS, SIZE_CLASS_STEP, SYSTEM_SIZE_CLASS,
+    UNALLOCATED_SIZE_CLASS, VALUE_BOX_TYPE, WEAK_COUNT_MASK,
 };
 
 use super::leaks;
@@ -23,6 +23,7 @@ const STEP: usize = SIZE_CLASS_STEP as usize;
 static FREE_LISTS: FreeLists = [const { Global::new(ptr::null_mut()) }; _];
 
 pub unsafe fn allocate_object(size: usize, type_number: u32) -> *mut Header {
+    crate::costs::count_allocation(size, matches!(type_number, VALUE_BOX_TYPE | ERROR_BOX_TYPE));
     apus_allocate_object(size, type_number, &FREE_LISTS)
 }
 

@@ -37,6 +37,8 @@ struct Block {
     role: Role,
 }
 
+/// How many blocks the allocator has given out since the check began.
+pub static ALLOCATION_COUNT: Global<u64> = Global::new(0);
 static IS_ON: Global<bool> = Global::new(false);
 static LIVE: Global<BTreeMap<*mut u8, Block>> = Global::new(BTreeMap::new());
 static QUARANTINE: Global<VecDeque<(*mut Header, usize)>> = Global::new(VecDeque::new());
@@ -59,6 +61,7 @@ pub fn is_on() -> bool {
 /// Records a new block, and clears it so that old contents do not pass for references.
 #[cold]
 pub unsafe fn add(block: *mut u8, size: usize, role: Role) {
+    *ALLOCATION_COUNT.borrow() += 1;
     block.write_bytes(0, size);
     LIVE.borrow().insert(block, Block { size, role });
 }

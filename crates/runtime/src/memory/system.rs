@@ -105,6 +105,7 @@ unsafe extern "C" fn apus_move_out(destination: *mut u8, source: *mut u8, size: 
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_allocate_raw(size: usize, alignment: usize) -> *mut u8 {
+    crate::costs::count_allocation(size, false);
     let block = allocate(size.max(1), alignment);
     if leaks::is_on() {
         leaks::add(block, size, leaks::Role::Raw);

@@ -64,9 +64,9 @@ impl Emitter<'_> {
         self.closure = closure;
         self.function.environment = self.facts.closures[closure].environment;
         if closure != Body::ROOT || owner == BodyOwner::Main {
-            self.span = self.body.closures[closure].span;
-            self.function.span = self.span;
+            self.function.span = self.body.closures[closure].span;
         }
+        self.span = self.function.span;
         Some(())
     }
 

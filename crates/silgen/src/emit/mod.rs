@@ -80,6 +80,7 @@ struct Emitter<'a> {
     /// Takes the instructions that cannot be reached, and is thrown away.
     nowhere: Block,
     reached: EntitySet<Block>,
+    /// None in a function that the compiler makes up, whose traps and costs then belong to its caller.
     span: Span,
     has_errors: bool,
 
@@ -139,7 +140,7 @@ impl<'a> Emitter<'a> {
             block: Function::ENTRY,
             nowhere,
             reached: EntitySet::new(),
-            span,
+            span: Span::NONE,
             has_errors: false,
             owner: None,
             body: &generator.no_body.0,
@@ -169,7 +170,10 @@ impl<'a> Emitter<'a> {
         (!self.has_errors).then_some(self.function)
     }
 
-    fn report(&mut self, diagnostic: Diagnostic) {
+    fn report(&mut self, mut diagnostic: Diagnostic) {
+        if diagnostic.span.is_none() {
+            diagnostic.span = self.function.span;
+        }
         self.has_errors = true;
         self.program.diagnostics().report(diagnostic);
     }
