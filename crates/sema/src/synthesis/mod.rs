@@ -3,6 +3,7 @@
 mod codable;
 mod derived;
 mod expectations;
+mod memberwise;
 mod raw_values;
 mod test_discovery;
 mod tuple_variables;
@@ -71,11 +72,11 @@ impl Checker<'_> {
     /// Declares the members in `text` inside `context`, at the place in the source of `blamed`.
     fn synthesize_members(&self, context: DeclId, blamed: Span, draft: impl Into<Draft>) -> Vec<DeclId> {
         self.synthesize_at(self.scope_of(context), blamed, draft.into())
-}
+    }
 
-fn synthesize_at(&self, scope: Scope, blamed: Span, Draft { text, types }: Draft) -> Vec<DeclId> {
-let owner = scope.decl.and_then(|context| self.context_nominal(context));
-let subject = owner.map_or(self.module(self.scope_module(scope)).name, |owner| self.decl(owner).name);
+    fn synthesize_at(&self, scope: Scope, blamed: Span, Draft { text, types }: Draft) -> Vec<DeclId> {
+        let owner = scope.decl.and_then(|context| self.context_nominal(context));
+        let subject = owner.map_or(self.module(self.scope_module(scope)).name, |owner| self.decl(owner).name);
         let file =
             self.add_synthesized_file(scope, subject, blamed, format!("struct Synthesized {{\n{text}\n}}\n"));
         let tree = self.tree(file);

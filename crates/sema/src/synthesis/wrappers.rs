@@ -15,13 +15,12 @@ use apus_syntax::{
     self as syntax, Attribute, AttributeArguments, Item, ItemId, ItemKind, ModifierKind, PatternKind,
     TypeExprId, VariableBinding,
 };
-use apus_types::{Access, DeclId, FunctionParam, Program, Type, TypeKind};
+use apus_types::{DeclId, FunctionParam, Program, Type, TypeKind};
 
 use super::quoted;
 use crate::decls::Site;
 use crate::generics::match_types;
-use crate::lookup::access_keyword;
-use crate::{BodySyntax, Checker, Scope};
+use crate::{Checker, Scope};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -35,17 +34,17 @@ pub(super) enum Role {
 #[derive(Clone, Copy)]
 pub(super) struct Wrapped {
     /// Where the property is written.
-    scope: Scope,
-    item: ItemId,
-    storage: DeclId,
-    value: DeclId,
+    pub scope: Scope,
+    pub item: ItemId,
+    pub storage: DeclId,
+    pub value: DeclId,
 }
 
 /// One wrapper attribute.
-struct Wrapper<'t> {
+pub(super) struct Wrapper<'t> {
     nominal: DeclId,
     ty: TypeExprId,
-    arguments: Option<&'t [syntax::Argument]>,
+    pub arguments: Option<&'t [syntax::Argument]>,
 }
 
 impl Checker<'_> {
@@ -74,13 +73,32 @@ impl Checker<'_> {
         );
         let members: Option<Vec<DeclId>> =
             wrappers.iter().map(|it| self.wrapper_member(it.nominal, "wrappedValue")).collect();
-        let path = format!("{storage}{}", ".wrappedValue".repeat(wrappers.len()));
+        let class = self.context_nominal(context).filter(|&it| !is_static && self.decl(it).is_class());
+        // A wrapper in a class may ask for the object, and for key paths to the property and its storage.
+        let reach = |label: &str, property: &str, member: &str| {
+            let takes_object = |&it: &DeclId| {
+                self.decl(it).labels
+                    == ["_enclosingInstance", label, "storage"].map(|label| Some(Name::from(label)))
+            };
+            match class.filter(|_| {
+                self.written_values(outermost.nominal, Name::from("subscript")).iter().any(takes_object)
+            }) {
+                Some(class) => {
+                    let (root, name) = (quoted(self.decl(class).name), name.name);
+                    format!(
+                        "Swift.type(of: {storage})[_enclosingInstance: self, {label}: \\{root}.`{property}{name}`, storage: \\{root}.`_{name}`]"
+                    )
+                }
+                None => format!("{storage}.{member}"),
+            }
+        };
+        let path = reach("wrapped", "", "wrappedValue") + &".wrappedValue".repeat(wrappers.len() - 1);
         let accessors = self.forwarding_accessors(scope, &path, &members?, &binding.accessors, is_in_value);
         text += &format!("{access}{keyword} {}: _ {{\n{accessors}}}\n", quoted(name.name));
         if let Some(projection) = self.wrapper_member(outermost.nominal, "projectedValue") {
             let accessors = self.forwarding_accessors(
                 scope,
-                &format!("{storage}.projectedValue"),
+                &reach("projected", "$", "projectedValue"),
                 &[projection],
                 &[],
                 is_in_value,
@@ -96,7 +114,7 @@ impl Checker<'_> {
     }
 
     /// A `var` with attributes, one binding, and at most observers.
-    fn wrappable_binding(&self, scope: Scope, id: ItemId) -> Option<(&Item, &VariableBinding)> {
+    pub(super) fn wrappable_binding(&self, scope: Scope, id: ItemId) -> Option<(&Item, &VariableBinding)> {
         let item = &self.tree(scope.file)[id];
         let ItemKind::Variable { is_mutable: true, bindings } = &item.kind else { return None };
         let [binding] = &bindings[..] else { return None };
@@ -107,7 +125,7 @@ impl Checker<'_> {
     }
 
     /// Outermost first.
-    fn wrappers<'t>(&self, scope: Scope, attributes: &'t [Attribute]) -> Vec<Wrapper<'t>> {
+    pub(super) fn wrappers<'t>(&self, scope: Scope, attributes: &'t [Attribute]) -> Vec<Wrapper<'t>> {
         let wrapper = |attribute: &'t Attribute| {
             let AttributeArguments::Custom { ty, arguments } = &attribute.arguments else { return None };
             let nominal = self
@@ -167,11 +185,11 @@ impl Checker<'_> {
     }
 
     fn takes_wrapped_value(&self, initializer: DeclId) -> bool {
-        self.decl(initializer).labels.first().copied().flatten().is_some_and(|label| label == "wrappedValue")
+        self.decl(initializer).labels.contains(&Some(Name::from("wrappedValue")))
     }
 
     /// `Outer(wrappedValue: Inner(wrappedValue: value, arguments), arguments)`
-    fn wrapping_call(&self, scope: Scope, wrappers: &[Wrapper], value: String) -> String {
+    pub(super) fn wrapping_call(&self, scope: Scope, wrappers: &[Wrapper], value: String) -> String {
         wrappers.iter().rfold(value, |value, wrapper| {
             let (ty, arguments) =
                 (self.tree(scope.file)[wrapper.ty].span, self.argument_text(scope, wrapper));
@@ -326,94 +344,7 @@ impl Checker<'_> {
         Some((wrapped.storage, (*self.synthesis.wrapper_makers.get_or_compute(property, compute)?)?))
     }
 
-    fn can_wrap_value(&self, wrapper: &Wrapper) -> bool {
+    pub(super) fn can_wrap_value(&self, wrapper: &Wrapper) -> bool {
         self.wrapper_initializers(wrapper.nominal).into_iter().any(|it| self.takes_wrapped_value(it))
-    }
-
-    /// The property that the user wrote, given its storage; any other is its own.
-    pub(crate) fn wrapped_property(&self, property: DeclId) -> DeclId {
-        self.synthesis.wrapped.get(property).map_or(property, |(_, wrapped)| wrapped.value)
-    }
-
-    /// The property whose type the memberwise initializer takes for a stored one: the wrapped value where the
-    /// wrapper can be made from one.
-    pub(crate) fn memberwise_stand_in(&self, stored: DeclId) -> DeclId {
-        let by_value = self.synthesis.wrapped.get(stored).filter(|(_, wrapped)| {
-            self.wrappable_binding(wrapped.scope, wrapped.item).is_some_and(|(item, binding)| {
-                let is_preset = self.decl(stored).storage().is_some_and(|storage| storage.has_initial_value);
-                let wrappers = self.wrappers(wrapped.scope, &item.attributes);
-                binding.initializer.is_some()
-                    || wrappers.iter().all(|it| self.can_wrap_value(it))
-                        && !(is_preset && wrappers[0].arguments.is_some())
-            })
-        });
-        by_value.map_or(stored, |(_, wrapped)| wrapped.value)
-    }
-
-    pub(crate) fn memberwise_label(&self, property: DeclId) -> Name {
-        self.decl(self.wrapped_property(property)).name
-    }
-
-    /// An expression for what a property starts as, where its wrapper is made with no value.
-    fn value_of_preset_wrapper(&self, property: DeclId) -> Option<String> {
-        let &(_, wrapped) = self.synthesis.wrapped.get(property).filter(|(role, _)| *role == Role::Value)?;
-        let (_, binding) = self.wrappable_binding(wrapped.scope, wrapped.item)?;
-        let storage = self.variable_syntax(wrapped.storage).filter(|_| binding.initializer.is_none())?;
-        Some(format!(
-            "{}.wrappedValue",
-            self.sources().text(self.tree(storage.scope.file)[storage.initializer?].span)
-        ))
-    }
-
-    /// Whether the memberwise initializer has a default for the property.
-    pub(crate) fn has_memberwise_default(&self, property: DeclId) -> bool {
-        let stored = self.synthesis.wrapped.get(property).map_or(property, |(_, wrapped)| wrapped.storage);
-        self.decl(stored).storage().is_some_and(|storage| storage.has_initial_value)
-            && !self.is_built(property)
-    }
-
-    /// The initial value as the user wrote it.
-    pub(crate) fn wrapped_initial_value(&self, property: DeclId) -> Option<BodySyntax<'_>> {
-        let &(_, wrapped) = self.synthesis.wrapped.get(property).filter(|(role, _)| *role == Role::Value)?;
-        let (_, binding) = self.wrappable_binding(wrapped.scope, wrapped.item)?;
-        let scope = self.scope_of(wrapped.storage).in_file(wrapped.scope.file);
-        Some(BodySyntax::Expr { scope, expr: binding.initializer? })
-    }
-
-    /// Whether the memberwise initializer takes a builder's closure for the property, and calls it.
-    pub(crate) fn is_built(&self, property: DeclId) -> bool {
-        self.written_builder(property).is_some() && self.value_type(property).as_function().is_none()
-    }
-
-    /// A memberwise initializer with a body, if any of the properties is wrapped or built.
-    pub(crate) fn synthesize_wrapping_initializer(
-        &self,
-        nominal: DeclId,
-        properties: &[DeclId],
-        access: Access,
-    ) -> Option<DeclId> {
-        properties
-            .iter()
-            .find(|&&property| self.synthesis.wrapped.get(property).is_some() || self.is_built(property))?;
-        let (mut parameters, mut body) = (Vec::new(), String::new());
-        for &property in properties {
-            let label = quoted(self.memberwise_label(property));
-            let default = self
-                .value_of_preset_wrapper(property)
-                .map_or_else(String::new, |value| format!(" = {value}"));
-            parameters.push(format!("{label}: _{default}"));
-            let (target, value) = match self.synthesis.wrapped.get(property) {
-                Some(&(Role::Value, wrapped)) => {
-                    let wrappers =
-                        self.wrappers(wrapped.scope, &self.tree(wrapped.scope.file)[wrapped.item].attributes);
-                    (wrapped.storage, self.wrapping_call(wrapped.scope, &wrappers, label))
-                }
-                _ if self.is_built(property) => (property, format!("{label}()")),
-                _ => (property, label),
-            };
-            body += &format!("self.{} = {value}\n", quoted(self.decl(target).name));
-        }
-        let text = format!("{} init({}) {{\n{body}}}", access_keyword(access), parameters.join(", "));
-        self.synthesize_members(nominal, self.decl(nominal).span, text).pop()
     }
 }
