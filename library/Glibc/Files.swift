@@ -13,6 +13,7 @@ public var O_CREAT: Int32 { 0o100 }
 public var O_EXCL: Int32 { 0o200 }
 public var O_TRUNC: Int32 { 0o1000 }
 public var O_APPEND: Int32 { 0o2000 }
+public var O_CLOEXEC: Int32 { 0o2000000 }
 public var F_OK: Int32 { 0 }
 public var X_OK: Int32 { 1 }
 public var W_OK: Int32 { 2 }
@@ -50,6 +51,23 @@ public func stat(_ path: UnsafePointer<CChar>, _ result: UnsafeMutablePointer<st
 @_silgen_name("fstat") @discardableResult
 public func fstat(_ descriptor: Int32, _ result: UnsafeMutablePointer<stat>) -> Int32
 
+@_silgen_name("lstat") @discardableResult
+public func lstat(_ path: UnsafePointer<CChar>, _ result: UnsafeMutablePointer<stat>) -> Int32
+
+@_silgen_name("symlink") @discardableResult
+public func symlink(_ destination: UnsafePointer<CChar>, _ path: UnsafePointer<CChar>) -> Int32
+
+@_silgen_name("readlink")
+public func readlink(_ path: UnsafePointer<CChar>, _ buffer: UnsafeMutablePointer<CChar>, _ size: Int) -> Int
+
+@_silgen_name("realpath") @discardableResult
+public func realpath(_ path: UnsafePointer<CChar>, _ buffer: UnsafeMutablePointer<CChar>?) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("chmod") @discardableResult public func chmod(_ path: UnsafePointer<CChar>, _ mode: mode_t) -> Int32
+@_silgen_name("fsync") @discardableResult public func fsync(_ descriptor: Int32) -> Int32
+@_silgen_name("ftruncate") @discardableResult public func ftruncate(_ descriptor: Int32, _ length: off_t) -> Int32
+@_silgen_name("dup") public func dup(_ descriptor: Int32) -> Int32
+@_silgen_name("dup2") @discardableResult public func dup2(_ descriptor: Int32, _ copy: Int32) -> Int32
 @_silgen_name("open") public func open(_ path: UnsafePointer<CChar>, _ flags: Int32, _ mode: mode_t = 0) -> Int32
 @_silgen_name("close") @discardableResult public func close(_ descriptor: Int32) -> Int32
 @_silgen_name("isatty") public func isatty(_ descriptor: Int32) -> Int32

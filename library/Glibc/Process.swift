@@ -36,11 +36,28 @@ public var EAGAIN: Int32 { 11 }
 public var ENOMEM: Int32 { 12 }
 public var EACCES: Int32 { 13 }
 public var EEXIST: Int32 { 17 }
+public var EXDEV: Int32 { 18 }
 public var EINVAL: Int32 { 22 }
 public var EDOM: Int32 { 33 }
 public var ERANGE: Int32 { 34 }
 
 @_silgen_name("strerror") public func strerror(_ code: Int32) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("dlsym") private func addressOfSymbol(_ library: UnsafeRawPointer?, _ name: UnsafePointer<CChar>) -> UnsafeRawPointer
+
+public var environ: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?> {
+    addressOfSymbol(nil, "environ").load(as: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>.self)
+}
+
+public var SIGINT: Int32 { 2 }
+public var SIGKILL: Int32 { 9 }
+public var SIGTERM: Int32 { 15 }
+public var WNOHANG: Int32 { 1 }
+
+@_silgen_name("kill") @discardableResult public func kill(_ process: pid_t, _ signal: Int32) -> Int32
+
+@_silgen_name("waitpid") @discardableResult
+public func waitpid(_ process: pid_t, _ status: UnsafeMutablePointer<Int32>?, _ options: Int32) -> pid_t
 
 // MARK: Time
 

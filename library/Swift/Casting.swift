@@ -7,11 +7,19 @@ func _castInLibrary(_ source: UnsafePointer<Any>, _ target: Any.Type, _ result: 
         var base = hashable._castBase
         return _castAny(UnsafeRawPointer(Builtin.address(&base)), target, result)
     }
+    if let bridged = source.pointee as? any _BridgedCastSource, var value = bridged._castValue(for: target) {
+        return _castAny(UnsafeRawPointer(Builtin.address(&value)), target, result)
+    }
     guard let target = target as? any _CastTarget.Type else { return false }
     return target._cast(source.pointee, into: result)
 }
 
-protocol _CastTarget {
+/// A Foundation object that stands for values of other types.
+package protocol _BridgedCastSource {
+    func _castValue(for target: Any.Type) -> Any?
+}
+
+package protocol _CastTarget {
     static func _cast(_ source: Any, into result: UnsafeMutableRawPointer) -> Bool
 }
 
@@ -39,7 +47,7 @@ extension Array: _CastTarget, _ArrayCastSource {
         return elements
     }
 
-    static func _cast(_ source: Any, into result: UnsafeMutableRawPointer) -> Bool {
+    package static func _cast(_ source: Any, into result: UnsafeMutableRawPointer) -> Bool {
         guard let source = source as? any _ArrayCastSource else { return false }
         var array: [Element] = []
         for element in source._castElements {
@@ -58,7 +66,7 @@ extension Set: _CastTarget, _SetCastSource {
         return members
     }
 
-    static func _cast(_ source: Any, into result: UnsafeMutableRawPointer) -> Bool {
+    package static func _cast(_ source: Any, into result: UnsafeMutableRawPointer) -> Bool {
         guard let source = source as? any _SetCastSource else { return false }
         var set = Set<Element>()
         for member in source._castMembers {
@@ -80,7 +88,7 @@ extension Dictionary: _CastTarget, _DictionaryCastSource {
         return entries
     }
 
-    static func _cast(_ source: Any, into result: UnsafeMutableRawPointer) -> Bool {
+    package static func _cast(_ source: Any, into result: UnsafeMutableRawPointer) -> Bool {
         guard let source = source as? any _DictionaryCastSource else { return false }
         let entries = source._castEntries
         var dictionary: [Key: Value] = [:]
@@ -98,7 +106,7 @@ extension Dictionary: _CastTarget, _DictionaryCastSource {
 extension AnyHashable: _CastTarget, _HashableCastSource {
     var _castBase: Any { base }
 
-    static func _cast(_ source: Any, into result: UnsafeMutableRawPointer) -> Bool {
+    package static func _cast(_ source: Any, into result: UnsafeMutableRawPointer) -> Bool {
         guard let source = source as? any Hashable else { return false }
         Builtin.initialize(result, _makeAnyHashable(source))
         return true

@@ -66,16 +66,16 @@ public protocol CodingKeyRepresentable {
     var codingKey: any CodingKey { get }
 }
 
-struct _DictionaryCodingKey: CodingKey {
-    let stringValue: String
-    let intValue: Int?
+package struct _DictionaryCodingKey: CodingKey {
+    package let stringValue: String
+    package let intValue: Int?
 
-    init(stringValue: String) {
+    package init(stringValue: String) {
         self.stringValue = stringValue
         intValue = Int(stringValue)
     }
 
-    init(intValue: Int) {
+    package init(intValue: Int) {
         stringValue = intValue.description
         self.intValue = intValue
     }
@@ -156,7 +156,7 @@ public enum DecodingError: Error {
         _corrupted(at: container.codingPath, debugDescription)
     }
 
-    static func _corrupted(at path: [any CodingKey], _ problem: String) -> DecodingError {
+    package static func _corrupted(at path: [any CodingKey], _ problem: String) -> DecodingError {
         .dataCorrupted(Context(codingPath: path, debugDescription: problem))
     }
 }

@@ -121,7 +121,7 @@ extension FixedWidthInteger {
         self = value
     }
 
-    static func _parse(_ bytes: UnsafePointer<UInt8>, _ count: Int, radix: Int) -> Self? {
+    package static func _parse(_ bytes: UnsafePointer<UInt8>, _ count: Int, radix: Int) -> Self? {
         if count == 0 { return nil }
         let isNegative = bytes[0] == 0x2D
         var position = isNegative || bytes[0] == 0x2B ? 1 : 0

@@ -1,0 +1,291 @@
+// The Gregorian calendar in a time zone.
+
+public struct Calendar: Hashable, Sendable {
+    public enum Identifier: Sendable {
+        case gregorian, iso8601
+    }
+
+    public enum Component: CaseIterable, Sendable {
+        case era, year, month, day, hour, minute, second, nanosecond
+        case weekday, weekdayOrdinal, quarter, weekOfMonth, weekOfYear, yearForWeekOfYear, dayOfYear
+        case calendar, timeZone
+    }
+
+    public enum MatchingPolicy: Sendable {
+        case nextTime, nextTimePreservingSmallerComponents, previousTimePreservingSmallerComponents, strict
+    }
+
+    public enum RepeatedTimePolicy: Sendable {
+        case first, last
+    }
+
+    public enum SearchDirection: Sendable {
+        case forward, backward
+    }
+
+    public let identifier: Identifier
+    public var locale: Locale? = nil
+    public var timeZone = TimeZone.current
+    public var firstWeekday: Int
+    public var minimumDaysInFirstWeek: Int
+
+    public init(identifier: Identifier) {
+        self.identifier = identifier
+        firstWeekday = identifier == .iso8601 ? 2 : 1
+        minimumDaysInFirstWeek = identifier == .iso8601 ? 4 : 1
+    }
+
+    public static var current: Calendar { Calendar(identifier: .gregorian) }
+    public static var autoupdatingCurrent: Calendar { current }
+
+    func `in`(_ zone: TimeZone?) -> Calendar {
+        var copy = self
+        copy.timeZone = zone ?? timeZone
+        return copy
+    }
+
+    public var monthSymbols: [String] {
+        ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
+    }
+
+    public var weekdaySymbols: [String] { ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"] }
+    public var shortMonthSymbols: [String] { monthSymbols.map { String($0.prefix(3)) } }
+    public var shortWeekdaySymbols: [String] { weekdaySymbols.map { String($0.prefix(3)) } }
+    public var veryShortWeekdaySymbols: [String] { weekdaySymbols.map { String($0.prefix(1)) } }
+
+    // MARK: Weeks
+
+    func startOfWeek(containing day: Int) -> Int { day - floorModulo(weekday(ofDay: day) - firstWeekday, 7) }
+
+    /// The day on which week 1 of a month begins; for January, that of the year.
+    func startOfFirstWeek(year: Int, month: Int = 1) -> Int {
+        startOfWeek(containing: dayNumber(year: year, month: month, day: minimumDaysInFirstWeek))
+    }
+
+    func weekYear(of time: CivilTime) -> Int {
+        if time.days >= startOfFirstWeek(year: time.year + 1) { return time.year + 1 }
+        return time.days < startOfFirstWeek(year: time.year) ? time.year - 1 : time.year
+    }
+
+    // MARK: From dates to components and back
+
+    public func component(_ component: Component, from date: Date) -> Int {
+        let time = timeZone.civilTime(of: date)
+        switch component {
+        case .era: return time.year > 0 ? 1 : 0
+        case .year: return time.year > 0 ? time.year : 1 - time.year
+        case .month: return time.month
+        case .day: return time.day
+        case .hour: return time.hour
+        case .minute: return time.minute
+        case .second: return time.second
+        case .nanosecond: return Int(date.fractionOfSecond * 1e9)
+        case .weekday: return weekday(ofDay: time.days)
+        case .weekdayOrdinal: return (time.day + 6) / 7
+        case .quarter: return (time.month + 2) / 3
+        case .weekOfMonth: return floorDivide(time.days - startOfFirstWeek(year: time.year, month: time.month), 7) + 1
+        case .weekOfYear: return (time.days - startOfFirstWeek(year: weekYear(of: time))) / 7 + 1
+        case .yearForWeekOfYear: return weekYear(of: time)
+        case .dayOfYear: return time.dayOfYear
+        case .calendar, .timeZone: return 0
+        }
+    }
+
+    public func dateComponents(_ components: Set<Component>, from date: Date) -> DateComponents {
+        var result = DateComponents(
+            calendar: components.contains(.calendar) ? self : nil, timeZone: components.contains(.timeZone) ? timeZone : nil)
+        for unit in components.subtracting([.calendar, .timeZone]) { result.values[unit] = component(unit, from: date) }
+        return result
+    }
+
+    public func dateComponents(in zone: TimeZone, from date: Date) -> DateComponents {
+        self.in(zone).dateComponents(Set(Component.allCases), from: date)
+    }
+
+    public func date(from parts: DateComponents) -> Date? {
+        let givenYear = parts.year ?? parts.yearForWeekOfYear ?? 1
+        let year = parts.era == 0 ? 1 - givenYear : givenYear
+        let month = parts.month ?? 1
+        let intoWeek = floorModulo((parts.weekday ?? firstWeekday) - firstWeekday, 7)
+        var day = dayNumber(year: year, month: month, day: parts.day ?? parts.dayOfYear ?? 1)
+        if parts.day == nil {
+            if let week = parts.weekOfYear {
+                day = startOfFirstWeek(year: parts.yearForWeekOfYear ?? year) + 7 * (week - 1) + intoWeek
+            } else if let ordinal = parts.weekdayOrdinal, let wanted = parts.weekday {
+                // A negative ordinal counts back from the next month.
+                if ordinal < 0 { day += monthLength(year: year, month: month) + 7 }
+                day += floorModulo(wanted - weekday(ofDay: day), 7) + 7 * (ordinal - 1)
+            } else if let week = parts.weekOfMonth {
+                day = startOfFirstWeek(year: year, month: month) + 7 * (week - 1) + intoWeek
+            }
+        }
+        return (parts.timeZone ?? timeZone).date(localSeconds: day * secondsPerDay + parts.clockSeconds, fraction: parts.fraction)
+    }
+
+    public func date(_ date: Date, matchesComponents parts: DateComponents) -> Bool {
+        parts.values.allSatisfy { $0.key == .nanosecond || component($0.key, from: date) == $0.value }
+    }
+
+    // MARK: Arithmetic
+
+    /// Months keep the day where they can, days keep the time on the clock, and smaller units are exact.
+    public func date(byAdding amount: DateComponents, to date: Date) -> Date? {
+        func sum(_ weights: KeyValuePairs<Component, Int>) -> Int { weights.reduce(0) { $0 + (amount.values[$1.key] ?? 0) * $1.value } }
+        let months = sum([.year: 12, .yearForWeekOfYear: 12, .quarter: 3, .month: 1])
+        let days = sum([.weekOfYear: 7, .weekOfMonth: 7, .weekdayOrdinal: 7, .day: 1, .weekday: 1, .dayOfYear: 1])
+        var result = date
+        if months != 0 || days != 0 {
+            let time = timeZone.civilTime(of: date)
+            let dayOfMonth = min(time.day, monthLength(year: time.year, month: time.month + months))
+            let day = dayNumber(year: time.year, month: time.month + months, day: dayOfMonth) + days
+            result = timeZone.date(localSeconds: day * secondsPerDay + time.secondOfDay, fraction: date.fractionOfSecond)
+        }
+        return result + Double(amount.clockSeconds) + amount.fraction
+    }
+
+    public func date(byAdding component: Component, value: Int, to date: Date) -> Date? {
+        var amount = DateComponents()
+        amount.values[component] = value
+        return self.date(byAdding: amount, to: date)
+    }
+
+    /// As many of each unit as fit, from the greatest unit down.
+    public func dateComponents(_ components: Set<Component>, from start: Date, to end: Date) -> DateComponents {
+        let typicalLengths: KeyValuePairs<Component, Double> = [
+            .year: 31_556_952, .quarter: 7_889_238, .month: 2_629_746, .weekOfYear: 604_800, .weekOfMonth: 604_800,
+            .day: 86_400, .hour: 3600, .minute: 60, .second: 1, .nanosecond: 1e-9,
+        ]
+        let direction = end < start ? -1 : 1
+        var amount = DateComponents()
+        func remaining() -> Double { end.timeIntervalSince(date(byAdding: amount, to: start) ?? end) }
+        for (unit, length) in typicalLengths where components.contains(unit) {
+            var count = Int(remaining() / length)
+            if unit != .nanosecond { count += 2 * direction }
+            amount.values[unit] = count
+            while unit != .nanosecond && count != 0 && remaining() * Double(direction) < 0 {
+                count -= direction
+                amount.values[unit] = count
+            }
+        }
+        return amount
+    }
+
+    public func dateComponents(_ components: Set<Component>, from start: DateComponents, to end: DateComponents) -> DateComponents {
+        guard let first = date(from: start), let second = date(from: end) else { return DateComponents() }
+        return dateComponents(components, from: first, to: second)
+    }
+
+    // MARK: The unit that holds a date
+
+    public func dateInterval(of component: Component, for date: Date) -> DateInterval? {
+        let time = timeZone.civilTime(of: date)
+        func days(_ first: Int, _ end: Int) -> DateInterval {
+            DateInterval(start: timeZone.date(localSeconds: first * secondsPerDay), end: timeZone.date(localSeconds: end * secondsPerDay))
+        }
+        func months(_ count: Int) -> DateInterval {
+            let first = time.month - (time.month - 1) % count
+            return days(dayNumber(year: time.year, month: first, day: 1), dayNumber(year: time.year, month: first + count, day: 1))
+        }
+        func seconds(_ count: Int) -> DateInterval {
+            DateInterval(start: Date(timeIntervalSince1970: Double(date.unixSeconds - time.secondOfDay % count)), duration: Double(count))
+        }
+        switch component {
+        case .year: return months(12)
+        case .quarter: return months(3)
+        case .month: return months(1)
+        case .yearForWeekOfYear: return days(startOfFirstWeek(year: weekYear(of: time)), startOfFirstWeek(year: weekYear(of: time) + 1))
+        case .weekOfYear, .weekOfMonth: return days(startOfWeek(containing: time.days), startOfWeek(containing: time.days) + 7)
+        case .day, .weekday, .weekdayOrdinal, .dayOfYear: return days(time.days, time.days + 1)
+        case .hour: return seconds(3600)
+        case .minute: return seconds(60)
+        case .second: return seconds(1)
+        case .nanosecond: return DateInterval(start: date, duration: 1e-9)
+        case .era, .calendar, .timeZone: return nil
+        }
+    }
+
+    public func startOfDay(for date: Date) -> Date { dateInterval(of: .day, for: date)?.start ?? date }
+
+    public func range(of smaller: Component, in larger: Component, for date: Date) -> Range<Int>? {
+        guard let interval = dateInterval(of: larger, for: date) else { return nil }
+        if smaller == .weekday { return 1..<8 }
+        let unit: Component = smaller == .day && larger == .year ? .dayOfYear : smaller
+        let (first, last) = (component(unit, from: interval.start), component(unit, from: interval.end - 1))
+        return first <= last ? first..<last + 1 : nil
+    }
+
+    public func ordinality(of smaller: Component, in larger: Component, for date: Date) -> Int? {
+        if smaller == .weekOfYear || smaller == .weekOfMonth { return component(smaller, from: date) }
+        let unit: Component = smaller == .weekday ? .day : smaller
+        guard let start = larger == .era ? self.date(from: DateComponents()) : dateInterval(of: larger, for: date)?.start else { return nil }
+        return dateComponents([unit], from: start, to: date).values[unit].map { $0 + 1 }
+    }
+
+    public func compare(_ first: Date, to second: Date, toGranularity unit: Component) -> ComparisonResult {
+        order(of: dateInterval(of: unit, for: first)?.start ?? first, dateInterval(of: unit, for: second)?.start ?? second)
+    }
+
+    public func isDate(_ first: Date, equalTo second: Date, toGranularity unit: Component) -> Bool {
+        compare(first, to: second, toGranularity: unit) == .orderedSame
+    }
+
+    public func isDate(_ first: Date, inSameDayAs second: Date) -> Bool { daysBetween(first, second) == 0 }
+    public func isDateInToday(_ date: Date) -> Bool { daysBetween(Date(), date) == 0 }
+    public func isDateInTomorrow(_ date: Date) -> Bool { daysBetween(Date(), date) == 1 }
+    public func isDateInYesterday(_ date: Date) -> Bool { daysBetween(Date(), date) == -1 }
+    public func isDateInWeekend(_ date: Date) -> Bool { component(.weekday, from: date) % 6 == 1 }
+
+    func daysBetween(_ first: Date, _ second: Date) -> Int { timeZone.civilTime(of: second).days - timeZone.civilTime(of: first).days }
+
+    // MARK: Searching
+
+    public func date(bySettingHour hour: Int, minute: Int, second: Int, of date: Date) -> Date? {
+        guard (0..<24).contains(hour), (0..<60).contains(minute), (0..<60).contains(second) else { return nil }
+        return timeZone.date(localSeconds: timeZone.civilTime(of: date).days * secondsPerDay + hour * 3600 + minute * 60 + second)
+    }
+
+    public func date(bySetting component: Component, value: Int, of date: Date) -> Date? {
+        var wanted = DateComponents()
+        wanted.values[component] = value
+        return self.date(date, matchesComponents: wanted) ? date : nextDate(after: date, matching: wanted, matchingPolicy: .nextTime)
+    }
+
+    /// The nearest start of the smallest unit in `wanted` at which all of it holds. Dates that do not exist are passed over.
+    public func nextDate(
+        after start: Date, matching wanted: DateComponents, matchingPolicy: MatchingPolicy,
+        repeatedTimePolicy: RepeatedTimePolicy = .first, direction: SearchDirection = .forward
+    ) -> Date? {
+        let greatestFirst: [Component] = [
+            .year, .yearForWeekOfYear, .quarter, .month, .weekOfYear, .weekOfMonth, .dayOfYear, .day, .weekdayOrdinal,
+            .weekday, .hour, .minute, .second,
+        ]
+        let units = greatestFirst.filter { wanted.values[$0] != nil }
+        guard let smallest = units.last else { return nil }
+        var candidate = start
+        // Each round leaves a unit that does not match. Any date that exists recurs within this many.
+        for _ in 0..<5000 {
+            let mismatch = units.first { component($0, from: candidate) != wanted.values[$0] }
+            guard let interval = dateInterval(of: mismatch ?? smallest, for: candidate) else { return nil }
+            if mismatch == nil && (direction == .forward ? interval.start > start : interval.start < start) { return interval.start }
+            candidate = direction == .forward ? interval.end : interval.start - 1
+        }
+        return nil
+    }
+
+    public func enumerateDates(
+        startingAfter start: Date, matching wanted: DateComponents, matchingPolicy: MatchingPolicy,
+        repeatedTimePolicy: RepeatedTimePolicy = .first, direction: SearchDirection = .forward,
+        using body: (_ result: Date?, _ exactMatch: Bool, _ stop: inout Bool) -> Void
+    ) {
+        var (last, stop) = (start, false)
+        while !stop, let next = nextDate(after: last, matching: wanted, matchingPolicy: matchingPolicy, direction: direction) {
+            body(next, true, &stop)
+            last = next
+        }
+    }
+}
+
+extension DateComponents {
+    var clockSeconds: Int { (hour ?? 0) * 3600 + (minute ?? 0) * 60 + (second ?? 0) }
+    var fraction: Double { Double(nanosecond ?? 0) / 1e9 }
+}

@@ -1,0 +1,49 @@
+// The keys that lead to a value. Few are ever read, so a path shares its start and names indices late.
+
+indirect enum JSONPath {
+    case root
+    case key(JSONPath, any CodingKey)
+    case index(JSONPath, Int)
+
+    var keys: [any CodingKey] {
+        switch self {
+        case .root: return []
+        case .key(let parent, let key): return parent.keys + [key]
+        case .index(let parent, let index): return parent.keys + [_CodingKey(intValue: index)]
+        }
+    }
+}
+
+/// Its name shows in the description of an error.
+struct _CodingKey: CodingKey {
+    let stringValue: String
+    let intValue: Int?
+
+    init(stringValue: String) { (self.stringValue, intValue) = (stringValue, nil) }
+    init(intValue: Int) { (stringValue, self.intValue) = ("Index \(intValue)", intValue) }
+
+    static var superKey: _CodingKey { _CodingKey(stringValue: "super") }
+}
+
+/// `sourceURLText` becomes `source_url_text`.
+func snakeCased(_ name: String) -> String {
+    let letters = [Character](name)
+    var result = ""
+    for (index, letter) in letters.enumerated() {
+        if index > 0 && letter.isUppercase {
+            let endsAcronym = index > 1 && index + 1 < letters.count && letters[index + 1].isLowercase
+            if !letters[index - 1].isUppercase || endsAcronym { result += "_" }
+        }
+        result += letter.lowercased()
+    }
+    return result
+}
+
+/// `source_url` becomes `sourceUrl`. Underscores at either end stay.
+func camelCased(_ name: String) -> String {
+    let words = name.split(separator: "_")
+    guard words.count > 1, let first = words.first, let last = words.last else { return name }
+    var result = String(name[..<first.startIndex]) + first.lowercased()
+    for word in words.dropFirst() { result += word.prefix(1).uppercased() + word.dropFirst().lowercased() }
+    return result + name[last.endIndex...]
+}
