@@ -16,6 +16,12 @@ public enum MemoryLayout<T> {
     Builtin.unreachable()
 }
 
+/// `value`, if its static type is `U`.
+@_transparent public func _specialize<T, U>(_ value: T, for type: U.Type) -> U? {
+    if Builtin.isSameType(T.self, U.self) { return .some(Builtin.bitCast(value)) }
+    return .none
+}
+
 @_transparent public func unsafeDowncast<T: AnyObject>(_ x: AnyObject, to type: T.Type) -> T {
     if Builtin.isDebugBuild() { Builtin.trapIf(!(x is T), "invalid unsafeDowncast") }
     return Builtin.castReference(x)

@@ -30,6 +30,9 @@ public protocol Numeric: AdditiveArithmetic, ExpressibleByIntegerLiteral {
 public protocol SignedNumeric: Numeric {
     static prefix func - (operand: Self) -> Self
     mutating func negate()
+
+    /// What `abs` calls, so that a machine integer can do without a branch.
+    func _absolute(isNegative: Bool) -> Self
 }
 
 extension SignedNumeric {
@@ -40,11 +43,12 @@ extension SignedNumeric {
     }
 
     @_transparent public mutating func negate() { self = 0 - self }
+    @_transparent public func _absolute(isNegative: Bool) -> Self { isNegative ? -self : self }
 }
 
 @_transparent public func abs<T: SignedNumeric & Comparable>(_ x: T) -> T {
     if Builtin.isSameType(T.self, T.Magnitude.self) { return Builtin.bitCast(x.magnitude) }
-    return x < 0 ? -x : x
+    return x._absolute(isNegative: x < 0)
 }
 
 public protocol Strideable<Stride>: Comparable {

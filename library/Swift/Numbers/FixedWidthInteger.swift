@@ -51,6 +51,9 @@ extension FixedWidthInteger {
     @_transparent public var littleEndian: Self { self }
     @_transparent public var bigEndian: Self { byteSwapped }
 
+    /// The position of the highest set bit of a positive value.
+    public func _binaryLogarithm() -> Int { Self.bitWidth &- 1 &- leadingZeroBitCount }
+
     public static prefix func ~ (x: Self) -> Self { Self.zero &- x &- 1 }
 }
 

@@ -21,6 +21,11 @@ extension _PrimitiveSignedInteger {
     }
 
     @_transparent public static prefix func - (operand: Self) -> Self { Builtin.checkedSubtract(Self.zero, operand) }
+
+    @_transparent public func _absolute(isNegative: Bool) -> Self {
+        Builtin.trapIf(Builtin.equal(self, Self.min), "arithmetic overflow")
+        return isNegative ? Builtin.negate(self) : self
+    }
 }
 
 extension _PrimitiveUnsignedInteger {
