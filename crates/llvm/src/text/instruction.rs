@@ -256,9 +256,9 @@ impl BodyWriter<'_, '_> {
             let argument = self.operand(argument);
             write!(self.writer.out, "{}{} {argument}", separator(index), Parameter(param))?;
         }
-        // Merged traps would share one line.
+        // Calls that are merged lose their lines.
         let is_trap = function.is_some_and(|function| function.attributes.no_return);
-        self.writer.out.push_str(if is_trap { ") nomerge" } else { ")" });
+        self.writer.out.push_str(if is_trap || needs_frame { ") nomerge" } else { ")" });
         self.attach_location(statement.location)?;
         self.writer.out.push('\n');
         if statement.results.len() > 1 {
