@@ -105,7 +105,8 @@ impl Inference<'_, '_> {
     /// The names of the associated types that a requirement mentions, if the wanted one is among them.
     fn mentioned(&self, requirement: DeclId) -> Option<Vec<Name>> {
         let mut names = Vec::new();
-        for ty in parts(self.checker.callable(requirement)) {
+        let callable = self.checker.callable(requirement);
+for ty in parts(callable).chain(callable.throws) {
             ty.transform(&mut |part| {
                 names.extend(associated_name(part));
                 part.is_abstract().then_some(part)
@@ -250,7 +251,9 @@ impl Inference<'_, '_> {
         let pairs =
             parts(checker.callable(requirement)).zip(parts(&offered)).skip(usize::from(is_initializer));
         let mut bound = None;
-        for (required, offered) in pairs {
+        let thrown = checker.callable(requirement).throws.filter(|thrown| thrown.has_param());
+let thrown = thrown.zip(Some(offered.throws.unwrap_or_else(|| checker.program().never_type())));
+for (required, offered) in pairs.chain(thrown) {
             let offered = super::witness::without_dynamic_self(checker.apply_args(offered, &args));
             if !match_types(required, offered, &mut |required, offered| {
                 self.compare(required, offered, &mut bound)

@@ -220,7 +220,7 @@ impl Checker<'_> {
         let (offered, required) = (self.callable(candidate), &expected.callable);
         let params = offered.params.iter().zip(&required.params).map(|(a, b)| (a.passing.ty, b.passing.ty));
         for (offered, required) in
-            params.chain([(offered.result, required.result)]).chain(offered.throws.zip(required.throws))
+            params.chain([(offered.result, required.result)]).chain(offered.throws.map(|thrown| (thrown, required.throws.unwrap_or_else(|| self.program().never_type()))))
         {
             match_types(offered, required, &mut |offered, required| match offered.kind() {
                 TypeKind::Param { index, .. } => {

@@ -159,13 +159,7 @@ impl Checker<'_> {
                 return self.class_chain(first_owner).any(|class| class == second_owner);
             }
             if self.inherits(first_owner, second_owner) != self.inherits(second_owner, first_owner) {
-                let (first, second) = (self.decl(first).parent, self.decl(second).parent);
-                // A constrained extension of the inherited protocol may still ask for more.
-                return if self.inherits(first_owner, second_owner) {
-                    !self.implies(second, first) || self.implies(first, second)
-                } else {
-                    self.implies(first, second) && !self.implies(second, first)
-                };
+                return self.inherits(first_owner, second_owner);
             }
         }
         let (first, second) = (self.decl(first).parent, self.decl(second).parent);
