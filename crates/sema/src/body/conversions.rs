@@ -6,7 +6,7 @@ use apus_types::{FunctionParam, FunctionType, TupleElement, Type, TypeKind};
 
 use super::BodyChecker;
 use super::mutability::Change;
-use super::solver::reordering;
+use super::solver::{expansion_parts, reordering};
 
 impl BodyChecker<'_, '_> {
     pub(super) fn coerce(&mut self, value: ExprId, to: Type) -> ExprId {
@@ -80,9 +80,12 @@ impl BodyChecker<'_, '_> {
     fn is_same_but_for_labels(&self, from: Type, to: Type) -> bool {
         match (from.as_tuple(), to.as_tuple()) {
             (Some(first), Some(second)) if reordering(first, second).is_none() => {
-                first.iter().zip(second).all(|(a, b)| a.ty == b.ty || self.is_same_but_for_labels(a.ty, b.ty))
+                first.iter().zip(second).all(|(a, b)| self.is_same_but_for_labels(a.ty, b.ty))
             }
-            _ => false,
+            // Expansions of one length may be counted by different packs.
+            _ => {
+                from == to || expansion_parts(from).zip(expansion_parts(to)).is_some_and(|(a, b)| a.0 == b.0)
+            }
         }
     }
 

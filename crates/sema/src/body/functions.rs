@@ -281,6 +281,7 @@ impl BodyChecker<'_, '_> {
         };
         let local = self.new_local(param.name, without_dynamic_self(param.passing.ty), kind, param.span);
         self.has_errors |= param.passing.ty.has_error();
+        self.non_escaping.extend(param.passing.is_non_escaping.then_some(local));
         self.bring_into_scope(local, param.is_implicitly_unwrapped);
         local
     }

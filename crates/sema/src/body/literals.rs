@@ -183,7 +183,20 @@ impl BodyChecker<'_, '_> {
             span,
         );
         let builder = self.bind(builder, LocalKind::Var, &mut block);
-        for segment in segments {
+        // Literals and interpolations alternate. Only a type of the user's can notice the empty literals.
+        let empty = StringSegment::Text(String::new());
+        let mut appended: Vec<&StringSegment> = Vec::new();
+        for segment in segments.iter().map(Some).chain([None]) {
+            let is_text = |segment: &StringSegment| matches!(segment, StringSegment::Text(_));
+            if !segment.is_some_and(is_text)
+                && !appended.last().copied().is_some_and(is_text)
+                && self.program.library_args(builder_type, "DefaultStringInterpolation").is_none()
+            {
+                appended.push(&empty);
+            }
+            appended.extend(segment);
+        }
+        for segment in appended {
             let receiver = self.read(builder, span);
             let appended = match segment {
                 StringSegment::Text(text) => {

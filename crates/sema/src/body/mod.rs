@@ -65,6 +65,8 @@ struct BodyChecker<'c, 'a> {
     /// The closures in which something is really thrown, which is what `rethrows` looks at.
     throwing_closures: FxHashSet<ClosureId>,
     parents: FxHashMap<ClosureId, ClosureId>,
+    /// Parameters of function type that are not `@escaping`.
+    non_escaping: FxHashSet<LocalId>,
     /// Constants that were declared without a value.
     unassigned: FxHashSet<LocalId>,
     /// Each use of a member of a class's unwritten `self` in a closure.
@@ -119,6 +121,7 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
             local_functions: FxHashMap::default(),
             throwing_closures: FxHashSet::default(),
             parents: FxHashMap::default(),
+            non_escaping: FxHashSet::default(),
             unassigned: FxHashSet::default(),
             implicit_self: Vec::new(),
             has_delegated: false,

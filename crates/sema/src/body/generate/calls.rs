@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use apus_source::{Diagnostic, Name, Span};
 use apus_syntax::{self as syntax, ExprKind, Fixity, Ident, NameRef};
+use apus_types::tree::LocalKind;
 use apus_types::{Convention, Existential, FunctionParam, Type, TypeKind};
 
 use super::names::Reference;
@@ -61,6 +62,12 @@ impl<'c> Solver<'_, 'c, '_> {
     /// `callee` itself if there is no call.
     pub(super) fn called(&mut self, callee: Node, call: Option<Call>) -> Node {
         let Some(call) = call else { return callee };
+        if let Some(tuple) =
+            callee.named_type().filter(|ty| ty.as_tuple().is_some() && call.trailing.is_empty())
+        {
+            let value = self.generate_tuple(call.listed, call.span);
+            return self.converted(value, tuple, Role::Argument);
+        }
         if let Some(literal) = self.literal_of_named_type(&callee, &call) {
             return literal;
         }
@@ -114,15 +121,11 @@ impl<'c> Solver<'_, 'c, '_> {
     }
 
     pub(super) fn generate_arguments(&mut self, callee: Name, call: Call) -> (Vec<Node>, Rc<[Arg]>) {
-        let describe = |label: Option<Name>, node: &Node, is_trailing: bool| Arg {
-            label,
-            ty: node.ty,
-            is_inout: matches!(node.kind, NodeKind::InOut(_)),
-            is_trailing,
-            span: node.span,
-        };
-        let mut args: Vec<Arg> =
-            call.given.iter().map(|(label, node)| describe(*label, node, false)).collect();
+        let mut args: Vec<Arg> = call
+            .given
+            .iter()
+            .map(|(label, node)| Arg { label: *label, ..self.describe_argument(node) })
+            .collect();
         let mut nodes: Vec<Node> = call.given.into_iter().map(|(_, node)| node).collect();
         for (index, argument) in call.listed.iter().chain(call.trailing).enumerate() {
             let node = match self.syntax()[argument.value].kind {
@@ -133,10 +136,34 @@ impl<'c> Solver<'_, 'c, '_> {
                 }
                 _ => self.generate_spread(argument.value),
             };
-            args.push(describe(argument.label.map(|label| label.name), &node, index >= call.listed.len()));
+            args.push(Arg {
+                label: argument.label.map(|label| label.name),
+                is_trailing: index >= call.listed.len(),
+                ..self.describe_argument(&node)
+            });
             nodes.push(node);
         }
         (nodes, args.into())
+    }
+
+    fn describe_argument(&self, node: &Node) -> Arg {
+        let is_constant = match node.kind {
+            NodeKind::Local(local) => self.body.tree.locals[local].kind == LocalKind::Let,
+            NodeKind::Use { site, .. } => {
+                let site = self.site(site);
+                site.args.is_some() && site.name != "subscript"
+            }
+            NodeKind::Force(_) | NodeKind::Bind(..) | NodeKind::InOut(_) | NodeKind::Typed(_) => false,
+            _ => true,
+        };
+        let is_non_escaping =
+            matches!(node.kind, NodeKind::Local(local) if self.body.non_escaping.contains(&local));
+        Arg {
+            is_inout: matches!(node.kind, NodeKind::InOut(_)),
+            is_constant,
+            is_non_escaping,
+            ..Arg::plain(node.ty, node.span)
+        }
     }
 
     pub(super) fn generate_subscript(
@@ -211,14 +238,7 @@ impl<'c> Solver<'_, 'c, '_> {
             |node: &Node| matches!(self.origin(node.ty), Some(Origin::Literal(_) | Origin::Arithmetic));
         let origin = if operands.iter().all(is_literal) { Origin::Arithmetic } else { Origin::Plain };
         let ty = self.variable(origin, span);
-        let arg = |node: &Node| Arg {
-            label: None,
-            ty: node.ty,
-            is_inout: false,
-            is_trailing: false,
-            span: node.span,
-        };
-        let args = operands.iter().map(arg).collect();
+        let args = operands.iter().map(|node| self.describe_argument(node)).collect();
         let site = self.require_site(Site::new(
             SiteKind::Operator(Some(fixity)),
             operator.name,

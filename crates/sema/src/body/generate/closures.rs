@@ -97,7 +97,11 @@ impl Solver<'_, '_, '_> {
             if passing.ty.has_error() {
                 self.invalid(span);
             }
-            let passing = FunctionParam { ty: without_dynamic_self(passing.ty), ..passing };
+            let passing = match passing.ty.as_tuple() {
+                // In a function type, a pack parameter is the bare expansion.
+                Some([pack]) => FunctionParam::plain(pack.ty),
+                _ => FunctionParam { ty: without_dynamic_self(passing.ty), ..passing },
+            };
             declared.push((
                 written.name.name,
                 written.span,

@@ -56,6 +56,9 @@ impl Solver<'_, '_, '_> {
 
     pub(super) fn generate_array(&mut self, elements: &[syntax::ExprId], span: Span) -> Node {
         let element = self.fresh(span);
+        if matches!(*elements, [only] if matches!(self.syntax()[only].kind, ExprKind::Discard)) {
+            return Node::of_type(self.program.array(element), span);
+        }
         let nodes = self.generate_elements(elements.iter().copied(), element, Type::any(), span);
         if let [only] = &nodes[..]
             && let Some(ty) = only.named_type()

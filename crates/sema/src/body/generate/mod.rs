@@ -7,7 +7,7 @@ mod literals;
 mod names;
 mod node;
 
-use apus_source::Span;
+use apus_source::{Name, Span};
 use apus_syntax::{self as syntax, CastKind, ExprKind, SyntaxTree, TryKind};
 use apus_types::tree::{self, Label};
 use apus_types::{TupleElement, Type, TypeKind};
@@ -15,7 +15,7 @@ use apus_types::{TupleElement, Type, TypeKind};
 pub(super) use calls::Call;
 pub(super) use node::{ClosureBody, ClosureNode, KeyPathNode, Node, NodeKind};
 
-use super::solver::{Blame, Origin, Relation, Role, SiteId, Solver};
+use super::solver::{Blame, Candidate, Origin, Relation, Role, SiteId, Solver};
 
 #[derive(Default)]
 pub(super) struct State {
@@ -335,7 +335,7 @@ impl<'c> Solver<'_, 'c, '_> {
             .filter(|node| node.named_type().is_none())
             .map(Box::new);
         let (kind, ty) = match kind {
-            CastKind::Coerce => return self.generate_as(operand, target, Role::Value),
+            CastKind::Coerce => return self.generate_coercion(operand, target, span),
             CastKind::Conditional => (tree::CastKind::Conditional, self.program.optional(target)),
             CastKind::Forced => (tree::CastKind::Forced, target),
             CastKind::Is => (tree::CastKind::Is, self.program.bool_type()),
@@ -345,6 +345,24 @@ impl<'c> Solver<'_, 'c, '_> {
             ty,
             span,
         }
+    }
+
+    /// `as` also bridges between Foundation's classes and the value types that match them.
+    fn generate_coercion(&mut self, operand: syntax::ExprId, target: Type, span: Span) -> Node {
+        let value = self.generate(operand);
+        let label = Some(Name::from("_bridging"));
+        let is_bridge = |candidate: Candidate| {
+            candidate.decl().is_some_and(|decl| self.program.decl(decl).labels == [label])
+        };
+        let crosses = self.program.is_class(target) != self.program.is_class(self.head(value.ty));
+        if crosses && self.members(target.metatype(), Name::from("init")).into_iter().any(is_bridge) {
+            return self.generate_method_call(
+                Node::of_type(target, span),
+                "init",
+                Call { given: vec![(label, value)], ..Call::new(&[], span) },
+            );
+        }
+        self.converted(value, target, Role::Value)
     }
 
     fn generate_chain(&mut self, span: Span, generate: impl FnOnce(&mut Self) -> Node) -> Node {

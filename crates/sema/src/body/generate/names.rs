@@ -225,7 +225,10 @@ impl<'c> Solver<'_, 'c, '_> {
                 ..it
             };
             candidates.extend(
-                found.into_iter().filter(|it| !matches!(it.target, Target::Unbound(_))).map(shadowed),
+                found
+                    .into_iter()
+                    .filter(|it| reference.call.is_none() || !matches!(it.target, Target::Unbound(_)))
+                    .map(shadowed),
             );
             // Only a call, or a name that no member in reach has, looks past the members.
             if group.member_of.is_none() || (reference.call.is_none() && !candidates.is_empty()) {
@@ -301,11 +304,11 @@ impl<'c> Solver<'_, 'c, '_> {
         });
         if ty.has_error() {
             return match reference.generic_args {
-                Some(args) => self.reject(
+                Some(args) if !args.iter().any(|arg| arg.has_error()) => self.reject(
                     span,
                     format!("'{}' does not take {} generic arguments", reference.name.name, args.len()),
                 ),
-                None => self.invalid(span),
+                _ => self.invalid(span),
             };
         }
         if let Some((nominal, args)) = ty.as_nominal().filter(|_| reference.generic_args.is_some()) {

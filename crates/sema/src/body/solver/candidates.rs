@@ -47,7 +47,7 @@ impl Solver<'_, '_, '_> {
         };
         if site.is_written && !found.iter().all(is_read_only) {
             for candidate in found.iter_mut().filter(|candidate| is_read_only(candidate)) {
-                candidate.penalty.charge(Penalty::ReadOnly);
+                candidate.penalty.charge(Penalty::Misuse);
             }
         }
         if found.is_empty() {

@@ -153,7 +153,7 @@ impl Solver<'_, '_, '_> {
             return Err(self.fail(blame, Problem::Unknown));
         };
         let operand =
-            |ty: Type, is_inout: bool| Arg { label: None, ty, is_inout, is_trailing: false, span: site.span };
+            |ty: Type, is_inout: bool| Arg { is_inout, is_constant: !is_inout, ..Arg::plain(ty, site.span) };
         let args: Rc<[Arg]> = match function.params[..] {
             [only] if let Some(pair @ [_, _]) = self.head(only.ty).as_tuple() => {
                 pair.iter().map(|it| operand(it.ty, false)).collect()
@@ -238,6 +238,9 @@ impl Solver<'_, '_, '_> {
     ) -> Outcome<Type> {
         let blame = site.blame();
         let callable = self.program.callable(decl);
+        if callable.params.iter().any(|param| param.passing.ty.has_error()) {
+            return Err(self.fail(blame, Problem::Reported));
+        }
         let mut params = Vec::with_capacity(callable.params.len());
         for param in &callable.params {
             params.push(FunctionParam {
@@ -309,6 +312,9 @@ impl Solver<'_, '_, '_> {
             for arg in &site.arguments()[matched.positions()] {
                 let blame = Blame::new(arg.span, Role::Argument);
                 let pointer = self.head(self.program.wrapped_type(expected).unwrap_or(expected));
+                if (param.is_inout() && arg.is_constant) || (arg.is_non_escaping && !param.is_non_escaping) {
+                    self.score.charge(Penalty::Misuse);
+                }
                 if param.is_inout() {
                     if !arg.is_inout && !site.is_operator() {
                         return Err(self.fail(blame, Problem::MissingAmpersand));

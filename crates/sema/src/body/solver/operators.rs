@@ -47,14 +47,14 @@ impl Solver<'_, '_, '_> {
                 found.push(Candidate::new(Target::Decl(decl), base));
             }
         }
+        let mut free = self.checker.global_operators(self.scope, site.name);
         if guesses.is_none()
             && !is_anything_known
             && self.unbound(site.result).is_some()
-            && (is_guessed || found.is_empty())
+            && (is_guessed || (found.is_empty() && free.is_empty()))
         {
             return None;
         }
-        let mut free = self.checker.global_operators(self.scope, site.name);
         if slots[..slots.len() - 1].iter().any(|&ty| self.unbound(ty).is_some()) {
             // An operand of unknown type may turn out to be the type that declares the operator.
             let declared = self.checker.member_operators(self.scope, site.name);
@@ -96,6 +96,7 @@ impl Solver<'_, '_, '_> {
             match self.origin(slot).cloned() {
                 None => owners.extend(self.widenings(slot)),
                 Some(Origin::Literal(literal)) => owners.push(self.default_literal_type(&literal, site.span)),
+                Some(Origin::KeyPath(_)) => owners.push(self.program.library_type("AnyKeyPath", &[])),
                 Some(_) => {}
             }
         }

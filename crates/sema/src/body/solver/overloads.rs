@@ -23,7 +23,8 @@ pub(super) struct Viable {
 impl Viable {
     /// Whether the two can differ only in how they read the same operands.
     pub(super) fn is_like(&self, other: &Viable) -> bool {
-        self.candidate.base == other.candidate.base || (self.result.is_some() && self.result == other.result)
+        (self.candidate.base.is_some() && self.candidate.base == other.candidate.base)
+            || (self.result.is_some() && self.result == other.result)
     }
 }
 

@@ -5,8 +5,8 @@ use std::ops::{Add, Sub};
 /// What a solution is charged for, worst first. The order is part of the language.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Penalty {
-    /// Cannot be written, where it must be: it is chosen only to report that.
-    ReadOnly,
+    /// Writes what cannot be written, or lets escape what must not: it is chosen only to report that.
+    Misuse,
     /// A trailing closure goes to an earlier parameter than the last one that could take it.
     ForwardScan,
     /// Found in an outer scope, past a member of the same name.

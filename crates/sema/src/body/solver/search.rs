@@ -353,7 +353,11 @@ impl Solver<'_, '_, '_> {
                 .map(|ty| self.resolve(ty))
                 .filter(|ty| !ty.has_variable()),
         );
-        guesses.extend([self.program.bool_type(), self.program.int_type()]);
+        guesses.extend([
+            self.program.bool_type(),
+            self.program.int_type(),
+            self.program.library_type("Double", &[]),
+        ]);
         let candidates = self.operator_candidates(site, Some(&distinct(guesses))).unwrap_or_default();
         Some(
             self.try_candidates(*id, candidates)

@@ -59,6 +59,10 @@ pub(crate) struct Arg {
     pub ty: Type,
     pub is_inout: bool,
     pub is_trailing: bool,
+    /// It is plainly not a variable.
+    pub is_constant: bool,
+    /// It is a parameter that must not escape.
+    pub is_non_escaping: bool,
     pub span: Span,
 }
 
@@ -90,6 +94,20 @@ pub(crate) enum Target {
     Function(Type),
     /// The choice is that of the inner site.
     Inner,
+}
+
+impl Arg {
+    pub(crate) fn plain(ty: Type, span: Span) -> Arg {
+        Arg {
+            label: None,
+            ty,
+            is_inout: false,
+            is_trailing: false,
+            is_constant: false,
+            is_non_escaping: false,
+            span,
+        }
+    }
 }
 
 impl Candidate {
