@@ -3,7 +3,8 @@
 use apus_source::{Diagnostic, Name, Span};
 use apus_types::tree::{Argument, Block, Body, ClosureKind, Dispatch, ExprId, ExprKind, Operand, Use};
 use apus_types::{
-    AccessorKind, BodyOwner, Convention, DeclId, DeclKind, FunctionParam, Program, Type, TypeKind, Types,
+    AccessorKind, BodyOwner, Convention, DeclId, DeclKind, FunctionParam, FunctionType, Program, Type,
+    TypeKind, Types,
 };
 
 use super::mutability::Change;
@@ -41,8 +42,26 @@ impl BodyChecker<'_, '_> {
     pub(super) fn parameter_types(&self, usage: &Usage) -> Vec<FunctionParam> {
         let params = self.program.callable(usage.decl).params.iter();
         params
-            .map(|param| FunctionParam { ty: self.substitute(param.passing.ty, usage), ..param.passing })
+            .map(|param| FunctionParam {
+                ty: self.as_seen_by_caller(self.substitute(param.passing.ty, usage)),
+                ..param.passing
+            })
             .collect()
+    }
+
+    /// A function argument is handed the values of an opened existential erased.
+    pub(super) fn as_seen_by_caller(&self, parameter: Type) -> Type {
+        let Some(function) = parameter.as_function().filter(|_| parameter.has_opened()) else {
+            return parameter;
+        };
+        let erased = |param: &FunctionParam| match param.is_inout() {
+            true => *param,
+            false => FunctionParam { ty: self.checker.erase_opened(param.ty, self.environment()), ..*param },
+        };
+        Type::new(TypeKind::Function(FunctionType {
+            params: function.params.iter().map(erased).collect(),
+            ..function.clone()
+        }))
     }
 
     /// The use, as the type that the solver gave it, which may be a subclass where the declaration says `Self`.

@@ -16,6 +16,12 @@ impl Solver<'_, '_, '_> {
     /// The closure has its own parameter and result types, and is then converted to `ty`.
     pub(super) fn build_closure(&mut self, closure: &ClosureNode, ty: Type, span: Span) -> ExprId {
         let Some(expected) = ty.as_function() else { return self.body.invalid(span) };
+        if ty.has_opened() {
+            self.body.error(
+                span,
+                "a closure cannot name the type inside an existential; pass the value to a generic function",
+            );
+        }
         let mut captures = Block::new();
         for (local, value) in &closure.captures {
             let value = self.build(value);

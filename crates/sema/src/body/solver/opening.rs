@@ -258,6 +258,7 @@ impl Solver<'_, '_, '_> {
             if is_defaulted && let Some(default) = concrete_default(self.checker, decl, index as u32) {
                 self.convert(default, param.ty, blame)?;
             }
+            param.ty = self.body.as_seen_by_caller(param.ty);
             if callable.params[index].is_wrapped {
                 let is_projection =
                     given.and_then(|arg| arg.label).is_some_and(|label| label.starts_with('$'));
