@@ -9,6 +9,7 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::explain::{self, Explain};
+use crate::package::{Init, PackageOptions, Test};
 
 /// The long options that swiftc spells with one dash.
 const SINGLE_DASH_OPTIONS: &[&str] = &[
@@ -30,6 +31,7 @@ Examples:
   apus build -O *.swift -o app         Make an executable from main.swift and other files
   apus check *.swift                   Only look for mistakes
   apus explain --measure solve.swift   Count the allocations, copies and dynamic calls of each line
+  apus test -c release                 Run the tests of the package in this folder, optimized
 
 Exit status: 0 on success, 1 for errors in the program or its files, 2 for a wrong command line, and 70 for
 a fault in apus. 'run' ends as the program does.";
@@ -58,12 +60,16 @@ pub enum Command {
     /// Show what each line of a program costs, why, and what to change
     #[command(after_help = explain::EXAMPLES)]
     Explain(Explain),
+    /// Build and run the tests of a package
+    Test(Test),
+    /// Make a new package
+    Init(Init),
 }
 
 #[derive(Args)]
 pub struct Run {
-    /// The Swift files of the program; of several, main.swift has the top-level code
-    #[arg(required = true)]
+    /// Swift files, of which main.swift has the top-level code; or a package or its product [default: the package here]
+    #[arg(value_name = "FILES | PACKAGE")]
     pub files: Vec<PathBuf>,
     /// Arguments for the program
     #[arg(last = true, value_name = "ARGS")]
@@ -74,8 +80,8 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Build {
-    /// The Swift files of the program; of several, main.swift has the top-level code
-    #[arg(required = true)]
+    /// Swift files, of which main.swift has the top-level code; or a package or its product [default: the package here]
+    #[arg(value_name = "FILES | PACKAGE")]
     pub files: Vec<PathBuf>,
     /// Where to write the result [default: named after the source file; standard output for --emit-*]
     #[arg(short, value_name = "FILE")]
@@ -107,8 +113,8 @@ impl Build {
 
 #[derive(Args)]
 pub struct Check {
-    /// The Swift files of the program; of several, main.swift has the top-level code
-    #[arg(required_unless_present = "library")]
+    /// Swift files, of which main.swift has the top-level code; or a package or its product [default: the package here]
+    #[arg(value_name = "FILES | PACKAGE")]
     pub files: Vec<PathBuf>,
     /// Check all of apus's own library, or one of its modules, instead of a program
     #[arg(long, value_name = "MODULE", conflicts_with = "files")]
@@ -155,6 +161,8 @@ pub struct Compilation {
     wmo: bool,
     #[command(flatten)]
     developer: Developer,
+    #[command(flatten)]
+    pub package: PackageOptions,
 }
 
 /// Tools for work on apus itself.

@@ -25,8 +25,8 @@ Examples:
 
 #[derive(Args)]
 pub struct Explain {
-    /// The Swift files of the program; of several, main.swift has the top-level code
-    #[arg(required = true)]
+    /// Swift files, of which main.swift has the top-level code; or a package or its product [default: the package here]
+    #[arg(value_name = "FILES | PACKAGE")]
     pub files: Vec<PathBuf>,
     /// Arguments for the program, when it is run
     #[arg(last = true, value_name = "ARGS")]

@@ -3,6 +3,7 @@
 mod arguments;
 mod explain;
 mod launch;
+mod package;
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::{self, IsTerminal, Write};
@@ -13,9 +14,10 @@ use std::thread;
 
 use apus_driver::{Compiler, Failure, Level, Options, Output};
 
-use arguments::{Arguments, Build, Check, Command, Run};
+use arguments::{Arguments, Build, Check, Command, Compilation, Run};
 use explain::Explain;
 use launch::Executable;
+use package::Selection;
 
 /// `EX_SOFTWARE`: the fault is in apus, not in the program.
 const INTERNAL_ERROR: u8 = 70;
@@ -27,7 +29,9 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run(&arguments),
         Command::Build(arguments) => build(&arguments),
         Command::Check(arguments) => check(&arguments),
-        Command::Explain(arguments) => explain(&arguments),
+        Command::Explain(mut arguments) => explain(&mut arguments),
+        Command::Test(arguments) => arguments.run(),
+        Command::Init(arguments) => arguments.run(),
     });
     match compiler.map(thread::JoinHandle::join) {
         Ok(Ok(Ok(()))) => ExitCode::SUCCESS,
@@ -39,6 +43,9 @@ fn main() -> ExitCode {
 }
 
 fn run(Run { files, arguments, compilation }: &Run) -> Result<(), Failure> {
+    if let Some(selection) = Selection::of(files, compilation)? {
+        return selection.run(arguments);
+    }
     let options = compilation.options(files, None);
     let name = options.module_name.clone();
     let executable = compile(options, files, &compilation.modules, Executable::build)?;
@@ -48,13 +55,20 @@ fn run(Run { files, arguments, compilation }: &Run) -> Result<(), Failure> {
 fn build(arguments: &Build) -> Result<(), Failure> {
     let Build { files, output, compilation, .. } = arguments;
     let Some(listing) = arguments.listing() else {
+        match Selection::of(files, compilation)? {
+            Some(_) if output.is_some() => {
+                return package::refuse("-o does not go with a package, whose products are in .build/apus");
+            }
+            Some(Selection { workspace, product }) => return workspace.build(product.as_deref(), false),
+            None => {}
+        }
         let options = compilation.options(files, output.as_deref());
         let path = output.clone().unwrap_or_else(|| default_executable(files, &options));
         return compile(options, files, &compilation.modules, |compiler| {
             compiler.build(&Output::new(&path, &compiler.source_paths())?)
         });
     };
-    compile(compilation.options(files, None), files, &compilation.modules, |compiler| {
+    with_program(files, compilation, |compiler| {
         let path = output.as_deref().filter(|&path| path != "-");
         match path.map(|path| Output::new(path, &compiler.source_paths())).transpose()? {
             Some(output) => output.write(compiler.listing(listing)?.as_bytes()),
@@ -64,20 +78,34 @@ fn build(arguments: &Build) -> Result<(), Failure> {
 }
 
 fn check(Check { files, library, compilation }: &Check) -> Result<(), Failure> {
+    if library.is_none()
+        && let Some(Selection { workspace, product }) = Selection::of(files, compilation)?
+    {
+        return workspace.build(product.as_deref(), true);
+    }
     compile(compilation.options(files, None), files, &compilation.modules, |compiler| match library {
         Some(module) => compiler.check_library(module.as_deref()),
         None => compiler.check(),
     })
 }
 
-fn explain(arguments: &Explain) -> Result<(), Failure> {
-    let Explain { files, compilation, .. } = arguments;
-    let options =
-        Options { level: compilation.level.unwrap_or(Level::Speed), ..compilation.options(files, None) };
-    compile(options, files, &compilation.modules, |compiler| arguments.report(compiler))
+fn explain(arguments: &mut Explain) -> Result<(), Failure> {
+    arguments.compilation.level.get_or_insert(Level::Speed);
+    with_program(&arguments.files, &arguments.compilation, |compiler| arguments.report(compiler))
 }
 
-/// Runs `task` on the files and shows its diagnostics, even if it panics: they often tell why.
+/// Runs `task` on the one program that the files or the package make.
+fn with_program<T>(
+    inputs: &[PathBuf],
+    compilation: &Compilation,
+    task: impl FnOnce(&Compiler) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    match Selection::of(inputs, compilation)? {
+        Some(Selection { workspace, product }) => report(&workspace.program(product.as_deref())?, task),
+        None => compile(compilation.options(inputs, None), inputs, &compilation.modules, task),
+    }
+}
+
 fn compile<T>(
     options: Options,
     files: &[PathBuf],
@@ -87,7 +115,12 @@ fn compile<T>(
     let mut compiler = Compiler::new(options);
     files.iter().try_for_each(|file| compiler.add_file(file))?;
     modules.iter().try_for_each(|(name, folder)| compiler.add_module(name, folder))?;
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| task(&compiler)));
+    report(&compiler, task)
+}
+
+/// Runs `task` and shows its diagnostics, even if it panics: they often tell why.
+fn report<T>(compiler: &Compiler, task: impl FnOnce(&Compiler) -> Result<T, Failure>) -> Result<T, Failure> {
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| task(compiler)));
     let is_colored = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     complain(&compiler.take_diagnostics(is_colored));
     outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))

@@ -23,6 +23,8 @@ pub enum Failure {
     ReservedModuleName(String),
     RepeatedModule(String),
     EmptyModule(PathBuf),
+    /// What is wrong with a package, or with how it was asked for.
+    Package(String),
     Llvm(apus_llvm::Error),
     NoLinker(io::Error),
     /// What the linker printed.
@@ -55,11 +57,12 @@ impl fmt::Display for Failure {
                 write!(f, "the module name '{name}' belongs to the library; choose another with -module-name")
             }
             Self::RepeatedModule(name) => {
-                write!(f, "there is already a module named '{name}'; give --module another name")
+                write!(f, "there is already a module named '{name}'; give yours another name")
             }
             Self::EmptyModule(path) => {
                 write!(f, "there are no Swift files in '{}'; check the path after --module", path.display())
             }
+            Self::Package(message) => f.write_str(message),
             Self::Llvm(error) => error.fmt(f),
             Self::NoLinker(cause) if cause.kind() == io::ErrorKind::NotFound => {
                 write!(

@@ -1,4 +1,4 @@
-//! The pipeline as a library, and the only crate of the compiler that touches files or starts processes.
+//! The pipeline as a library, and the only stage of the compiler that touches files or starts processes.
 //!
 //! ```text
 //! load -> syntax -> sema -> silgen -> opt -> lower -> LLVM -> link
@@ -13,11 +13,12 @@ mod failure;
 mod library;
 mod link;
 mod load;
+mod modules;
 mod options;
 mod output;
 mod pipeline;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use apus_source::{Diagnostics, FileId, Severity, SourceMap};
 
@@ -27,6 +28,7 @@ pub use apus_syntax::{Version, is_identifier};
 pub use explain::Questions;
 pub use failure::Failure;
 pub use library::Library;
+pub use modules::{ModuleInput, ModuleSettings};
 pub use options::{Options, default_module_name};
 pub use output::Output;
 pub use pipeline::{Checked, Listing};
@@ -40,13 +42,15 @@ pub struct Compiler {
     diagnostics: Diagnostics,
     /// The files of the program's own module.
     files: Vec<FileId>,
-    /// The modules that it may import besides the library's, each with its files.
-    modules: Vec<(String, Vec<FileId>)>,
+    settings: ModuleSettings,
+    /// The modules that it may import besides the library's.
+    modules: Vec<modules::AddedModule>,
 }
 
 impl Compiler {
     pub fn new(options: Options) -> Self {
         Self {
+            settings: ModuleSettings::of(&options),
             options,
             sources: SourceMap::default(),
             diagnostics: Diagnostics::default(),
@@ -64,41 +68,6 @@ impl Compiler {
         let file = self.read_source(path)?;
         self.files.push(file);
         Ok(())
-    }
-
-    /// Adds a file from memory to a module that the program may import.
-    pub fn add_module_source(&mut self, module: &str, path: &str, text: &str) {
-        let file = self.sources.add(path, text, false).id;
-        match self.modules.iter_mut().find(|(name, _)| name == module) {
-            Some((_, files)) => files.push(file),
-            None => self.modules.push((module.to_string(), vec![file])),
-        }
-    }
-
-    /// Reads the Swift files in and under `folder` as a module to import.
-    pub fn add_module(&mut self, name: &str, folder: &Path) -> Result<(), Failure> {
-        let is_taken = name == self.options.module_name
-            || self.modules.iter().any(|(other, _)| other == name)
-            || self.options.library.module_names()?.iter().any(|other| other == name);
-        if is_taken {
-            return Err(Failure::RepeatedModule(name.to_string()));
-        }
-        let paths = library::swift_files_under(folder)?;
-        if paths.is_empty() {
-            return Err(Failure::EmptyModule(folder.into()));
-        }
-        let files = paths.iter().map(|path| self.read_source(path)).collect::<Result<_, _>>()?;
-        self.modules.push((name.to_string(), files));
-        Ok(())
-    }
-
-    /// Of the program and of the modules that have been added.
-    pub fn source_paths(&self) -> Vec<PathBuf> {
-        self.own_files().map(|file| PathBuf::from(&self.sources[file].path)).collect()
-    }
-
-    fn own_files(&self) -> impl Iterator<Item = FileId> {
-        self.files.iter().chain(self.modules.iter().flat_map(|(_, files)| files)).copied()
     }
 
     fn read_source(&self, path: &Path) -> Result<FileId, Failure> {

@@ -9,7 +9,7 @@ use apus_source::{FileId, Name, SourceFile};
 use apus_syntax::{Configuration, OperatorTable, SyntaxTree, fold_operators, parse};
 
 use crate::library::STANDARD_MODULE;
-use crate::{Compiler, Failure};
+use crate::{Compiler, Failure, ModuleSettings};
 
 pub(crate) struct Loaded {
     /// Each module comes after those that it imports, so the standard one is first and the program last.
@@ -31,20 +31,18 @@ impl Compiler {
     pub(crate) fn load(&self, extra: &[String]) -> Result<Loaded, Failure> {
         self.stop_on_errors()?;
         let in_library = self.options.library.module_names()?;
-        let importable = in_library.iter().chain(self.modules.iter().map(|(name, _)| name)).cloned().collect();
+
         let mut loader = Loader {
             compiler: self,
-            library_configuration: Configuration { importable: in_library.clone(), ..Configuration::default() },
-            configuration: Configuration {
-                defines: self.options.defines.clone(),
-                language_mode: self.options.language_mode,
-                importable,
+            library_configuration: Configuration {
+                importable: in_library.clone(),
                 ..Configuration::default()
             },
+
             loading: Vec::new(),
             modules: Vec::new(),
         };
-        let files = loader.parse_sources(&self.files);
+        let files = loader.parse_sources(&self.files, &self.settings);
         self.stop_on_errors()?;
 
         for name in [STANDARD_MODULE].into_iter().chain(extra.iter().map(String::as_str)) {
@@ -58,8 +56,12 @@ impl Compiler {
         self.stop_on_errors()?;
 
         let mut modules = loader.modules;
-        let is_imported = modules.iter().flat_map(|module| &module.files).flat_map(SyntaxTree::imports).any(|it| it.name == name);
-if name == STANDARD_MODULE || is_imported && in_library.contains(&self.options.module_name) {
+        let is_imported = modules
+            .iter()
+            .flat_map(|module| &module.files)
+            .flat_map(SyntaxTree::imports)
+            .any(|it| it.name == name);
+        if name == STANDARD_MODULE || is_imported && in_library.contains(&self.options.module_name) {
             return Err(Failure::ReservedModuleName(name.to_string()));
         }
         modules.sort_by_key(|module| !module.is_library);
@@ -71,7 +73,8 @@ if name == STANDARD_MODULE || is_imported && in_library.contains(&self.options.m
     /// code of those before it.
     fn fold_modules(&self, modules: &mut [ModuleSource]) -> OperatorTable {
         let fold = |modules: &mut [ModuleSource], start: usize| {
-            let operators = OperatorTable::new(modules.iter().flat_map(|module| &module.files), &self.diagnostics);
+            let operators =
+                OperatorTable::new(modules.iter().flat_map(|module| &module.files), &self.diagnostics);
             for tree in modules[start..].iter_mut().flat_map(|module| &mut module.files) {
                 fold_operators(tree, &operators, &self.diagnostics);
             }
@@ -90,16 +93,16 @@ struct Loader<'a> {
     compiler: &'a Compiler,
     /// The library is parsed the same way whatever the program's options.
     library_configuration: Configuration,
-    configuration: Configuration,
     /// The modules whose imports are being loaded, each imported by the one before it.
     loading: Vec<Name>,
     modules: Vec<ModuleSource>,
 }
 
 impl Loader<'_> {
-    fn parse_sources(&self, files: &[FileId]) -> Vec<SyntaxTree> {
+    fn parse_sources(&self, files: &[FileId], settings: &ModuleSettings) -> Vec<SyntaxTree> {
+        let configuration = self.compiler.configuration(settings, &self.library_configuration.importable);
         let Compiler { sources, diagnostics, .. } = self.compiler;
-        files.iter().map(|&file| parse(&sources[file], &self.configuration, diagnostics)).collect()
+        files.iter().map(|&file| parse(&sources[file], &configuration, diagnostics)).collect()
     }
 
     /// Does nothing for a module that is loaded already, or unknown: checking reports those.
@@ -108,8 +111,12 @@ impl Loader<'_> {
         if self.modules.iter().any(|module| module.name == name) {
             return Ok(());
         }
-        if let Some((_, files)) = modules.iter().find(|(module, _)| *module == *name) {
-            return self.add(ModuleSource { name, is_library: false, files: self.parse_sources(files) });
+        if let Some(added) = modules.iter().find(|added| added.name == *name) {
+            return self.add(ModuleSource {
+                name,
+                is_library: false,
+                files: self.parse_sources(&added.files, &added.settings),
+            });
         }
         if !self.library_configuration.importable.iter().any(|module| *module == *name) {
             return Ok(());

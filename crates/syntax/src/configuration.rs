@@ -6,6 +6,8 @@ use std::str::FromStr;
 pub struct Configuration {
     /// The names given with `-D`.
     pub defines: Vec<String>,
+    /// The upcoming and experimental features that are turned on.
+    pub features: Vec<String>,
     pub os: &'static str,
     pub arch: &'static str,
     /// As given with `-swift-version`.
@@ -18,6 +20,7 @@ impl Default for Configuration {
     fn default() -> Self {
         Self {
             defines: Vec::new(),
+            features: Vec::new(),
             os: "Linux",
             arch: "x86_64",
             language_mode: Version([5, 0, 0]),
@@ -56,6 +59,7 @@ impl Configuration {
 
     pub fn has_feature(&self, feature: &str) -> bool {
         self.language_mode.0[0] >= 6 && SWIFT_6_FEATURES.contains(&feature)
+            || self.features.iter().any(|name| name == feature)
     }
 }
 

@@ -1,0 +1,146 @@
+//! The modules of a program besides the library's, and how each is parsed.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use apus_source::FileId;
+use apus_syntax::{Configuration, Version};
+
+use crate::{Compiler, Failure, Library, Options, library};
+
+#[derive(Clone, Debug)]
+pub struct ModuleSettings {
+    /// The names that `#if` finds true.
+    pub defines: Vec<String>,
+    /// The upcoming and experimental features that are turned on.
+    pub features: Vec<String>,
+    pub language_mode: Version,
+    /// The added modules for which `canImport` is true; `None` for all of them.
+    pub importable: Option<Vec<String>>,
+}
+
+/// A module as a build system describes it.
+pub struct ModuleInput {
+    pub name: String,
+    pub files: Vec<PathBuf>,
+    /// Further files, each a name and its text.
+    pub generated: Vec<(String, String)>,
+    pub settings: ModuleSettings,
+}
+
+pub(crate) struct AddedModule {
+    pub name: String,
+    pub files: Vec<FileId>,
+    pub settings: ModuleSettings,
+}
+
+impl Default for ModuleSettings {
+    fn default() -> Self {
+        ModuleSettings::of(&Options::default())
+    }
+}
+
+impl ModuleSettings {
+    pub(crate) fn of(options: &Options) -> Self {
+        Self {
+            defines: options.defines.clone(),
+            features: Vec::new(),
+            language_mode: options.language_mode,
+            importable: None,
+        }
+    }
+}
+
+impl Compiler {
+    /// Reads the Swift files in and under `folder` as a module to import.
+    pub fn add_module(&mut self, name: &str, folder: &Path) -> Result<(), Failure> {
+        if name == self.options.module_name {
+            return Err(Failure::RepeatedModule(name.to_string()));
+        }
+        self.check_name_is_free(name)?;
+        let files = library::swift_files_under(folder)?;
+        if files.is_empty() {
+            return Err(Failure::EmptyModule(folder.into()));
+        }
+        let settings = self.settings.clone();
+        self.add_module_input(ModuleInput { name: name.to_string(), files, generated: Vec::new(), settings })
+    }
+
+    /// Adds a file from memory to a module that the program may import.
+    pub fn add_module_source(&mut self, module: &str, path: &str, text: &str) {
+        let file = self.sources.add(path, text, false).id;
+        match self.modules.iter_mut().find(|added| added.name == module) {
+            Some(added) => added.files.push(file),
+            None => self.modules.push(AddedModule {
+                name: module.to_string(),
+                files: vec![file],
+                settings: self.settings.clone(),
+            }),
+        }
+    }
+
+    pub fn add_module_input(&mut self, input: ModuleInput) -> Result<(), Failure> {
+        self.check_name_is_free(&input.name)?;
+        self.modules.push(self.read_module(input)?);
+        Ok(())
+    }
+
+    /// Makes `input` the module that has the entry point.
+    pub fn set_program(&mut self, input: ModuleInput) -> Result<(), Failure> {
+        let AddedModule { name, files, settings } = self.read_module(input)?;
+        (self.options.module_name, self.options.language_mode) = (name, settings.language_mode);
+        (self.files, self.settings) = (files, settings);
+        Ok(())
+    }
+
+    pub fn has_module(&self, name: &str) -> bool {
+        self.modules.iter().any(|added| added.name == name)
+    }
+
+    fn check_name_is_free(&self, name: &str) -> Result<(), Failure> {
+        let is_taken =
+            self.has_module(name) || self.options.library.module_names()?.iter().any(|other| other == name);
+        if is_taken { Err(Failure::RepeatedModule(name.to_string())) } else { Ok(()) }
+    }
+
+    fn read_module(
+        &self,
+        ModuleInput { name, files, generated, settings }: ModuleInput,
+    ) -> Result<AddedModule, Failure> {
+        let generated = generated.into_iter().map(|(path, text)| Ok(self.sources.add(path, text, false).id));
+        let files =
+            files.iter().map(|path| self.read_source(path)).chain(generated).collect::<Result<_, _>>()?;
+        Ok(AddedModule { name, files, settings })
+    }
+
+    /// Of the program and of the modules that have been added.
+    pub fn source_paths(&self) -> Vec<PathBuf> {
+        self.own_files().map(|file| PathBuf::from(&self.sources[file].path)).collect()
+    }
+
+    pub(crate) fn own_files(&self) -> impl Iterator<Item = FileId> {
+        self.files.iter().chain(self.modules.iter().flat_map(|added| &added.files)).copied()
+    }
+
+    /// Equal where one build of apus would give the same result; `None` if the library may have changed.
+    pub fn input_fingerprint(&self) -> Option<u64> {
+        let mut hasher = DefaultHasher::new();
+        let modules: Vec<_> =
+            self.modules.iter().map(|added| (&added.name, &added.files, &added.settings)).collect();
+        format!("{:?}", (&self.options, &self.settings, modules)).hash(&mut hasher);
+        self.own_files()
+            .for_each(|file| (&self.sources[file].path, &self.sources[file].text).hash(&mut hasher));
+        matches!(self.options.library, Library::Embedded).then(|| hasher.finish())
+    }
+
+    pub(crate) fn configuration(&self, settings: &ModuleSettings, in_library: &[String]) -> Configuration {
+        let all = || self.modules.iter().map(|added| added.name.clone()).collect();
+        Configuration {
+            defines: settings.defines.clone(),
+            features: settings.features.clone(),
+            language_mode: settings.language_mode,
+            importable: [in_library, &settings.importable.clone().unwrap_or_else(all)].concat(),
+            ..Configuration::default()
+        }
+    }
+}
