@@ -20,6 +20,7 @@ pub struct TypeRecord {
     pub destroy: Option<FunctionId>,
     pub shape: ExistentialShape,
     pub is_cast_by_library: bool,
+    pub stands_for_other_types: bool,
     pub members: Vec<MemberRecord>,
     pub arguments: Vec<DataId>,
     /// Each protocol's record, with the witness table.
@@ -56,6 +57,7 @@ impl TypeRecord {
             destroy: None,
             shape: ExistentialShape::Opaque,
             is_cast_by_library: false,
+            stands_for_other_types: false,
             members: Vec::new(),
             arguments: Vec::new(),
             conformances: Vec::new(),
@@ -76,6 +78,7 @@ impl TypeRecord {
         record.bytes(offset_of!(Metadata, kind), &[self.kind as u8]);
         record.bytes(offset_of!(Metadata, shape), &[self.shape as u8]);
         record.bytes(offset_of!(Metadata, is_cast_by_library), &[self.is_cast_by_library.into()]);
+        record.bytes(offset_of!(Metadata, stands_for_other_types), &[self.stands_for_other_types.into()]);
         record.words(offset_of!(Metadata, alignment), &[alignment]);
         record.bytes(offset_of!(Metadata, size), &size.to_le_bytes());
         record.address(offset_of!(Metadata, copy), self.copy);

@@ -42,8 +42,10 @@ pub struct Metadata {
     pub kind: Kind,
     /// For existentials and existential metatypes.
     pub shape: ExistentialShape,
-    /// Whether this is an `Array`, a `Set`, a `Dictionary` or `AnyHashable`, which the library casts.
+    /// Whether the library casts to this type, as to a collection or `AnyHashable`.
     pub is_cast_by_library: bool,
+    /// Whether the library casts from this type to any other, as from `AnyHashable`.
+    pub stands_for_other_types: bool,
     pub alignment: u32,
     pub size: u64,
     /// Both witnesses are absent if copying the bytes copies the value.

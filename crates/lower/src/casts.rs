@@ -108,12 +108,12 @@ impl Emitter<'_, '_> {
     fn may_hide(&self, source: &Lowered, target: Type) -> bool {
         let program = self.cx.program;
         if self.is_object(source) {
-            return false;
+            return program.wraps_other_types(target);
         }
         let converts = target.as_nominal().is_none()
             || program.wrapped_type(target).is_some()
             || is_cast_by_library(program, target);
-        let is_hashable_box = |ty: Type| program.library_args(ty, "AnyHashable").is_some();
+        let is_wrapper = |ty: Type| program.stands_for_other_types(ty);
         let wraps_target = |ty: Type| {
             let layers =
                 std::iter::successors(program.wrapped_type(ty), |&inner| program.wrapped_type(inner));
@@ -121,11 +121,11 @@ impl Emitter<'_, '_> {
                 inner == target
                     || inner.as_existential().is_some()
                     || program.is_class(inner)
-                    || is_hashable_box(inner)
+                    || is_wrapper(inner)
             })
         };
         converts
             || self.cx.sil.is_open()
-            || self.cx.possible_contents(&source.repr).any(|ty| is_hashable_box(ty) || wraps_target(ty))
+            || self.cx.possible_contents(&source.repr).any(|ty| is_wrapper(ty) || wraps_target(ty))
     }
 }

@@ -3,7 +3,7 @@
 
 use apus_abi::Entry;
 use apus_lir::{
-    self as lir, Attributes, Block, Body, Contents, Data, DataId, Instruction, Likelihood, Signature, Symbol,
+    self as lir, Attributes, Block, Contents, Data, DataId, Instruction, Likelihood, Signature, Symbol,
     Value, ValueKind,
 };
 use apus_sil::{self as sil, Op};
@@ -15,7 +15,7 @@ use crate::emitter::Emitter;
 use crate::function;
 use crate::regions::Memory;
 use crate::repr::Scalar;
-use crate::values::{Form, Lowered};
+use crate::values::Lowered;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Global {
@@ -41,7 +41,11 @@ impl Context<'_> {
         self.globals.insert(decl, global);
         if let Some(initializer) = source.initializer {
             match self.evaluate(initializer, data) {
-                Some(contents) => self.set_first_value(decl, contents),
+                Some(contents) => {
+                    self.lir[data].contents = contents;
+                    self.lir[data].mutable =
+                        !self.program.decl(decl).storage().is_some_and(|storage| storage.is_let);
+                }
                 None => {
                     let flag = Data::variable(format!("{name} is initialized"), 1, Contents::zeroed(1));
                     global.flag = Some(self.lir.declare_data(flag));
@@ -58,12 +62,6 @@ impl Context<'_> {
             Some(owner) => format!("{}.{name}", self.program.decl(owner).name),
             None => name.to_string(),
         }
-    }
-
-    fn set_first_value(&mut self, decl: DeclId, contents: Contents) {
-        let data = &mut self.lir[self.globals[&decl].data];
-        data.contents = contents;
-        data.mutable = !self.program.decl(decl).storage().is_some_and(|storage| storage.is_let);
     }
 
     /// What an initializer leaves in `data`, if all it does is store constants there.
@@ -103,7 +101,14 @@ impl Context<'_> {
                     offsets.insert(statement.results[0], offset);
                 }
                 Instruction::Store { value, address, .. } => {
-                    write_constant(&mut contents, offset_of(address)?, describe(&body, *value))?;
+                    let offset = offset_of(address)?;
+                    match body.kind_of(*value) {
+                        ValueKind::Constant(bits) => {
+                            contents.set_int(offset, body.type_of(*value).bytes(), bits)
+                        }
+                        ValueKind::Address(symbol) => contents.set_address(offset, symbol),
+                        _ => return None,
+                    }
                 }
                 // Only static objects can be retained here, and they are immortal.
                 Instruction::Call { callee: lir::Callee::Direct(callee), .. } if retains.contains(callee) => {
@@ -113,20 +118,6 @@ impl Context<'_> {
         }
         Some(contents)
     }
-}
-
-fn describe(body: &Body, value: Value) -> (lir::Type, ValueKind) {
-    (body.type_of(value), body.kind_of(value))
-}
-
-fn write_constant(contents: &mut Contents, offset: u64, (ty, kind): (lir::Type, ValueKind)) -> Option<()> {
-    match kind {
-        ValueKind::Constant(bits) => contents.set_int(offset, ty.bytes(), bits),
-        ValueKind::Address(symbol) => contents.set_address(offset, symbol),
-        ValueKind::Undefined => {}
-        ValueKind::Computed | ValueKind::StackSlot(_) => return None,
-    }
-    Some(())
 }
 
 impl Emitter<'_, '_> {
@@ -162,20 +153,5 @@ impl Emitter<'_, '_> {
         self.when(Likelihood::Unlikely, is_first_use, |e| {
             e.call_function(once, &[]);
         });
-    }
-
-    /// Makes `value` the content of the executable, if it is the constant that a top-level `let` is declared with.
-    pub fn define_constant(&mut self, decl: DeclId, value: &Lowered) -> Option<()> {
-        let storage = self.cx.program.decl(decl).storage()?;
-        let Form::Registers(values) = &value.form else { return None };
-        if !(storage.is_top_level && storage.is_let && storage.has_initial_value) {
-            return None;
-        }
-        let mut contents = Contents::zeroed(value.repr.layout.stride());
-        for (scalar, &value) in value.repr.scalars.iter().flatten().zip(values) {
-            write_constant(&mut contents, scalar.offset, (scalar.ty, self.b.kind_of(value)))?;
-        }
-        self.cx.set_first_value(decl, contents);
-        Some(())
     }
 }

@@ -80,7 +80,8 @@ impl Records {
 }
 
 pub(crate) fn is_cast_by_library(program: &dyn Program, ty: Type) -> bool {
-    ["Array", "Set", "Dictionary", "AnyHashable"].iter().any(|name| program.library_args(ty, name).is_some())
+    ["Array", "Set", "Dictionary"].iter().any(|name| program.library_args(ty, name).is_some())
+        || program.wraps_other_types(ty)
 }
 
 pub(crate) fn property_name(program: &dyn Program, property: DeclId) -> Option<String> {
@@ -153,6 +154,7 @@ impl Context<'_> {
             (record.copy, record.destroy) = (Some(copy), Some(destroy));
         }
         record.is_cast_by_library = is_cast_by_library(program, ty);
+        record.stands_for_other_types = program.stands_for_other_types(ty);
         record.constructor = module.is_open().then(|| self.constructor_of(ty));
         if module.is_open() || program.wrapped_type(ty).or(ty.instance_type()).is_some() {
             record.arguments = arguments_of(ty).into_iter().map(|argument| self.record(argument)).collect();

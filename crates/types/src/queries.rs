@@ -54,6 +54,23 @@ impl dyn Program + '_ {
         self.library_args(optional, "Optional").map(|args| args[0])
     }
 
+    /// Whether the library casts its values to types of every kind: `AnyHashable` and `NSNumber`.
+    pub fn stands_for_other_types(&self, ty: Type) -> bool {
+        self.is_wrapper(ty, "_BridgedCastSource")
+    }
+
+    /// Whether the library casts values of every kind to it: `AnyHashable`, `NSNumber` and `NSError`.
+    pub fn wraps_other_types(&self, ty: Type) -> bool {
+        self.is_wrapper(ty, "_CastTarget")
+    }
+
+    fn is_wrapper(&self, ty: Type, protocol: &str) -> bool {
+        let is_library_class =
+            ty.as_nominal().is_some_and(|(decl, _)| self.is_class(ty) && self.is_library(decl));
+        self.library_args(ty, "AnyHashable").is_some()
+            || is_library_class && self.library_decl(protocol).is_some_and(|it| self.conforms(ty, it, None))
+    }
+
     /// Whether it is an enum without cases, such as `Never`.
     pub fn is_uninhabited(&self, ty: Type) -> bool {
         ty.as_nominal().is_some_and(|(decl, _)| {

@@ -32,7 +32,11 @@ impl Lowering<'_, '_> {
                 self.e.runtime(Entry::FreeAnySize, &[object]);
             }
             Op::InitializeGlobal(decl) => self.e.initialize_global(*decl),
-            Op::Store => self.store(inst.operands[0], inst.operands[1]),
+            Op::Store => {
+                let (value, place) = (self.get(inst.operands[0]), self.get(inst.operands[1]));
+                let address = self.e.address(&place);
+                self.e.store(&value, address);
+            }
             Op::EndAccess => self.end_access(inst),
             Op::TrapIf(message) => {
                 let failed = self.scalar(inst.operands[0]);
@@ -98,10 +102,7 @@ impl Lowering<'_, '_> {
                 };
                 Lowered::registers(repr, &[object])
             }
-            Op::GlobalAddress(decl) => {
-                self.global_addresses.insert(inst.results[0], *decl);
-                self.e.global(*decl)
-            }
+            Op::GlobalAddress(decl) => self.e.global(*decl),
             Op::BeginAccess { modifies, .. } => {
                 Lowered::registers(repr, &[self.begin_access(inst, *modifies, rest)])
             }
@@ -155,16 +156,6 @@ impl Lowering<'_, '_> {
             Op::TypeOf => e.type_of(&operand, repr),
             Op::Cast { is_forced } => e.cast(&operand, repr.ty, is_forced),
             _ => unreachable!("specialization removes {:?}", inst.op),
-        }
-    }
-
-    fn store(&mut self, value: Value, place: Value) {
-        let value = self.get(value);
-        let global = self.global_addresses.get(&place);
-        if global.and_then(|&decl| self.e.define_constant(decl, &value)).is_none() {
-            let place = self.get(place);
-            let address = self.e.address(&place);
-            self.e.store(&value, address);
         }
     }
 

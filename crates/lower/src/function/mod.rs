@@ -5,7 +5,7 @@ mod instructions;
 
 use apus_lir::{self as lir, Likelihood};
 use apus_sil::{self as sil, Block, Terminator, TerminatorKind, Value};
-use apus_types::{DeclId, Type};
+use apus_types::Type;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,7 +21,7 @@ pub(crate) struct Lowering<'a, 'p> {
     values: SecondaryMap<Value, Option<Lowered>>,
     /// Class metatypes that are constants. They need metadata only where they are used as values.
     known_classes: FxHashMap<Value, Type>,
-    global_addresses: FxHashMap<Value, DeclId>,
+
     /// The tokens of accesses that are checked but not recorded.
     instant_accesses: FxHashSet<Value>,
     /// Integers that the library says are not negative.
@@ -56,7 +56,7 @@ pub(crate) fn lower(cx: &mut Context, id: sil::FunctionId) -> lir::Body {
         exit,
         values: SecondaryMap::new(),
         known_classes: FxHashMap::default(),
-        global_addresses: FxHashMap::default(),
+
         instant_accesses: FxHashSet::default(),
         counts: assumed.map(|inst| inst.operands[0]).collect(),
         expectations: FxHashMap::default(),

@@ -14,9 +14,7 @@ use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
 use super::type_flow::{Sink, TypeFlow};
-use crate::transform::casts::{
-    are_like_collections, class_of, fits, is_any_hashable, is_container, is_subclass,
-};
+use crate::transform::casts::{are_like_collections, class_of, fits, is_container, is_subclass};
 
 /// Where the parts of a module come from. `None` is for what cannot be had.
 pub trait Supplier {
@@ -286,10 +284,12 @@ impl Search<'_> {
             self.erase(ty, target);
         } else if let (Some(elements), Some(targets)) = (ty.as_tuple(), target.as_tuple()) {
             elements.iter().zip(targets).for_each(|(element, target)| self.cast(element.ty, target.ty));
-        } else if is_any_hashable(program, ty) {
+        } else if program.stands_for_other_types(ty)
+            && !(program.is_class(ty) && program.wraps_other_types(target))
+        {
             self.cast_in_library(ty);
             self.cast(Type::any(), target);
-        } else if is_any_hashable(program, target) || are_like_collections(program, ty, target) {
+        } else if program.wraps_other_types(target) || are_like_collections(program, ty, target) {
             self.cast_in_library(ty);
             self.erase(target.metatype(), Type::new(TypeKind::ExistentialMetatype(Type::any())));
         }
@@ -300,7 +300,7 @@ impl Search<'_> {
             self.flow.add_member(target, unknown_type());
         } else if let Some(elements) = target.as_tuple() {
             elements.iter().for_each(|element| self.cast(unknown_type(), element.ty));
-        } else if is_any_hashable(self.program, target) || are_like_collections(self.program, target, target)
+        } else if self.program.wraps_other_types(target) || are_like_collections(self.program, target, target)
         {
             self.cast_in_library(unknown_type());
             self.erase(target.metatype(), Type::new(TypeKind::ExistentialMetatype(Type::any())));

@@ -49,10 +49,6 @@ fn satisfies(program: &dyn Program, ty: Type, existential: &Existential) -> bool
             .all(|&(name, fixed)| program.instantiate(ty.member(name), &[]) == fixed)
 }
 
-pub fn is_any_hashable(program: &dyn Program, ty: Type) -> bool {
-    program.library_args(ty, "AnyHashable").is_some()
-}
-
 /// Whether both are arrays, both sets or both dictionaries.
 pub fn are_like_collections(program: &dyn Program, a: Type, b: Type) -> bool {
     let are = |name| program.library_args(a, name).is_some() && program.library_args(b, name).is_some();
@@ -81,7 +77,7 @@ pub fn cast_outcome(program: &dyn Program, source: Type, target: Type) -> Option
         _ if is_container(target) => class_of(program, source).is_some() || target == Type::any_object(),
         _ => is_subclass(program, target, source) || are_like_collections(program, source, target),
     };
-    let wraps = is_any_hashable(program, source) || is_any_hashable(program, target);
+    let wraps = program.stands_for_other_types(source) || program.wraps_other_types(target);
     (!depends_on_value && !wraps).then_some(false)
 }
 

@@ -171,10 +171,9 @@ unsafe fn to_existential(source: Value, target: Type, result: *mut u8) -> bool {
 }
 
 unsafe fn in_library(source: Value, target: Type, result: *mut u8) -> bool {
-    // A collection casts only to another collection, but an `AnyHashable` to whatever its base does.
-    let has_base = source.ty.is_cast_by_library
-        && source.ty.arguments.count == 0
-        && CStr::from_ptr(source.ty.qualified_name) == c"Swift.AnyHashable";
+    // An object has its own conformances, which the library's cast asks for too.
+    let has_base =
+        source.ty.stands_for_other_types && (source.ty.kind, target.kind) != (Kind::Class, Kind::Existential);
     let Some(library_cast) = LIBRARY_CAST.get().filter(|_| target.is_cast_by_library || has_base) else {
         return false;
     };

@@ -75,6 +75,7 @@ fn new_record(constructor: &'static Constructor, arguments: Vec<Type>) -> Type {
         kind: constructor.kind,
         shape: constructor.shape,
         is_cast_by_library: constructor.is_cast_by_library,
+        stands_for_other_types: false,
         alignment: 0,
         size: 0,
         copy: None,

@@ -6,7 +6,7 @@ use apus_types::{DeclId, Type, TypeKind};
 
 use super::Eraser;
 use crate::required::reach::Request;
-use crate::transform::casts::{are_like_collections, is_any_hashable};
+use crate::transform::casts::are_like_collections;
 
 impl Eraser<'_, '_> {
     pub(super) fn erase_inst(&mut self, mut inst: Inst) {
@@ -219,7 +219,7 @@ impl Eraser<'_, '_> {
             }
             _ => {
                 target.is_abstract()
-                    || is_any_hashable(program, target)
+                    || program.wraps_other_types(target)
                     || are_like_collections(program, target, target)
             }
         }
