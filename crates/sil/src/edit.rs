@@ -54,6 +54,15 @@ impl Function {
         self.values.push(ValueData { ty, ownership })
     }
 
+    /// `inst` with new results, which are added to `copies`, and with operands as `copies` has them.
+    pub fn copy_inst(&mut self, inst: &Inst, copies: &mut FxHashMap<Value, Value>) -> Inst {
+        let operands = inst.operands.iter().map(|operand| *copies.get(operand).unwrap_or(operand)).collect();
+        let results: Values =
+            inst.results.iter().map(|&result| self.values.push(self.values[result])).collect();
+        copies.extend(inst.results.iter().copied().zip(results.iter().copied()));
+        Inst { op: inst.op.clone(), operands, results, location: inst.location.clone() }
+    }
+
     /// An empty block that ends in `Unreachable`.
     pub fn add_block(&mut self) -> Block {
         let terminator = Terminator::unreachable(Location::NONE);

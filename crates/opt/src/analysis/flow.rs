@@ -1,9 +1,14 @@
 //! The control flow of one function, and the regions in which a fact holds on every path.
 
 use apus_sil::analysis::Dominators;
-use apus_sil::{Block, Function, Predecessors};
+use apus_sil::{Block, Function, Inst, Predecessors};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
+
+use super::calls::{Step, steps_from};
+
+/// A block, and the index of an instruction in it. The terminator follows the last.
+pub type Position = (Block, usize);
 
 pub struct ControlFlow {
     /// The reachable blocks, in reverse postorder.
@@ -22,6 +27,46 @@ impl ControlFlow {
 
     pub fn dominators(&self) -> Dominators {
         Dominators::new(&self.order, &self.predecessors)
+    }
+
+    pub fn insts<'f>(&self, function: &'f Function) -> impl Iterator<Item = (Position, &'f Inst)> {
+        self.order.iter().flat_map(|&block| {
+            function.blocks[block].insts.iter().enumerate().map(move |(index, inst)| ((block, index), inst))
+        })
+    }
+
+    /// The steps on the paths from `start`, which dominates `end`, to `end`. `None` if there are over `limit`.
+    pub fn between<'f>(
+        &self,
+        function: &'f Function,
+        start: Position,
+        end: Position,
+        limit: usize,
+    ) -> Option<Vec<(Position, Step<'f>)>> {
+        let mut steps = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![end];
+        while let Some((block, last)) = pending.pop() {
+            let first = if block == start.0 { start.1 + 1 } else { 0 };
+            steps.extend(
+                (first..last)
+                    .map(|index| (block, index))
+                    .zip(steps_from(function, block, first))
+                    .take(limit + 1),
+            );
+            if steps.len() > limit {
+                return None;
+            }
+            if block != start.0 {
+                pending.extend(
+                    self.predecessors[block]
+                        .iter()
+                        .filter(|&&from| seen.insert(from))
+                        .map(|&from| (from, usize::MAX)),
+                );
+            }
+        }
+        Some(steps)
     }
 
     /// Whether the edge closes a cycle.

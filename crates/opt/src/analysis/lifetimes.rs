@@ -6,13 +6,17 @@
 use std::cell::RefCell;
 
 use apus_sil::{Builtin, Module, Op, TypeFacts};
-use apus_types::{Primitive, Type, TypeKind};
+use apus_types::{Primitive, Program, Type, TypeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::transform::casts::fits;
 
-/// The classes behind the library's copy-on-write types, where a spared copy changes nothing but the time.
-const LIBRARY_STORAGE: [&str; 3] = ["_ArrayStorage", "_HashStorage", "_StringStorage"];
+/// Whether it is a class behind the library's copy-on-write types, where a spared copy changes only the time.
+pub fn is_library_storage(program: &dyn Program, ty: Type) -> bool {
+    ["_ArrayStorage", "_HashStorage", "_StringStorage"]
+        .iter()
+        .any(|name| program.library_args(ty, name).is_some())
+}
 
 pub struct Lifetimes<'a> {
     facts: &'a TypeFacts<'a>,
@@ -40,8 +44,7 @@ impl<'a> Lifetimes<'a> {
         let is_watched = |&class: &Type| {
             let is_target = program.ancestors(class, None).any(|ancestor| targets.contains(&ancestor))
                 || containers.iter().any(|&container| fits(program, class, container));
-            facts.has_user_deinit(class)
-                || is_target && LIBRARY_STORAGE.iter().all(|name| program.library_args(class, name).is_none())
+            facts.has_user_deinit(class) || is_target && !is_library_storage(program, class)
         };
         let watched = module.classes.keys().copied().filter(is_watched).collect();
         Lifetimes {

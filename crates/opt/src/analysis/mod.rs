@@ -1,6 +1,7 @@
 //! Facts about the whole program that passes share.
 
 pub mod calls;
+pub mod closures;
 pub mod definitions;
 pub mod effects;
 pub mod escapes;

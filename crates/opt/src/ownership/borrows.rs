@@ -241,7 +241,7 @@ impl Decider<'_> {
                 }
             }
             Op::Payload(_) | Op::Reinterpret if source_is_owner && self.ends_at(inst.operands[0], result) => {
-                drop(self.owned.insert(result))
+                self.owned.extend([result])
             }
             Op::BeginCall(_) if scope.is_counted(function, result) => self.settle(result, conditions),
             _ if role == Role::Part => self.settle(result, conditions),

@@ -31,6 +31,7 @@ use apus_sil::{Builtin, Function, Inst, LoadKind, Module, Op, Ownership, TypeFac
 use apus_types::Primitive;
 
 use crate::Context;
+use crate::analysis::closures::OnlyClosures;
 use crate::analysis::effects::{Effects, Memory};
 use crate::analysis::flow::ControlFlow;
 use crate::analysis::lifetimes::Lifetimes;
@@ -46,6 +47,7 @@ pub struct Scope<'a> {
     pub facts: &'a TypeFacts<'a>,
     pub effects: &'a Effects,
     pub lifetimes: &'a Lifetimes<'a>,
+    pub closures: &'a OnlyClosures,
 }
 
 impl Scope<'_> {

@@ -107,7 +107,7 @@ impl Search<'_> {
             }
             Op::PointerToAddress | Op::Destroy => {}
             _ if role == Role::View && scope.is_pointer(function, inst.results[0]) => {
-                drop(self.lent.insert(inst.results[0]))
+                self.lent.extend([inst.results[0]])
             }
             Op::Builtin(Builtin::BitCast, _) if role == Role::Independent => self.lost.push(inst.operands[0]),
             Op::Builtin(builtin, _) if !matches!(builtin, Builtin::Convert | Builtin::StoreUnaligned) => {}

@@ -76,6 +76,10 @@ impl<'f> Uses<'f> {
                     } else {
                         kind(inst.consumes(index, function, callees))
                     };
+                    // A pointer that is given away has pinned what it points into.
+                    if kind == UseKind::Consumes && !scope.is_counted(function, value) {
+                        continue;
+                    }
                     uses.direct[value].push(Use { value, block, position, index, kind });
                     if is_view && kind == UseKind::Borrows {
                         uses.views[value].extend_from_slice(&inst.results);
@@ -94,6 +98,9 @@ impl<'f> Uses<'f> {
             for (index, value) in
                 data.terminator.uses().enumerate().filter(|&(_, value)| uses.homes[value].is_some())
             {
+                if data.terminator.callee().is_none() && !scope.is_counted(function, value) {
+                    continue;
+                }
                 let kind = kind(data.terminator.consumes(index, function, callees));
                 uses.direct[value].push(Use { value, block, position, index, kind });
             }

@@ -1,4 +1,4 @@
-//! Makes a call direct when the closure or the receiver's dynamic type is known, or only one entry can be meant.
+//! Makes a call direct when the closure or the receiver's dynamic type is known, or only one function can be meant.
 //!
 //! ```text
 //! %f = closure @body %captured
@@ -87,7 +87,10 @@ impl Resolver<'_> {
         let definitions = self.definitions.get_or_insert_with(|| Definitions::new(function, self.flow));
         let &Callee::Table(slot) = callee else {
             let (&closure, arguments) = operands.split_last()?;
-            let (Op::MakeClosure { callee, .. }, captures) = definitions.get(closure)? else { return None };
+            let (callee, captures) = match definitions.get(closure) {
+                Some((Op::MakeClosure { callee, .. }, captures)) => (callee, captures),
+                _ => (self.scope.closures.callee(function.type_of(closure), self.scope.context)?, &[][..]),
+            };
             return Some((callee.clone(), arguments.iter().chain(captures).copied().collect()));
         };
         let slot = &self.scope.module.slots[slot];

@@ -154,6 +154,12 @@ impl Folder<'_> {
         let has_result_type = |value: &Value| Some(function.type_of(*value)) == result_type;
         let existing = match (&inst.op, self.definitions.get(first)) {
             (Op::TrapIf(_), _) => return (self.known(first)? == 0).then_some(Folded::Nothing),
+            (Op::Load(_), Some((Op::FieldAddress(_), &[object]))) => {
+                let is_empty =
+                    matches!(self.definitions.get(object), Some((Op::Builtin(Builtin::EmptyStorage, _), _)));
+                let is_count = result_type == Some(self.scope.facts.program.int_type());
+                return (is_empty && is_count).then(|| Folded::Inst(Op::Integer(0), Values::new()));
+            }
             (Op::Extract(index), Some((Op::Aggregate, fields))) => fields[*index as usize],
             (Op::Payload(case), Some((Op::Enum(made), payload))) if case == made => payload[0],
             (Op::Enum(case), Some((Op::Payload(taken), source))) if case == taken => source[0],
@@ -213,15 +219,13 @@ impl Folder<'_> {
             (inst.operands[0], inst.operands.get(1).and_then(|&second| self.definitions.constant(second)));
         match (builtin, second, self.definitions.get(first)) {
             (
-                Builtin::Add
-                | Builtin::CheckedAdd
-                | Builtin::Subtract
-                | Builtin::CheckedSubtract
-                | Builtin::Index,
+                Builtin::Add | Builtin::CheckedAdd | Builtin::Subtract | Builtin::CheckedSubtract,
                 Some(0),
                 _,
             )
             | (Builtin::Multiply | Builtin::CheckedMultiply, Some(1), _) => Some(Folded::Existing(first)),
+            (Builtin::And, Some(0), _) => Some(Folded::Existing(inst.operands[1])),
+            (Builtin::And, _, Some((Op::Integer(0), _))) => Some(Folded::Existing(first)),
             (Builtin::Not, _, Some((Op::Builtin(Builtin::Not, _), inner))) => {
                 Some(Folded::Existing(inner[0]))
             }

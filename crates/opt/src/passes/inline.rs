@@ -63,6 +63,11 @@ impl<'a> Inliner<'a> {
             };
             let is_wanted = cost <= TINY
                 || size + cost <= LARGEST_CALLER && cost <= self.limit(site, callee, body, frequency, scope);
+            if !is_wanted {
+                scope
+                    .context
+                    .remark(site.location, || format!("`{}` is too large to inline here", body.name));
+            }
             if !is_wanted
                 || !scope.context.scope.sees_body(function, body)
                 || !scope.context.may_rewrite(&function.name)

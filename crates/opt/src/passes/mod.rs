@@ -1,6 +1,9 @@
 //! The optional passes, in the order in which they run.
 
 mod devirtualize;
+mod empty_before_update;
+mod own_arguments;
+
 mod exclusivity;
 mod fold_globals;
 mod fold_values;
@@ -26,6 +29,9 @@ const OPTIMIZE_FUNCTIONS: Pass = Pass::module("optimize-functions", optimize_fun
 const REMOVE_UNREACHED: Pass = Pass::module("remove-unreached", remove_unreached::run);
 const FOLD_GLOBALS: Pass = Pass::module("fold-globals", fold_globals::run).needs_closed_world();
 const EXCLUSIVITY: Pass = Pass::module("exclusivity", exclusivity::run);
+const OWN_ARGUMENTS: Pass = Pass::module("own-arguments", own_arguments::run)
+    .needs_closed_world()
+    .after("promote-to-stack", "an object that is given away cannot be on the stack");
 const PROMOTE_TO_STACK: Pass = Pass::module("promote-to-stack", promote_to_stack::run)
     .needs_closed_world()
     .after("optimize-functions", "an object escapes into its initializer until that is inlined");
@@ -45,11 +51,13 @@ pub const OPTIONAL: &[Pass] = &[
     Pass::module("localize-globals", localize_globals::run).needs_closed_world(),
     PROMOTE_TO_STACK,
     SPECIALIZE_CLOSURES,
+    OWN_ARGUMENTS,
     OPTIMIZE_FUNCTIONS,
     REMOVE_UNREACHED,
     EXCLUSIVITY,
     PROMOTE_TO_STACK,
     SPECIALIZE_CLOSURES,
+    OWN_ARGUMENTS,
     OPTIMIZE_FUNCTIONS,
 ];
 
@@ -62,5 +70,6 @@ pub const REWRITES: &[Pass] = &[
     Pass::rewrite("devirtualize", devirtualize::run),
     Pass::rewrite("narrow-loads", narrow_loads::run),
     Pass::rewrite("forward-loads", forward_loads::run),
+    Pass::rewrite("empty-before-update", empty_before_update::run),
     Pass::rewrite("move-out", move_out::run),
 ];

@@ -16,14 +16,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::calls::{Step, steps_from};
 use crate::analysis::effects::Memory;
-use crate::analysis::flow::ControlFlow;
+use crate::analysis::flow::{ControlFlow, Position};
 use crate::ownership::{Scope, given_values};
 
 /// How many steps are searched for the take.
 const MOST_STEPS: usize = 600;
-
-/// A block, and the index of an instruction in it.
-type Position = (Block, usize);
 
 struct Move {
     load: Position,
@@ -34,7 +31,39 @@ struct Move {
 
 pub fn run(function: &mut Function, scope: &Scope<'_>) -> bool {
     let flow = ControlFlow::new(function);
-    let moves = find_moves(function, &flow, scope);
+    let taken: FxHashSet<Value> = flow
+        .insts(function)
+        .filter(|(_, inst)| {
+            inst.op == Op::Load(LoadKind::Take) && scope.is_counted(function, inst.results[0])
+        })
+        .map(|(_, inst)| inst.operands[0])
+        .collect();
+    if taken.is_empty() {
+        return false;
+    }
+    let given = given_values(function, &flow, scope, false);
+    let is_given = |inst: &Inst| {
+        inst.op == Op::Load(LoadKind::Borrow)
+            && given.contains(inst.results[0])
+            && scope.is_counted(function, inst.results[0])
+    };
+    let loads: Vec<(Position, Value)> = flow
+        .insts(function)
+        .filter(|(_, inst)| is_given(inst))
+        .map(|(position, inst)| (position, inst.operands[0]))
+        .collect();
+    let mut memory = None;
+    let moves: Vec<Move> = loads
+        .iter()
+        .filter(|(_, address)| taken.contains(address))
+        .filter_map(|&(load, address)| {
+            let memory = memory.get_or_insert_with(|| scope.memory(function));
+            Search { function, flow: &flow, memory, address, budget: MOST_STEPS }.plan(load)
+        })
+        .collect();
+    if moves.is_empty() {
+        return split_takes(function, &flow, &loads, &taken, scope);
+    }
     let mut replacements = Replacements::default();
     let mut edits: Vec<(Position, Option<Inst>)> = Vec::new();
     for Move { load: (block, index), takes, stores } in &moves {
@@ -60,34 +89,42 @@ pub fn run(function: &mut Function, scope: &Scope<'_>) -> bool {
         }
     }
     function.replace_uses(&replacements);
-    !moves.is_empty()
+    true
 }
 
-fn find_moves(function: &Function, flow: &ControlFlow, scope: &Scope<'_>) -> Vec<Move> {
-    let insts = || {
-        flow.order.iter().flat_map(|&block| {
-            function.blocks[block].insts.iter().enumerate().map(move |(index, inst)| ((block, index), inst))
-        })
-    };
-    let is_take =
-        |inst: &Inst| inst.op == Op::Load(LoadKind::Take) && scope.is_counted(function, inst.results[0]);
-    let taken: FxHashSet<Value> =
-        insts().filter(|(_, inst)| is_take(inst)).map(|(_, inst)| inst.operands[0]).collect();
-    let mut loads = insts()
-        .filter(|(_, inst)| inst.op == Op::Load(LoadKind::Borrow) && taken.contains(&inst.operands[0]))
-        .peekable();
-    if loads.peek().is_none() {
-        return Vec::new();
+/// Takes a struct field by field where one of `loads` is of a part of it. Tells whether there was any.
+fn split_takes(
+    function: &mut Function,
+    flow: &ControlFlow,
+    loads: &[(Position, Value)],
+    taken: &FxHashSet<Value>,
+    scope: &Scope<'_>,
+) -> bool {
+    let elements = flow.insts(function).filter(|(_, inst)| matches!(inst.op, Op::ElementAddress(_)));
+    let parents: FxHashMap<Value, Value> =
+        elements.map(|(_, inst)| (inst.results[0], inst.operands[0])).collect();
+    let ancestors = loads
+        .iter()
+        .flat_map(|(_, address)| std::iter::successors(parents.get(address), |&part| parents.get(part)));
+    let split: FxHashSet<Value> = ancestors.filter(|address| taken.contains(address)).copied().collect();
+    for &block in flow.order.iter().filter(|_| !split.is_empty()) {
+        for inst in std::mem::take(&mut function.blocks[block].insts) {
+            if inst.op != Op::Load(LoadKind::Take) || !split.contains(&inst.operands[0]) {
+                function.blocks[block].insts.push(inst);
+                continue;
+            }
+            let types = scope.facts.program.field_types(function.type_of(inst.results[0]), None);
+            let mut builder = function.at_end(block, inst.location);
+            let take = |(index, ty)| {
+                let address = builder.address(Op::ElementAddress(index), &inst.operands, ty);
+                builder.load(LoadKind::Take, address)
+            };
+            let fields: Vec<Value> = (0..).zip(types).map(take).collect();
+            builder.push(Op::Aggregate, &fields, &inst.results);
+            function.values[inst.results[0]].ownership = Ownership::Borrowed;
+        }
     }
-    let given = given_values(function, flow, scope, false);
-    let memory = scope.memory(function);
-    let loads = loads.filter(|(_, inst)| given.contains(inst.results[0]));
-    loads
-        .filter_map(|(position, inst)| {
-            Search { function, flow, memory: &memory, address: inst.operands[0], budget: MOST_STEPS }
-                .plan(position)
-        })
-        .collect()
+    !split.is_empty()
 }
 
 struct Search<'a> {

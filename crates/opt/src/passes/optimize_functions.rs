@@ -4,9 +4,10 @@
 
 use apus_sil::{Function, Module, TypeFacts};
 
-use super::REWRITES;
 use super::inline::Inliner;
+use super::{REWRITES, empty_before_update};
 use crate::Context;
+use crate::analysis::closures::OnlyClosures;
 use crate::analysis::effects::Effects;
 use crate::analysis::frequency::CallGraph;
 use crate::analysis::lifetimes::Lifetimes;
@@ -26,6 +27,9 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
     let graph = CallGraph::new(module);
     let mut inliner = Inliner::new(&graph, context);
     for_each_function(module, context, &graph, |id, function, scope| {
+        if empty_before_update::may_apply(function, scope) {
+            improve(function, &rewrites, scope);
+        }
         for round in 0..MOST_INLINING_ROUNDS {
             if !inliner.run(id, function, scope) && round > 0 {
                 break;
@@ -51,12 +55,13 @@ fn for_each_function(
 ) {
     let facts: &TypeFacts<'_> = &context.facts;
     let (effects, lifetimes) = (&Effects::new(module, context), &Lifetimes::new(module, facts));
+    let closures = &OnlyClosures::new(module, context);
     for &id in &graph.bottom_up {
         if module.shared.functions.contains_key(&id) {
             continue;
         }
         module.rewrite(id, |function, module| {
-            visit(id, function, &Scope { module, context, facts, effects, lifetimes })
+            visit(id, function, &Scope { module, context, facts, effects, lifetimes, closures })
         });
     }
 }

@@ -1,6 +1,6 @@
 //! Merges a block into its only predecessor, and simplifies block parameters.
 //!
-//! A parameter that always gets the same value is replaced by it. One that always gets a newly made struct, or
+//! A parameter that always gets the same value, or the same as another, is replaced. One that always gets a newly made struct, or
 //! the same case of an enum, becomes a parameter for each part:
 //!
 //! ```text
@@ -15,6 +15,7 @@ use apus_sil::{
 };
 use apus_types::Types;
 use cranelift_entity::EntitySet;
+use rustc_hash::FxHashMap;
 
 use crate::analysis::definitions::Definitions;
 use crate::analysis::flow::ControlFlow;
@@ -60,14 +61,13 @@ fn remove_fixed_params(
     replacements: &mut Replacements,
 ) -> bool {
     let count = function.blocks[block].params.len();
+    let mut by_args: FxHashMap<Values, Value> = FxHashMap::default();
     for index in (0..count).rev() {
         let param = function.blocks[block].params[index];
-        let only = {
-            let mut others = args(function, flow, block, index)
-                .map(|arg| resolve(replacements, arg))
-                .filter(|&arg| arg != param);
-            others.next().filter(|&first| others.all(|other| other == first))
-        };
+        let all: Values = args(function, flow, block, index).map(|arg| resolve(replacements, arg)).collect();
+        let mut others = all.iter().copied().filter(|&arg| arg != param);
+        let only = others.next().filter(|&first| others.all(|other| other == first));
+        let only = only.or_else(|| Some(*by_args.entry(all).or_insert(param)).filter(|&twin| twin != param));
         if let Some(only) = only {
             replacements.insert(param, only);
             remove_param(function, flow, block, index);

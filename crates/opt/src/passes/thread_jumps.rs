@@ -11,10 +11,8 @@
 //! skipped, which would give the loop a second entry. Values of the block that are used after it pass through
 //! stack slots for a moment, which gives them block parameters where the paths meet again.
 
-use apus_sil::{
-    Block, Function, Inst, LoadKind, Location, Op, Ownership, Terminator, TerminatorKind, Value, Values,
-};
-use cranelift_entity::{EntitySet, SecondaryMap};
+use apus_sil::{Block, Builtin, Function, Inst, Location, Op, Ownership, Terminator, TerminatorKind, Value};
+use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::definitions::Definitions;
@@ -41,7 +39,9 @@ pub fn run(function: &mut Function, scope: &Scope<'_>) -> bool {
     if threads.is_empty() {
         return false;
     }
-    let slots = demote(function, &flow, &threads);
+    let mut copied = EntitySet::new();
+    copied.extend(threads.iter().map(|thread| thread.through));
+    let slots = ssa::demote(function, &flow, &copied);
     let mut has_own_edges = EntitySet::new();
     for thread in &threads {
         if thread.outcome.is_some() && has_own_edges.insert(thread.through) {
@@ -92,8 +92,11 @@ fn can_copy(function: &Function, flow: &ControlFlow, block: Block) -> bool {
     let data = &function.blocks[block];
     let is_plain = |inst: &Inst| match inst.op {
         Op::BeginAccess { .. } | Op::BeginCall(_) | Op::Yield | Op::MakeClosure { .. } => false,
-        Op::AllocObject | Op::AllocBox => false,
-        _ => inst.results.iter().all(|&result| function.ownership(result) != Ownership::Address),
+        Op::AllocObject | Op::AllocBox | Op::Builtin(Builtin::AllocateWithTail, _) => false,
+        _ => {
+            ssa::is_recomputed(inst)
+                || inst.results.iter().all(|&result| function.ownership(result) != Ownership::Address)
+        }
     };
     data.insts.len() <= MOST_INSTS && !flow.is_loop_header(block) && data.insts.iter().all(is_plain)
 }
@@ -135,55 +138,13 @@ fn evaluate(
     None
 }
 
-/// Stores each value of a copied block that other blocks use, and loads it there. Gives the slots.
-fn demote(function: &mut Function, flow: &ControlFlow, threads: &[Thread]) -> EntitySet<Value> {
-    let mut homes: SecondaryMap<Value, Option<Block>> = SecondaryMap::new();
-    for thread in threads {
-        let data = &function.blocks[thread.through];
-        let values = data.params.iter().chain(data.insts.iter().flat_map(|inst| &inst.results));
-        values.for_each(|&value| homes[value] = Some(thread.through));
-    }
-    let mut slots: SecondaryMap<Value, Option<Value>> = SecondaryMap::new();
-    for &block in &flow.order {
-        let insts = std::mem::take(&mut function.blocks[block].insts);
-        let mut reload = |function: &mut Function, used: &mut Value| {
-            if homes[*used].is_some_and(|home| home != block) {
-                let slot = *slots[*used]
-                    .get_or_insert_with(|| function.add_value(function.type_of(*used), Ownership::Address));
-                *used = function.at_end(block, Location::NONE).load(LoadKind::Borrow, slot);
-            }
-        };
-        for mut inst in insts {
-            inst.operands.iter_mut().for_each(|operand| reload(function, operand));
-            function.blocks[block].insts.push(inst);
-        }
-        let mut terminator = function.blocks[block].terminator.clone();
-        terminator.uses_mut().for_each(|used| reload(function, used));
-        function.blocks[block].terminator = terminator;
-    }
-    let (mut all, mut allocations) = (EntitySet::new(), Vec::new());
-    for (value, slot, home) in slots.iter().filter_map(|(value, slot)| Some((value, (*slot)?, homes[value]?)))
-    {
-        allocations.push(Inst::new(Op::AllocStack, &[], &[slot], Location::NONE));
-        function.at_end(home, Location::NONE).store(value, slot);
-        all.insert(slot);
-    }
-    function.blocks[Function::ENTRY].insts.splice(..0, allocations);
-    all
-}
-
 fn copy_into_predecessor(function: &mut Function, thread: &Thread) {
     let mut data = function.blocks[thread.through].clone();
     let args = &function.blocks[thread.from].terminator.targets[0].args;
     let mut copies: FxHashMap<Value, Value> = data.params.iter().copied().zip(args.iter().copied()).collect();
-    for mut inst in data.insts {
-        inst.operands =
-            inst.operands.iter().map(|operand| *copies.get(operand).unwrap_or(operand)).collect::<Values>();
-        for result in &mut inst.results {
-            let copy = function.values.push(function.values[*result]);
-            copies.insert(std::mem::replace(result, copy), copy);
-        }
-        function.blocks[thread.from].insts.push(inst);
+    for inst in &data.insts {
+        let copy = function.copy_inst(inst, &mut copies);
+        function.blocks[thread.from].insts.push(copy);
     }
     data.terminator.uses_mut().for_each(|used| *used = *copies.get(used).unwrap_or(used));
     function.blocks[thread.from].terminator = match thread.outcome {

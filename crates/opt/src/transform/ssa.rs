@@ -2,9 +2,9 @@
 //! dominance frontiers of the stores (Cytron and others). The function is relaxed.
 
 use apus_sil::analysis::Dominators;
-use apus_sil::{Block, Function, Inst, Location, Op, Ownership, Replacements, Value};
+use apus_sil::{Block, Function, Inst, LoadKind, Location, Op, Ownership, Replacements, Value};
 use cranelift_entity::{EntitySet, SecondaryMap};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::analysis::flow::ControlFlow;
@@ -110,4 +110,80 @@ fn frontiers(flow: &ControlFlow, dominators: &Dominators) -> SecondaryMap<Block,
         }
     }
     frontiers
+}
+
+/// Whether a copy of the instruction serves where its result cannot be a block parameter, or is better a constant.
+pub fn is_recomputed(inst: &Inst) -> bool {
+    match inst.op {
+        Op::Integer(_)
+        | Op::Float(_)
+        | Op::String(_)
+        | Op::Metatype
+        | Op::GlobalAddress(_)
+        | Op::PointerToAddress => true,
+        Op::FieldAddress(_) | Op::BoxAddress | Op::ElementAddress(_) | Op::PayloadAddress => true,
+        _ => false,
+    }
+}
+
+/// Prepares `blocks` for being copied. A value that is used outside its block
+/// passes through a slot, or is computed again. Gives the slots, which are to be promoted afterwards.
+pub fn demote(function: &mut Function, flow: &ControlFlow, blocks: &EntitySet<Block>) -> EntitySet<Value> {
+    let mut demoter =
+        Demoter { homes: SecondaryMap::new(), recipes: FxHashMap::default(), slots: SecondaryMap::new() };
+    for &block in flow.order.iter().filter(|&&block| blocks.contains(block)) {
+        let data = &function.blocks[block];
+        data.params
+            .iter()
+            .chain(data.insts.iter().flat_map(|inst| &inst.results))
+            .for_each(|&value| demoter.homes[value] = Some(block));
+        demoter.recipes.extend(
+            data.insts.iter().filter(|inst| is_recomputed(inst)).map(|inst| (inst.results[0], inst.clone())),
+        );
+    }
+    for &block in &flow.order {
+        for mut inst in std::mem::take(&mut function.blocks[block].insts) {
+            inst.operands.iter_mut().for_each(|operand| demoter.reload(function, block, operand));
+            function.blocks[block].insts.push(inst);
+        }
+        let mut terminator = function.blocks[block].terminator.clone();
+        terminator.uses_mut().for_each(|used| demoter.reload(function, block, used));
+        function.blocks[block].terminator = terminator;
+    }
+    let (mut slots, mut allocations) = (EntitySet::new(), Vec::new());
+    for (value, slot, home) in
+        demoter.slots.iter().filter_map(|(value, slot)| Some((value, (*slot)?, demoter.homes[value]?)))
+    {
+        allocations.push(Inst::new(Op::AllocStack, &[], &[slot], Location::NONE));
+        function.at_end(home, Location::NONE).store(value, slot);
+        slots.insert(slot);
+    }
+    function.blocks[Function::ENTRY].insts.splice(..0, allocations);
+    slots
+}
+
+struct Demoter {
+    /// Of the values of the blocks.
+    homes: SecondaryMap<Value, Option<Block>>,
+    recipes: FxHashMap<Value, Inst>,
+    slots: SecondaryMap<Value, Option<Value>>,
+}
+
+impl Demoter {
+    /// Makes `used` a value that is defined at the end of `block`, if it is from another of them.
+    fn reload(&mut self, function: &mut Function, block: Block, used: &mut Value) {
+        if self.homes[*used].is_none_or(|home| home == block) {
+            return;
+        }
+        if let Some(recipe) = self.recipes.get(used) {
+            let mut copy = function.copy_inst(recipe, &mut FxHashMap::default());
+            copy.operands.iter_mut().for_each(|operand| self.reload(function, block, operand));
+            *used = copy.results[0];
+            function.blocks[block].insts.push(copy);
+        } else {
+            let slot = *self.slots[*used]
+                .get_or_insert_with(|| function.add_value(function.type_of(*used), Ownership::Address));
+            *used = function.at_end(block, Location::NONE).load(LoadKind::Borrow, slot);
+        }
+    }
 }

@@ -1,0 +1,44 @@
+// pass: fold-values, promote-slots, empty-before-update
+
+// function: dictionary(_:_:)
+// check: emptyStorage
+// check: .set"
+// check: append
+// check: .set"
+func dictionary(_ table: inout [Int: [Int]], _ key: Int) {
+    var list = table[key]!
+    list.append(1)
+    table[key] = list
+}
+
+// function: array(_:_:)
+// check: emptyStorage
+// check: append
+func array(_ rows: inout [[Int]], _ index: Int) {
+    var row = rows[index]
+    row.append(1)
+    rows[index] = row
+}
+
+// function: readMeanwhile(_:_:)
+// check-not: emptyStorage
+func readMeanwhile(_ table: inout [Int: [Int]], _ key: Int) -> Int {
+    var list = table[key]!
+    list.append(1)
+    let before = table[0]!.count
+    table[key] = list
+    return before
+}
+
+// function: notAlwaysStored(_:_:)
+// check-not: emptyStorage
+func notAlwaysStored(_ table: inout [Int: [Int]], _ key: Int) {
+    var list = table[key]!
+    list.append(1)
+    if list.count < 3 { table[key] = list }
+}
+
+var table = [0: [0]], rows = [[0]]
+dictionary(&table, 0)
+array(&rows, 0)
+notAlwaysStored(&table, readMeanwhile(&table, 0))
