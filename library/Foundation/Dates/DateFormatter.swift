@@ -13,10 +13,10 @@ open class DateFormatter: Formatter {
     public var isLenient = false
     public var amSymbol: String! = "AM"
     public var pmSymbol: String! = "PM"
-    public var monthSymbols: [String]! = Calendar.current.monthSymbols
-    public var shortMonthSymbols: [String]! = Calendar.current.shortMonthSymbols
-    public var weekdaySymbols: [String]! = Calendar.current.weekdaySymbols
-    public var shortWeekdaySymbols: [String]! = Calendar.current.shortWeekdaySymbols
+    public var monthSymbols: [String] = Calendar.current.monthSymbols
+    public var shortMonthSymbols: [String] = Calendar.current.shortMonthSymbols
+    public var weekdaySymbols: [String] = Calendar.current.weekdaySymbols
+    public var shortWeekdaySymbols: [String] = Calendar.current.shortWeekdaySymbols
     private var chosenFormat: String?
 
     public override init() {}

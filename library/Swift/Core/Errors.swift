@@ -22,7 +22,6 @@ public enum Result<Success, Failure: Error> {
     case success(Success)
     case failure(Failure)
 
-    @_disfavoredOverload
     public init(catching body: () throws(Failure) -> Success) {
         do throws(Failure) {
             self = .success(try body())
@@ -67,16 +66,6 @@ public enum Result<Success, Failure: Error> {
         switch self {
         case .success(let value): return .success(value)
         case .failure(let error): return transform(error)
-        }
-    }
-}
-
-extension Result where Failure == any Error {
-    public init(catching body: () throws -> Success) {
-        do {
-            self = .success(try body())
-        } catch {
-            self = .failure(error)
         }
     }
 }

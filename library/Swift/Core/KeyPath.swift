@@ -33,7 +33,8 @@ public class AnyKeyPath: Hashable, CustomDebugStringConvertible, _AppendKeyPath 
     /// The spelling of this path followed by the components of `next`.
     final func _spelling(appending next: AnyKeyPath) -> String {
         let components = next._name.dropFirst(1 + _typeName(type(of: next).rootType, qualified: false).count)
-        return components == ".self" ? _name : _name + String(components)
+        if components == ".self" { return _name }
+        return String(_name.hasSuffix(".self") ? _name.dropLast(5) : _name[...]) + String(components)
     }
 }
 

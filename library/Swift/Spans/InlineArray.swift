@@ -6,7 +6,7 @@ public struct InlineArray<let count: Int, Element> {
     var _storage: _FixedArray<count, Element>
 
     public init(initializingWith fill: (inout OutputSpan<Element>) throws -> Void) rethrows {
-        let buffer = UnsafeMutableBufferPointer<Element>.allocate(capacity: count)
+        let buffer = UnsafeMutableBufferPointer<Element>.allocate(capacity: _FixedArray<count, Element>.length)
         var output = OutputSpan<Element>(buffer: buffer, initializedCount: 0)
         defer { buffer.deallocate() }
         do {
@@ -21,13 +21,13 @@ public struct InlineArray<let count: Int, Element> {
 
     public init(_ element: (Int) throws -> Element) rethrows {
         try self.init(initializingWith: { output in
-            for index in 0..<count { output.append(try element(index)) }
+            for index in 0..<output.capacity { output.append(try element(index)) }
         })
     }
 
     public init(first: Element, next: (Element) throws -> Element) rethrows {
         try self.init(initializingWith: { output in
-            for index in 0..<count { output.append(index == 0 ? first : try next(output[index - 1])) }
+            for index in 0..<output.capacity { output.append(index == 0 ? first : try next(output[index - 1])) }
         })
     }
 
@@ -36,21 +36,22 @@ public struct InlineArray<let count: Int, Element> {
     /// The compiler makes an array literal into a call of this.
     public init(_elements elements: [Element]) { self.init { (index: Int) -> Element in elements[index] } }
 
-    @_transparent public var count: Int { Self.count }
-    @_transparent public var isEmpty: Bool { Self.count == 0 }
+    @_transparent var _length: Int { _FixedArray<count, Element>.length }
+    @_transparent public var count: Int { _length }
+    @_transparent public var isEmpty: Bool { _length == 0 }
     @_transparent public var startIndex: Int { 0 }
-    @_transparent public var endIndex: Int { Self.count }
-    @_transparent public var indices: Range<Int> { Range<Int>(_unchecked: 0, Self.count) }
+    @_transparent public var endIndex: Int { _length }
+    @_transparent public var indices: Range<Int> { Range<Int>(_unchecked: 0, _length) }
     @_transparent public func index(after i: Int) -> Int { i &+ 1 }
     @_transparent public func index(before i: Int) -> Int { i &- 1 }
 
     @inline(__always) public subscript(i: Int) -> Element {
         get {
-            _checkIndex(i, below: Self.count)
+            _checkIndex(i, below: _length)
             return self[unchecked: i]
         }
         _modify {
-            _checkIndex(i, below: Self.count)
+            _checkIndex(i, below: _length)
             yield &self[unchecked: i]
         }
     }
@@ -76,4 +77,6 @@ public struct InlineArray<let count: Int, Element> {
 /// `count` elements, one stride apart. The one property only tells the compiler what the value owns.
 @_fixedArray struct _FixedArray<let count: Int, Element> {
     private var first: Element
+
+    @_transparent static var length: Int { count }
 }
