@@ -21,18 +21,21 @@ impl<'a, 'b> Reach<'a, 'b> {
     pub fn new(build: &'b Build<'a>) -> Self {
         let mut reach = Reach { build, nearest: SecondaryMap::new() };
         let mut callers: SecondaryMap<FunctionId, Vec<FunctionId>> = SecondaryMap::new();
-        let mut pending = VecDeque::new();
+        let (mut typed, mut untyped) = (VecDeque::new(), VecDeque::new());
         for site in build.sites.iter().filter(|site| site.row.is_none()) {
-            reach
-                .callees(build.step(site))
-                .into_iter()
-                .for_each(|callee| callers[callee].push(site.function));
+            let step = build.step(site);
+            reach.callees(step).into_iter().for_each(|callee| callers[callee].push(site.function));
+            // A call of the runtime says less about what it is for, so any other site explains a cost better.
+            let pending =
+                if matches!(step.callee, Some(Callee::External(_))) { &mut untyped } else { &mut typed };
             pending.extend(site.costs.iter().map(|&cost| (site.function, cost, site)));
         }
-        while let Some((function, cost, site)) = pending.pop_front() {
-            if reach.nearest[function][cost as usize].is_none() {
-                reach.nearest[function][cost as usize] = Some(site);
-                pending.extend(callers[function].iter().map(|&caller| (caller, cost, site)));
+        for mut pending in [typed, untyped] {
+            while let Some((function, cost, site)) = pending.pop_front() {
+                if reach.nearest[function][cost as usize].is_none() {
+                    reach.nearest[function][cost as usize] = Some(site);
+                    pending.extend(callers[function].iter().map(|&caller| (caller, cost, site)));
+                }
             }
         }
         reach

@@ -146,3 +146,10 @@ fn a_program_that_traps_keeps_its_counts() {
     assert_eq!(report.count("rows.append", "allocation"), 4);
     assert!(report.json["failure"].as_str().unwrap().contains("signal"));
 }
+
+#[test]
+fn a_long_string_key_is_allocated_for_each_lookup() {
+    let report = Program::example("string_keys").measure(&[]);
+    let [by_string, by_struct] = ["byString[", "byStruct["].map(|code| report.count(code, "allocation"));
+    assert_eq!(by_string - by_struct, 1000);
+}
