@@ -58,7 +58,7 @@ open class NSError: NSObject, Error {
 
     /// The compiler makes `error as NSError` into this.
     public convenience init(_bridging error: any Error) {
-        if let object = error as? any ErrorObject {
+        if let object = error as? NSError {
             self.init(domain: object.domain, code: object.code, userInfo: object.userInfo)
             return
         }
@@ -82,34 +82,34 @@ open class NSError: NSObject, Error {
         return "The operation could not be completed. " + (localizedFailureReason ?? "(\(domain) error \(code).)")
     }
 
-    open override var description: String {
-        var text = "Error Domain=\(domain) Code=\(code) \"\(userInfo[NSLocalizedDescriptionKey] ?? "(null)")\""
-        if userInfo.isEmpty { return text }
-        text += "UserInfo={" + userInfo.keys.sorted().map { "\($0)=\(userInfo[$0]!)" }.joined(separator: ", ") + "}"
-        return text
-    }
-
+    open override var description: String { describeError(domain: domain, code: code, userInfo: userInfo) }
     open override var hash: Int { code }
 
     open override func isEqual(_ object: Any?) -> Bool {
-        guard let other = object as? any ErrorObject else { return false }
+        guard let other = object as? NSError else { return false }
         return domain == other.domain && code == other.code
     }
 }
 
-/// Finds a value that already is an `NSError`, which a cast to the class would make of any error.
-private protocol ErrorObject {
-    var domain: String { get }
-    var code: Int { get }
-    var userInfo: [String: Any] { get }
+@inline(never) private func describeError(domain: String, code: Int, userInfo: [String: Any]) -> String {
+    let details = userInfo.map { "\($0.key)=\($0.value)" }.sorted().joined(separator: ", ")
+    return "Error Domain=\(domain) Code=\(code) \"(null)\"" + (details.isEmpty ? "" : "UserInfo={" + details + "}")
 }
 
-extension NSError: ErrorObject, _CastTarget {
-    package static func _cast(_ source: Any, into result: UnsafeMutableRawPointer) -> Bool {
-        guard Self.self == NSError.self, let error = source as? any Error else { return false }
-        Builtin.initialize(result, NSError(_bridging: error))
-        return true
+extension DecodingError: CustomNSError {
+    public static var errorDomain: String { NSCocoaErrorDomain }
+
+    public var errorCode: Int {
+        switch self {
+        case .keyNotFound, .valueNotFound: return CocoaError.Code.coderValueNotFound.rawValue
+        case .typeMismatch, .dataCorrupted: return CocoaError.Code.coderReadCorrupt.rawValue
+        }
     }
+}
+
+extension EncodingError: CustomNSError {
+    public static var errorDomain: String { NSCocoaErrorDomain }
+    public var errorCode: Int { CocoaError.Code.coderInvalidValue.rawValue }
 }
 
 public struct CocoaError: CustomNSError, CustomStringConvertible {
@@ -133,6 +133,9 @@ public struct CocoaError: CustomNSError, CustomStringConvertible {
         public static var formatting: Code { Code(rawValue: 2048) }
         public static var propertyListReadCorrupt: Code { Code(rawValue: 3840) }
         public static var propertyListWriteInvalid: Code { Code(rawValue: 3851) }
+        public static var coderReadCorrupt: Code { Code(rawValue: 4864) }
+        public static var coderValueNotFound: Code { Code(rawValue: 4865) }
+        public static var coderInvalidValue: Code { Code(rawValue: 4866) }
 
         public static func ~= (code: Code, error: any Error) -> Bool { (error as? CocoaError)?.code == code }
 
@@ -144,7 +147,9 @@ public struct CocoaError: CustomNSError, CustomStringConvertible {
                 reason = "You don’t have permission."
             } else if self == .fileWriteFileExists {
                 reason = "A file with the same name already exists."
-            } else if self == .propertyListReadCorrupt {
+            } else if self == .coderValueNotFound {
+                reason = "The data is missing."
+            } else if self == .propertyListReadCorrupt || self == .coderReadCorrupt || self == .coderInvalidValue {
                 reason = "The data isn’t in the correct format."
             } else {
                 return nil
@@ -183,5 +188,5 @@ public struct CocoaError: CustomNSError, CustomStringConvertible {
     public var errorCode: Int { code.rawValue }
     public var errorUserInfo: [String: Any] { userInfo }
     public var filePath: String? { userInfo[NSFilePathErrorKey] as? String }
-    public var description: String { NSError(_bridging: self).description }
+    public var description: String { describeError(domain: NSCocoaErrorDomain, code: errorCode, userInfo: userInfo) }
 }

@@ -26,7 +26,7 @@ struct _CodingKey: CodingKey {
 }
 
 /// `sourceURLText` becomes `source_url_text`.
-func snakeCased(_ name: String) -> String {
+@inline(never) func snakeCased(_ name: String) -> String {
     let letters = [Character](name)
     var result = ""
     for (index, letter) in letters.enumerated() {
@@ -40,7 +40,7 @@ func snakeCased(_ name: String) -> String {
 }
 
 /// `source_url` becomes `sourceUrl`. Underscores at either end stay.
-func camelCased(_ name: String) -> String {
+@inline(never) func camelCased(_ name: String) -> String {
     let words = name.split(separator: "_")
     guard words.count > 1, let first = words.first, let last = words.last else { return name }
     var result = String(name[..<first.startIndex]) + first.lowercased()

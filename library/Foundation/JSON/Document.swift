@@ -188,15 +188,17 @@ struct JSONDocument {
     /// `nil` if the number is not whole or does not fit.
     func integer<T: FixedWidthInteger>(at index: Int) -> T? {
         if let exact = withBytes(of: index, { T._parse($0, $1, radix: 10) }) { return exact }
-        // A Double could round a long fraction to a whole number.
-        return Decimal(string: text(of: index)).flatMap { T($0.description) }
+        return T(plainDigits(at: index))
     }
+
+    /// The number without an exponent or trailing zeros. A Double could round a long fraction to a whole number.
+    @inline(never) private func plainDigits(at index: Int) -> String { Decimal(string: text(of: index))?.description ?? "" }
 
     func string(at index: Int) throws -> String {
         nodes[index].kind == .string ? text(of: index) : try unescaped(bytes[nodes[index].start..<nodes[index].end])
     }
 
-    private func unescaped(_ source: ArraySlice<UInt8>) throws -> String {
+    @inline(never) private func unescaped(_ source: ArraySlice<UInt8>) throws -> String {
         var rest = source
         var plain: [UInt8] = []
         plain.reserveCapacity(source.count)
@@ -220,7 +222,7 @@ struct JSONDocument {
     }
 
     /// Reads four hexadecimal digits and, after a leading surrogate, the escape that completes it.
-    private func unicodeEscape(_ rest: inout ArraySlice<UInt8>) throws -> String {
+    @inline(never) private func unicodeEscape(_ rest: inout ArraySlice<UInt8>) throws -> String {
         func unit(at offset: Int) -> UInt16? {
             let digits = rest.dropFirst(offset).prefix(4)
             return digits.count == 4 && digits.first != 0x2B ? UInt16(String(decoding: digits, as: UTF8.self), radix: 16) : nil

@@ -102,7 +102,7 @@ private final class DecodingSession {
         return value
     }
 
-    private func nonConformingReal(_ type: Any.Type, at node: Int, path: JSONPath) throws -> Double {
+    @inline(never) private func nonConformingReal(_ type: Any.Type, at node: Int, path: JSONPath) throws -> Double {
         if document.nodes[node].isString,
             case .convertFromString(let positive, let negative, let nan) = settings.nonConformingFloatDecodingStrategy
         {
@@ -133,7 +133,7 @@ private final class DecodingSession {
     }
 
     /// The name under which the key at `node` is asked for.
-    func convertedName(at node: Int, in path: JSONPath) throws -> String {
+    @inline(never) func convertedName(at node: Int, in path: JSONPath) throws -> String {
         let name = try document.string(at: node)
         if case .custom(let convert) = settings.keyDecodingStrategy { return convert(path.keys + [_CodingKey(stringValue: name)]).stringValue }
         if let known = camelCasedKeys[name] { return known }
@@ -172,7 +172,10 @@ private struct ValueDecoder: Decoder, SingleValueDecodingContainer {
         return value
     }
 
-    func url() throws -> URL { try require(URL(string: decode(String.self)), "Invalid URL string.") }
+    func url() throws -> URL {
+        if decodeNil() { throw session.mismatch(URL.self, at: node, path: path) }
+        return try require(URL(string: decode(String.self)), "Invalid URL string.")
+    }
 
     func decimal() throws -> Decimal {
         guard session.document.nodes[node].kind == .number else { throw session.mismatch(Decimal.self, at: node, path: path) }
@@ -225,7 +228,7 @@ private final class Members {
         if object.count > 16 { valuesByName = Dictionary(entries) { first, _ in first } }
     }
 
-    func value(named name: String) -> Int? {
+    @inline(never) func value(named name: String) -> Int? {
         if !valuesByName.isEmpty { return valuesByName[name] }
         for index in entries.indices where entries[index].name == name { return entries[index].value }
         return nil
@@ -249,7 +252,7 @@ private struct ObjectDecoder<Key: CodingKey>: KeyedDecodingContainerProtocol {
     func contains(_ key: Key) -> Bool { members.value(named: key.stringValue) != nil }
     func decodeNil(forKey key: Key) throws -> Bool { members.owner.session.isNull(try node(for: key)) }
 
-    func decode<T: Decodable>(_ type: T.Type, forKey key: Key) throws -> T {
+    @inline(never) func decode<T: Decodable>(_ type: T.Type, forKey key: Key) throws -> T {
         try members.owner.session.value(at: node(for: key), path: .key(members.owner.path, key))
     }
 
@@ -293,7 +296,7 @@ private struct ArrayDecoder: UnkeyedDecodingContainer {
         return true
     }
 
-    mutating func decode<T: Decodable>(_ type: T.Type) throws -> T {
+    @inline(never) mutating func decode<T: Decodable>(_ type: T.Type) throws -> T {
         if isAtEnd { throw pastEnd(type) }
         let (path, index) = (owner.path, currentIndex)
         let value: T = try owner.session.value(at: element, path: .index(path, index))

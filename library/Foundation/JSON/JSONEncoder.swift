@@ -108,7 +108,7 @@ private final class EncodingSession {
         return Builtin.isSameType(Key.self, _DictionaryCodingKey.self) ? key.stringValue : convertedName(of: key, in: path)
     }
 
-    private func convertedName(of key: any CodingKey, in path: JSONPath) -> String {
+    @inline(never) private func convertedName(of key: any CodingKey, in path: JSONPath) -> String {
         if case .custom(let convert) = settings.keyEncodingStrategy { return convert(path.keys + [key]).stringValue }
         if let known = snakeCasedKeys[key.stringValue] { return known }
         let converted = snakeCased(key.stringValue)
@@ -166,7 +166,7 @@ private struct ObjectEncoder<Key: CodingKey>: KeyedEncodingContainerProtocol {
 
     func encodeNil(forKey key: Key) { owner.session.tree.set(addMember(key), literal: "null") }
 
-    func encode<T: Encodable>(_ value: T, forKey key: Key) throws {
+    @inline(never) func encode<T: Encodable>(_ value: T, forKey key: Key) throws {
         try owner.session.store(value, at: addMember(key), path: .key(owner.path, key))
     }
 
@@ -200,7 +200,7 @@ private struct ArrayEncoder: UnkeyedEncodingContainer {
 
     mutating func encodeNil() { nextElement().encodeNil() }
 
-    mutating func encode<T: Encodable>(_ value: T) throws {
+    @inline(never) mutating func encode<T: Encodable>(_ value: T) throws {
         let (node, index, path) = (addElement(), count - 1, owner.path)
         try owner.session.store(value, at: node, path: .index(path, index))
     }

@@ -31,7 +31,7 @@ struct JSONTree {
         if nodes[index].kind != kind { (nodes[index].kind, nodes[index].first, nodes[index].last) = (kind, 0, 0) }
     }
 
-    mutating func addChild(to parent: Int, key: String = "") -> Int {
+    @inline(never) mutating func addChild(to parent: Int, key: String = "") -> Int {
         let (child, previous) = (nodes.count, nodes[parent].last)
         nodes.append(Node(key: key))
         if previous == 0 { nodes[parent].first = child } else { nodes[previous].next = child }
@@ -50,7 +50,7 @@ struct JSONTree {
     }
 
     /// `text` is written as it is.
-    mutating func set(_ index: Int, literal text: String) {
+    @inline(never) mutating func set(_ index: Int, literal text: String) {
         let start = scalars.count
         scalars.append(contentsOf: text.utf8)
         endScalar(index, from: start)

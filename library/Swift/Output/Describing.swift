@@ -72,11 +72,13 @@ package enum _TypeKind {
 /// Appends the text that `print` gives.
 func _describe(_ value: Any, into text: inout String) { text += _description(of: value) }
 
-/// The text that `print` gives.
-@inline(never) func _description(of value: Any) -> String {
+/// The text that `print` gives. Where `T` is concrete, the optimizer settles every cast.
+@inline(never) func _description<T>(of value: T) -> String {
     let type = Builtin.dynamicType(value)
-    if type == String.self { return value as! String }
-    if type == Int.self { return (value as! Int).description }
+    if Builtin.isSameType(T.self, Any.self) {
+        if type == String.self { return value as! String }
+        if type == Int.self { return (value as! Int).description }
+    }
     var text = ""
     // A cast would look through an optional at the value inside.
     if _typeKind(type) != _TypeKind.optional {
@@ -86,6 +88,10 @@ func _describe(_ value: Any, into text: inout String) { text += _description(of:
         }
         if let printable = value as? any CustomStringConvertible { return printable.description }
         if let printable = value as? any CustomDebugStringConvertible { return printable.debugDescription }
+        if let custom = value as? any CustomReflectable {
+            custom._describeThroughMirror(qualified: false, into: &text)
+            return text
+        }
     }
     _describeStructure(value, qualified: false, into: &text)
     return text
@@ -97,6 +103,7 @@ func _describe(_ value: Any, into text: inout String) { text += _description(of:
         if let printable = value as? any CustomDebugStringConvertible { return _appendOutOfLine(printable.debugDescription, &text) }
         if let printable = value as? any CustomStringConvertible { return _appendOutOfLine(printable.description, &text) }
         if let streamable = value as? any TextOutputStreamable { return streamable.write(to: &text) }
+        if let custom = value as? any CustomReflectable { return custom._describeThroughMirror(qualified: true, into: &text) }
     }
     _describeStructure(value, qualified: true, into: &text)
 }
@@ -111,9 +118,7 @@ func _describe(_ value: Any, into text: inout String) { text += _description(of:
 private func _describeStructure(_ value: Any, qualified: Bool, into text: inout String) {
     let type = Builtin.dynamicType(value)
     let kind = _typeKind(type)
-    if kind != _TypeKind.optional, let custom = value as? any CustomReflectable {
-        custom._describeThroughMirror(qualified: qualified, into: &text)
-    } else if kind == _TypeKind.optional {
+    if kind == _TypeKind.optional {
         if Builtin.childCount(value) == 0 { return _appendOutOfLine("nil", &text) }
         _appendOutOfLine("Optional(", &text)
         _debugDescribe(Builtin.child(value, 0), into: &text)
