@@ -13,7 +13,7 @@ use apus_sil::{
     Builder, Callee, Function, LoadKind, Location, Op, Ownership, Param, Signature, SymbolCall,
     TerminatorKind, Value, Values,
 };
-use apus_source::{Diagnostic, Span};
+use apus_source::Span;
 use apus_types::{Convention, Type, TypeKind};
 
 use super::Specializer;
@@ -46,11 +46,12 @@ impl Specializer<'_> {
         }
 
         let target = Callee::Symbol(Box::new(adapter.call.clone()));
-        let leave = |builder: &mut Builder<'_>, kind: TerminatorKind, value: Value, ty: Type| {
-            temporaries.iter().for_each(|&temporary| builder.destroy(temporary));
-            let value = convert(builder, &self.context.facts, value, ty);
-            builder.terminate(kind, &[value], &[]);
-        };
+        let leave =
+            |this: &mut Self, builder: &mut Builder<'_>, kind: TerminatorKind, value: Value, ty: Type| {
+                temporaries.iter().for_each(|&temporary| builder.destroy(temporary));
+                let value = this.convert(builder, value, ty);
+                builder.terminate(kind, &[value], &[]);
+            };
         let result = if let (Some(yielded), Some(wanted)) = (callee.yields, adapter.signature.yields) {
             let value = builder.function.values.push(yielded.value_data());
             let token = builder.function.add_value(Type::new(TypeKind::Token), Ownership::Owned);
@@ -63,21 +64,13 @@ impl Specializer<'_> {
             builder.terminate(TerminatorKind::TryCall(target), &arguments, &[normal, failed]);
             builder.block = failed;
             let error = builder.function.add_block_param(failed, thrown);
-            leave(&mut builder, TerminatorKind::Throw, error, wanted);
+            leave(self, &mut builder, TerminatorKind::Throw, error, wanted);
             builder.block = normal;
             builder.function.add_block_param(normal, callee.result)
         } else {
             builder.owned(Op::Call(target), &arguments, callee.result)
         };
-        leave(&mut builder, TerminatorKind::Return, result, adapter.signature.result);
-
-        if callee.result != adapter.signature.result && callee.result.as_function().is_some() {
-            let message = format!(
-                "`{}` returns a function whose type depends on an existential's, which is not supported",
-                adapter.name
-            );
-            self.fail(Diagnostic::error(Span::NONE, message));
-        }
+        leave(self, &mut builder, TerminatorKind::Return, result, adapter.signature.result);
         function
     }
 
@@ -97,7 +90,7 @@ impl Specializer<'_> {
 
     /// Makes an argument from a parameter. Adds what must be destroyed after the call to `temporaries`.
     fn pass(
-        &self,
+        &mut self,
         builder: &mut Builder<'_>,
         param: Value,
         content: Option<Type>,
@@ -123,6 +116,12 @@ impl Specializer<'_> {
             temporaries.extend((ownership == Ownership::Owned).then_some(param));
             temporaries.extend((!consumes).then_some(optional));
             return optional;
+        }
+        if content.is_none() && ty != wanted.ty && wanted.ty.as_function().is_some() {
+            let owned = if ownership == Ownership::Owned { param } else { builder.copy(param) };
+            let converted = self.convert(builder, owned, wanted.ty);
+            temporaries.extend((!consumes).then_some(converted));
+            return converted;
         }
         if builder.function.type_of(value) != wanted.ty {
             value = builder.borrowed(Op::Reinterpret, &[value], wanted.ty);

@@ -7,6 +7,7 @@ mod adapter;
 mod budget;
 mod dispatch;
 mod erase;
+mod function_thunks;
 mod instantiate;
 mod names;
 mod noncopyable;
@@ -96,6 +97,11 @@ struct Specializer<'a> {
 enum Recipe {
     Instance(Instance),
     Adapter(Rc<Adapter>),
+    /// Calls a function value of type `source` as one of type `target`.
+    Thunk {
+        source: Type,
+        target: Type,
+    },
     /// Another function, which may have `arity` generic parameters, erased to the universal signature.
     Universal {
         function: FunctionId,
@@ -124,6 +130,7 @@ impl<'a> Specializer<'a> {
             Recipe::Instance(instance) => Some(self.source.signature(instance.symbol).clone()),
             Recipe::Adapter(adapter) => Some(adapter.signature.clone()),
             Recipe::Ready(function) | Recipe::CallingUniversal(function) => Some(function.signature.clone()),
+            &Recipe::Thunk { source, target } => function_thunks::signature(source, target),
             Recipe::Universal { .. } => None,
         }
     }
@@ -216,6 +223,10 @@ impl<'a> Specializer<'a> {
                 }
                 self.instantiate(&function, &[])
             }
+            Recipe::Thunk { source, target } => {
+                let function = self.build_thunk(source, target)?;
+                self.instantiate(&function, &[])
+            }
             Recipe::Universal { function, arity } => {
                 let mut generic = self.body(function)?;
                 self.note_function_types(&generic);
@@ -252,6 +263,7 @@ impl<'a> Specializer<'a> {
         }
         let is_wanted = match &self.recipes[id] {
             Recipe::Adapter(adapter) => !adapter.is_bridge,
+            Recipe::Thunk { .. } => true,
             Recipe::Universal { .. } | Recipe::Ready(_) | Recipe::CallingUniversal(_) => false,
             &Recipe::Instance(Instance { symbol, .. }) => {
                 let generic = self.generic_function(symbol)?;

@@ -53,6 +53,7 @@ impl Specializer<'_> {
         match &self.recipes[id] {
             Recipe::Instance(instance) => is_pattern(instance),
             Recipe::Adapter(adapter) => is_pattern(&adapter.call.instance) || has_params(&adapter.signature),
+            Recipe::Thunk { source, target } => source.has_param() || target.has_param(),
             Recipe::Universal { .. } | Recipe::Ready(_) | Recipe::CallingUniversal(_) => false,
         }
     }

@@ -82,10 +82,8 @@ impl Specializer<'_> {
         self.note_named(pattern);
         for_each_part(pattern, &mut |part| {
             let is_new = self.sharing.tables.seen_bound.insert(part);
-            match *part.kind() {
-                TypeKind::Nominal { decl, .. } if is_new => self.bind_declaration(decl),
-                TypeKind::Member { name, .. } => drop(self.sharing.tables.names.insert(name)),
-                _ => {}
+            if let Some((decl, _)) = part.as_nominal().filter(|_| is_new) {
+                self.bind_declaration(decl);
             }
             is_new
         });
@@ -106,6 +104,10 @@ impl Specializer<'_> {
         for_each_part(pattern, &mut |part| {
             let tables = &mut self.sharing.tables;
             let is_new = tables.seen_named.insert(part);
+            // Its metatype can be converted to that of a superclass or an existential, and then select an entry.
+            if let TypeKind::Member { name, .. } = *part.kind() {
+                tables.names.insert(name);
+            }
             match part.as_nominal() {
                 _ if !is_new => {}
                 _ if is_container(part) => tables.requests.push(Request::Open(part)),
