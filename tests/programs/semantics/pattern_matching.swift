@@ -87,3 +87,16 @@ case (true, true): print("both")
 case (true, false), (false, true): print("one")
 case (false, false): print("none")
 }
+struct Miss: Error {}
+for n in 1...2 {
+    switch n {
+    case 1, 2:
+        do {
+            if n == 2 { throw Miss() }
+            print("handled", n)
+        } catch is Miss {
+            fallthrough
+        } catch {}
+    default: print("fell through", n)
+    }
+}

@@ -49,6 +49,10 @@ fn check_variable(checked: Checked<'_>, id: LocalId, is_read: bool) {
     if name == "_" || name == "error" || (local.span.end - local.span.start) as usize != name.len() {
         return;
     }
+    // `fallthrough` uses the variables of a case without naming them.
+    if checked.facts.has_fallthrough && !facts.is_mentioned {
+        return;
+    }
     let (message, help) = if !facts.is_mentioned {
         (format!("'{name}' is never used"), "replace it with '_', or remove it")
     } else if !is_read {

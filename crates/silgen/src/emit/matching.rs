@@ -7,6 +7,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use apus_sil::{Block, Op, TerminatorKind, Value, Values};
+use apus_source::Diagnostic;
 use apus_types::tree::{Case, ExprId, ExprKind, LocalId, PatternId, PatternKind};
 use apus_types::{DeclId, DeclKind, Type};
 use rustc_hash::FxHashMap;
@@ -56,7 +57,11 @@ impl<'a> Emitter<'a> {
             self.match_subject(subject, is_consumed, &alternatives, |this| this.arms(cases), otherwise);
         self.begin(unmatched);
         self.unreachable();
-        self.arm_bodies(cases, &arms);
+        let outer = self.fallthrough.take();
+        self.arm_bodies(cases, &arms, |this, position| {
+            this.fallthrough = this.fallthrough_from(&arms, position)
+        });
+        self.fallthrough = outer;
     }
 
     /// Consumes the error, and throws it on if no clause matches.
@@ -69,7 +74,7 @@ impl<'a> Emitter<'a> {
         self.begin(unmatched);
         let error = self.copy(error);
         self.throw(error);
-        self.arm_bodies(catches, &arms);
+        self.arm_bodies(catches, &arms, |_, _| {});
     }
 
     /// Continues where the pattern matches, with its variables bound in the current scope.
@@ -443,30 +448,34 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn arm_bodies(&mut self, cases: &'a [Case], arms: &[Arm]) {
+    fn fallthrough_from(&self, arms: &[Arm], position: usize) -> Option<Fallthrough> {
+        let name = |local: LocalId| self.body.locals[local].name;
+        let own = |wanted| {
+            arms[position].bindings.iter().map(|binding| binding.0).find(|&own| name(own) == name(wanted))
+        };
+        arms.get(position + 1).map(|next| Fallthrough {
+            destination: next.destination,
+            passed: next.bindings.iter().filter_map(|binding| own(binding.0)).collect(),
+        })
+    }
+
+    /// `prepare` runs before each body, with its position.
+    fn arm_bodies(&mut self, cases: &'a [Case], arms: &[Arm], prepare: impl Fn(&mut Self, usize)) {
         let after = self.function.add_block();
-        let outer = self.fallthrough.take();
         for (position, (case, arm)) in cases.iter().zip(arms).enumerate() {
-            let name = |local: LocalId| self.body.locals[local].name;
-            let own = |wanted: LocalId| {
-                arm.bindings.iter().map(|binding| binding.0).find(|&own| name(own) == name(wanted))
-            };
-            self.fallthrough = arms.get(position + 1).map(|next| Fallthrough {
-                destination: next.destination,
-                passed: next.bindings.iter().filter_map(|binding| own(binding.0)).collect(),
-            });
+            prepare(self, position);
             self.scoped(|this| {
                 this.enter_arm(arm);
                 this.statements(&case.body);
             });
             self.jump(after, &[]);
         }
-        self.fallthrough = outer;
         self.begin(after);
     }
 
     pub(super) fn fall_through(&mut self) {
         let Some(Fallthrough { destination, passed }) = self.fallthrough.clone() else {
+            self.report(Diagnostic::error(self.span, "there is no case after this one to fall through to"));
             return self.unreachable();
         };
         let copy = |local| {
