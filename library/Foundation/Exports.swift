@@ -1,5 +1,6 @@
-// Importing Foundation also imports the C library.
+// Importing Foundation also imports Dispatch and the C library.
 
+@_exported import Dispatch
 @_exported import Glibc
 
 public typealias TimeInterval = Double

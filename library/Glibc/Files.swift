@@ -92,3 +92,27 @@ public func read(_ descriptor: Int32, _ buffer: UnsafeMutableRawPointer?, _ coun
 
 @_silgen_name("write") @discardableResult
 public func write(_ descriptor: Int32, _ buffer: UnsafeRawPointer?, _ count: Int) -> Int
+
+// MARK: Controlling a descriptor
+
+public var F_GETFD: Int32 { 1 }
+public var F_SETFD: Int32 { 2 }
+public var F_GETFL: Int32 { 3 }
+public var F_SETFL: Int32 { 4 }
+public var O_NONBLOCK: Int32 { 0o4000 }
+public var TIOCGWINSZ: Int32 { 0x5413 }
+
+public struct winsize {
+    public var ws_row: UInt16 = 0
+    public var ws_col: UInt16 = 0
+    public var ws_xpixel: UInt16 = 0
+    public var ws_ypixel: UInt16 = 0
+
+    public init() {}
+}
+
+@_silgen_name("fcntl") @discardableResult
+public func fcntl(_ descriptor: Int32, _ command: Int32, _ value: Int32 = 0) -> Int32
+
+@_silgen_name("ioctl") @discardableResult
+public func ioctl(_ descriptor: Int32, _ request: UInt, _ value: UnsafeMutableRawPointer) -> Int32

@@ -59,6 +59,7 @@ public func scalbn<T: BinaryFloatingPoint>(_ x: T, _ n: Int) -> T { T(sign: .plu
 public func ldexp(_ x: Double, _ n: Int32) -> Double { scalbn(x, Int(n)) }
 public func ilogb(_ x: Double) -> Int32 { x.isNaN ? Int32.min : Int32(clamping: x.exponent) }
 public func lround(_ x: Double) -> Int { Int(x.rounded()) }
+public func llround(_ x: Double) -> Int64 { Int64(x.rounded()) }
 public func lrint(_ x: Double) -> Int { Int(rint(x)) }
 
 /// The whole part and the fraction, each with the sign of `x`.

@@ -4,6 +4,15 @@
 @_silgen_name("calloc") public func calloc(_ count: Int, _ size: Int) -> UnsafeMutableRawPointer!
 @_silgen_name("realloc") public func realloc(_ memory: UnsafeMutableRawPointer?, _ size: Int) -> UnsafeMutableRawPointer!
 
+@_silgen_name("aligned_alloc") public func aligned_alloc(_ alignment: Int, _ size: Int) -> UnsafeMutableRawPointer!
+
+@_silgen_name("posix_memalign") @discardableResult
+public func posix_memalign(_ result: UnsafeMutablePointer<UnsafeMutableRawPointer?>, _ alignment: Int, _ size: Int) -> Int32
+
+@_silgen_name("mlock") @discardableResult public func mlock(_ memory: UnsafeRawPointer?, _ size: Int) -> Int32
+@_silgen_name("munlock") @discardableResult public func munlock(_ memory: UnsafeRawPointer?, _ size: Int) -> Int32
+
+public func bzero(_ destination: UnsafeMutableRawPointer, _ count: Int) { Builtin.fillBytes(destination, 0, count) }
 public func free(_ memory: UnsafeMutableRawPointer?) { memory?.deallocate() }
 
 @discardableResult
@@ -67,6 +76,24 @@ public func strtod(_ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<Uns
 public func strtol(
     _ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?, _ radix: Int32
 ) -> Int
+
+@_silgen_name("strtoul")
+public func strtoul(_ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?, _ radix: Int32) -> UInt
+
+@_silgen_name("strtoll")
+public func strtoll(_ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?, _ radix: Int32) -> Int64
+
+@_silgen_name("strtoull")
+public func strtoull(_ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?, _ radix: Int32) -> UInt64
+
+@_silgen_name("strcat") @discardableResult
+public func strcat(_ destination: UnsafeMutablePointer<CChar>, _ source: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("strncpy") @discardableResult
+public func strncpy(_ destination: UnsafeMutablePointer<CChar>, _ source: UnsafePointer<CChar>, _ count: Int) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("strrchr")
+public func strrchr(_ text: UnsafePointer<CChar>, _ byte: Int32) -> UnsafeMutablePointer<CChar>!
 
 // MARK: Characters
 

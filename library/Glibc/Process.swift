@@ -54,6 +54,10 @@ public var SIGKILL: Int32 { 9 }
 public var SIGTERM: Int32 { 15 }
 public var WNOHANG: Int32 { 1 }
 
+public var _SC_PAGESIZE: Int { 30 }
+public var _SC_NPROCESSORS_ONLN: Int { 84 }
+
+@_silgen_name("sysconf") public func sysconf(_ name: Int32) -> Int
 @_silgen_name("kill") @discardableResult public func kill(_ process: pid_t, _ signal: Int32) -> Int32
 
 @_silgen_name("waitpid") @discardableResult
@@ -102,6 +106,38 @@ public func gettimeofday(_ result: UnsafeMutablePointer<timeval>, _ zone: Unsafe
 
 @_silgen_name("nanosleep") @discardableResult
 public func nanosleep(_ duration: UnsafePointer<timespec>, _ remaining: UnsafeMutablePointer<timespec>?) -> Int32
+
+public struct tm {
+    public var tm_sec: Int32 = 0
+    public var tm_min: Int32 = 0
+    public var tm_hour: Int32 = 0
+    public var tm_mday: Int32 = 0
+    public var tm_mon: Int32 = 0
+    public var tm_year: Int32 = 0
+    public var tm_wday: Int32 = 0
+    public var tm_yday: Int32 = 0
+    public var tm_isdst: Int32 = 0
+    public var tm_gmtoff = 0
+    public var tm_zone: UnsafePointer<CChar>! = nil
+
+    public init() {}
+}
+
+@_silgen_name("localtime") public func localtime(_ time: UnsafePointer<time_t>) -> UnsafeMutablePointer<tm>!
+
+@_silgen_name("localtime_r") @discardableResult
+public func localtime_r(_ time: UnsafePointer<time_t>, _ result: UnsafeMutablePointer<tm>) -> UnsafeMutablePointer<tm>!
+
+@_silgen_name("gmtime") public func gmtime(_ time: UnsafePointer<time_t>) -> UnsafeMutablePointer<tm>!
+
+@_silgen_name("gmtime_r") @discardableResult
+public func gmtime_r(_ time: UnsafePointer<time_t>, _ result: UnsafeMutablePointer<tm>) -> UnsafeMutablePointer<tm>!
+
+@_silgen_name("mktime") @discardableResult public func mktime(_ time: UnsafeMutablePointer<tm>) -> time_t
+@_silgen_name("timegm") @discardableResult public func timegm(_ time: UnsafeMutablePointer<tm>) -> time_t
+
+@_silgen_name("strftime") @discardableResult
+public func strftime(_ buffer: UnsafeMutablePointer<CChar>, _ size: Int, _ format: UnsafePointer<CChar>, _ time: UnsafePointer<tm>) -> Int
 
 // MARK: Random numbers
 

@@ -35,8 +35,12 @@ public func setvbuf(
     _ file: UnsafeMutablePointer<FILE>, _ buffer: UnsafeMutablePointer<CChar>?, _ mode: Int32, _ size: Int
 ) -> Int32
 
+@_silgen_name("flockfile") public func flockfile(_ file: UnsafeMutablePointer<FILE>)
+@_silgen_name("funlockfile") public func funlockfile(_ file: UnsafeMutablePointer<FILE>)
+
 // MARK: Writing
 
+@_silgen_name("putc") @discardableResult public func putc(_ byte: Int32, _ file: UnsafeMutablePointer<FILE>) -> Int32
 @_silgen_name("putchar") @discardableResult public func putchar(_ byte: Int32) -> Int32
 @_silgen_name("putchar_unlocked") @discardableResult public func putchar_unlocked(_ byte: Int32) -> Int32
 @_silgen_name("puts") @discardableResult public func puts(_ text: UnsafePointer<CChar>) -> Int32
@@ -61,6 +65,14 @@ public func vsnprintf(
 ) -> Int32
 
 // MARK: Reading
+
+@_silgen_name("getc") @discardableResult public func getc(_ file: UnsafeMutablePointer<FILE>) -> Int32
+
+@_silgen_name("ungetc") @discardableResult
+public func ungetc(_ byte: Int32, _ file: UnsafeMutablePointer<FILE>) -> Int32
+
+@_silgen_name("getline") @discardableResult
+public func getline(_ line: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>, _ capacity: UnsafeMutablePointer<Int>, _ file: UnsafeMutablePointer<FILE>) -> Int
 
 @_silgen_name("getchar") @discardableResult public func getchar() -> Int32
 @_silgen_name("getchar_unlocked") @discardableResult public func getchar_unlocked() -> Int32

@@ -103,6 +103,10 @@ public struct URL: Hashable, Sendable {
         appending(path: component, directoryHint: directoryHint)
     }
 
+    public func appending<S: StringProtocol>(components: S..., directoryHint: DirectoryHint = .inferFromPath) -> URL {
+        appending(path: components.joined(separator: "/"), directoryHint: directoryHint)
+    }
+
     public func appending(queryItems: [URLQueryItem]) -> URL {
         var copy = self
         copy.parts.queryItems = (parts.queryItems ?? []) + queryItems

@@ -65,15 +65,3 @@ public enum Thread {
         while nanosleep(&duration, &remaining) < 0 && errno == EINTR { duration = remaining }
     }
 }
-
-/// A reading of the clock that never goes back.
-public struct DispatchTime: Comparable, Sendable {
-    public let uptimeNanoseconds: UInt64
-
-    public init(uptimeNanoseconds: UInt64) { self.uptimeNanoseconds = uptimeNanoseconds }
-
-    public var rawValue: UInt64 { uptimeNanoseconds }
-
-    public static func now() -> DispatchTime { DispatchTime(uptimeNanoseconds: UInt64(readClock(CLOCK_MONOTONIC) * 1e9)) }
-    public static func < (lhs: DispatchTime, rhs: DispatchTime) -> Bool { lhs.rawValue < rhs.rawValue }
-}

@@ -75,6 +75,18 @@ public struct Decimal: Hashable, Sendable {
     public static var radix: Int { 10 }
     public static var pi: Decimal { Decimal(string: "3.14159265358979323846264338327950288419")! }
     public static var greatestFiniteMagnitude: Decimal { Decimal(digits: .max, exponent: 127, isNegative: false) }
+    public static var leastFiniteMagnitude: Decimal { -greatestFiniteMagnitude }
+    public static var leastNonzeroMagnitude: Decimal { Decimal(digits: 1, exponent: -127, isNegative: false) }
+    public static var leastNormalMagnitude: Decimal { leastNonzeroMagnitude }
+
+    public var floatingPointClass: FloatingPointClassification {
+        if digits == 0 { return isNaN ? .quietNaN : .positiveZero }
+        return isSignMinus ? .negativeNormal : .positiveNormal
+    }
+
+    public func isEqual(to other: Decimal) -> Bool { self == other }
+    public func isLess(than other: Decimal) -> Bool { self < other }
+    public func isLessThanOrEqualTo(_ other: Decimal) -> Bool { self <= other }
 
     public var isNaN: Bool { digits == 0 && isSignMinus }
     public var isZero: Bool { digits == 0 && !isSignMinus }

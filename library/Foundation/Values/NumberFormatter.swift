@@ -132,3 +132,23 @@ private func spelled(_ number: Int) -> String {
     let text = spelled(number / scale) + " " + name
     return number % scale == 0 ? text : text + " " + spelled(number % scale)
 }
+
+extension BinaryInteger {
+    public func formatted() -> String { Decimal(self).formatted() }
+}
+
+extension BinaryFloatingPoint {
+    public func formatted() -> String {
+        if isInfinite { return self < 0 ? "-∞" : "∞" }
+        return Decimal(Double(self)).formatted()
+    }
+}
+
+extension Decimal {
+    public func formatted() -> String {
+        let formatter = NumberFormatter()
+        formatter.numberStyle = .decimal
+        formatter.maximumFractionDigits = 6
+        return formatter.string(for: self) ?? description
+    }
+}

@@ -25,6 +25,8 @@ open class NSObject: NSObjectProtocol, Hashable, CustomStringConvertible, Custom
     public final func hash(into hasher: inout Hasher) { hasher.combine(hash) }
 }
 
+public func NSStringFromClass(_ aClass: AnyClass) -> String { _typeName(aClass) }
+
 public final class NSNull: NSObject {
     public override init() {}
 
