@@ -50,7 +50,9 @@ public struct DispatchTime: Comparable, Sendable {
     }
 
     public static func < (lhs: DispatchTime, rhs: DispatchTime) -> Bool { lhs.rawValue < rhs.rawValue }
-    public static func + (time: DispatchTime, interval: DispatchTimeInterval) -> DispatchTime { time.advanced(by: interval) }
+    public static func + (time: DispatchTime, interval: DispatchTimeInterval) -> DispatchTime {
+        time.advanced(by: interval)
+    }
 
     public static func + (time: DispatchTime, seconds: Double) -> DispatchTime {
         time.advanced(by: Int(exactly: (seconds * 1e9).rounded()).map { .nanoseconds($0) } ?? .never)

@@ -61,7 +61,9 @@ public func symlink(_ destination: UnsafePointer<CChar>, _ path: UnsafePointer<C
 public func readlink(_ path: UnsafePointer<CChar>, _ buffer: UnsafeMutablePointer<CChar>, _ size: Int) -> Int
 
 @_silgen_name("realpath") @discardableResult
-public func realpath(_ path: UnsafePointer<CChar>, _ buffer: UnsafeMutablePointer<CChar>?) -> UnsafeMutablePointer<CChar>!
+public func realpath(
+    _ path: UnsafePointer<CChar>, _ buffer: UnsafeMutablePointer<CChar>?
+) -> UnsafeMutablePointer<CChar>!
 
 @_silgen_name("chmod") @discardableResult public func chmod(_ path: UnsafePointer<CChar>, _ mode: mode_t) -> Int32
 @_silgen_name("fsync") @discardableResult public func fsync(_ descriptor: Int32) -> Int32

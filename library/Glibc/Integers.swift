@@ -22,5 +22,7 @@ public struct div_t {
     public var rem: Int32
 }
 
-public func div(_ dividend: Int32, _ divisor: Int32) -> div_t { div_t(quot: dividend / divisor, rem: dividend % divisor) }
+public func div(_ dividend: Int32, _ divisor: Int32) -> div_t {
+    div_t(quot: dividend / divisor, rem: dividend % divisor)
+}
 public func labs(_ x: Int) -> Int { Int(truncatingIfNeeded: x.magnitude) }

@@ -55,7 +55,9 @@ public var M_SQRT1_2: Double { 0.7071067811865476 }
 @_transparent public func copysignf(_ x: Float, _ y: Float) -> Float { copysign(x, y) }
 @_transparent public func fmaf(_ x: Float, _ y: Float, _ z: Float) -> Float { fma(x, y, z) }
 
-public func scalbn<T: BinaryFloatingPoint>(_ x: T, _ n: Int) -> T { T(sign: .plus, exponent: T.Exponent(n), significand: x) }
+public func scalbn<T: BinaryFloatingPoint>(_ x: T, _ n: Int) -> T {
+    T(sign: .plus, exponent: T.Exponent(n), significand: x)
+}
 public func ldexp(_ x: Double, _ n: Int32) -> Double { scalbn(x, Int(n)) }
 public func ilogb(_ x: Double) -> Int32 { x.isNaN ? Int32.min : Int32(clamping: x.exponent) }
 public func lround(_ x: Double) -> Int { Int(x.rounded()) }

@@ -2,12 +2,16 @@
 
 @_silgen_name("malloc") public func malloc(_ size: Int) -> UnsafeMutableRawPointer!
 @_silgen_name("calloc") public func calloc(_ count: Int, _ size: Int) -> UnsafeMutableRawPointer!
-@_silgen_name("realloc") public func realloc(_ memory: UnsafeMutableRawPointer?, _ size: Int) -> UnsafeMutableRawPointer!
+@_silgen_name("realloc") public func realloc(
+    _ memory: UnsafeMutableRawPointer?, _ size: Int
+) -> UnsafeMutableRawPointer!
 
 @_silgen_name("aligned_alloc") public func aligned_alloc(_ alignment: Int, _ size: Int) -> UnsafeMutableRawPointer!
 
 @_silgen_name("posix_memalign") @discardableResult
-public func posix_memalign(_ result: UnsafeMutablePointer<UnsafeMutableRawPointer?>, _ alignment: Int, _ size: Int) -> Int32
+public func posix_memalign(
+    _ result: UnsafeMutablePointer<UnsafeMutableRawPointer?>, _ alignment: Int, _ size: Int
+) -> Int32
 
 @_silgen_name("mlock") @discardableResult public func mlock(_ memory: UnsafeRawPointer?, _ size: Int) -> Int32
 @_silgen_name("munlock") @discardableResult public func munlock(_ memory: UnsafeRawPointer?, _ size: Int) -> Int32
@@ -16,13 +20,17 @@ public func bzero(_ destination: UnsafeMutableRawPointer, _ count: Int) { Builti
 public func free(_ memory: UnsafeMutableRawPointer?) { memory?.deallocate() }
 
 @discardableResult
-public func memmove(_ destination: UnsafeMutableRawPointer, _ source: UnsafeRawPointer, _ count: Int) -> UnsafeMutableRawPointer! {
+public func memmove(
+    _ destination: UnsafeMutableRawPointer, _ source: UnsafeRawPointer, _ count: Int
+) -> UnsafeMutableRawPointer! {
     Builtin.moveBytes(destination, source, count)
     return destination
 }
 
 @discardableResult
-public func memcpy(_ destination: UnsafeMutableRawPointer, _ source: UnsafeRawPointer, _ count: Int) -> UnsafeMutableRawPointer! {
+public func memcpy(
+    _ destination: UnsafeMutableRawPointer, _ source: UnsafeRawPointer, _ count: Int
+) -> UnsafeMutableRawPointer! {
     memmove(destination, source, count)
 }
 
@@ -48,7 +56,9 @@ public func bsearch(
 
 @_silgen_name("strlen") public func strlen(_ text: UnsafePointer<CChar>) -> Int
 @_silgen_name("strcmp") public func strcmp(_ left: UnsafePointer<CChar>, _ right: UnsafePointer<CChar>) -> Int32
-@_silgen_name("strncmp") public func strncmp(_ left: UnsafePointer<CChar>, _ right: UnsafePointer<CChar>, _ count: Int) -> Int32
+@_silgen_name("strncmp") public func strncmp(
+    _ left: UnsafePointer<CChar>, _ right: UnsafePointer<CChar>, _ count: Int
+) -> Int32
 @_silgen_name("strdup") public func strdup(_ text: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
 @_silgen_name("strchr") public func strchr(_ text: UnsafePointer<CChar>, _ byte: Int32) -> UnsafeMutablePointer<CChar>!
 @_silgen_name("strcasecmp") public func strcasecmp(_ left: UnsafePointer<CChar>, _ right: UnsafePointer<CChar>) -> Int32
@@ -58,7 +68,9 @@ public func bsearch(
 @_silgen_name("atof") public func atof(_ text: UnsafePointer<CChar>) -> Double
 
 @_silgen_name("strcpy") @discardableResult
-public func strcpy(_ destination: UnsafeMutablePointer<CChar>, _ source: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
+public func strcpy(
+    _ destination: UnsafeMutablePointer<CChar>, _ source: UnsafePointer<CChar>
+) -> UnsafeMutablePointer<CChar>!
 
 @_silgen_name("strstr")
 public func strstr(_ text: UnsafePointer<CChar>, _ needle: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
@@ -78,19 +90,29 @@ public func strtol(
 ) -> Int
 
 @_silgen_name("strtoul")
-public func strtoul(_ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?, _ radix: Int32) -> UInt
+public func strtoul(
+    _ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?, _ radix: Int32
+) -> UInt
 
 @_silgen_name("strtoll")
-public func strtoll(_ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?, _ radix: Int32) -> Int64
+public func strtoll(
+    _ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?, _ radix: Int32
+) -> Int64
 
 @_silgen_name("strtoull")
-public func strtoull(_ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?, _ radix: Int32) -> UInt64
+public func strtoull(
+    _ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?, _ radix: Int32
+) -> UInt64
 
 @_silgen_name("strcat") @discardableResult
-public func strcat(_ destination: UnsafeMutablePointer<CChar>, _ source: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
+public func strcat(
+    _ destination: UnsafeMutablePointer<CChar>, _ source: UnsafePointer<CChar>
+) -> UnsafeMutablePointer<CChar>!
 
 @_silgen_name("strncpy") @discardableResult
-public func strncpy(_ destination: UnsafeMutablePointer<CChar>, _ source: UnsafePointer<CChar>, _ count: Int) -> UnsafeMutablePointer<CChar>!
+public func strncpy(
+    _ destination: UnsafeMutablePointer<CChar>, _ source: UnsafePointer<CChar>, _ count: Int
+) -> UnsafeMutablePointer<CChar>!
 
 @_silgen_name("strrchr")
 public func strrchr(_ text: UnsafePointer<CChar>, _ byte: Int32) -> UnsafeMutablePointer<CChar>!

@@ -43,7 +43,9 @@ public var ERANGE: Int32 { 34 }
 
 @_silgen_name("strerror") public func strerror(_ code: Int32) -> UnsafeMutablePointer<CChar>!
 
-@_silgen_name("dlsym") private func addressOfSymbol(_ library: UnsafeRawPointer?, _ name: UnsafePointer<CChar>) -> UnsafeRawPointer
+@_silgen_name("dlsym") private func addressOfSymbol(
+    _ library: UnsafeRawPointer?, _ name: UnsafePointer<CChar>
+) -> UnsafeRawPointer
 
 public var environ: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?> {
     addressOfSymbol(nil, "environ").load(as: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>.self)
@@ -137,7 +139,9 @@ public func gmtime_r(_ time: UnsafePointer<time_t>, _ result: UnsafeMutablePoint
 @_silgen_name("timegm") @discardableResult public func timegm(_ time: UnsafeMutablePointer<tm>) -> time_t
 
 @_silgen_name("strftime") @discardableResult
-public func strftime(_ buffer: UnsafeMutablePointer<CChar>, _ size: Int, _ format: UnsafePointer<CChar>, _ time: UnsafePointer<tm>) -> Int
+public func strftime(
+    _ buffer: UnsafeMutablePointer<CChar>, _ size: Int, _ format: UnsafePointer<CChar>, _ time: UnsafePointer<tm>
+) -> Int
 
 // MARK: Random numbers
 

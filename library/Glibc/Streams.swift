@@ -57,7 +57,9 @@ public func fwrite(_ items: UnsafeRawPointer?, _ size: Int, _ count: Int, _ file
 public func vprintf(_ format: UnsafePointer<CChar>, _ arguments: CVaListPointer) -> Int32
 
 @_silgen_name("vfprintf") @discardableResult
-public func vfprintf(_ file: UnsafeMutablePointer<FILE>, _ format: UnsafePointer<CChar>, _ arguments: CVaListPointer) -> Int32
+public func vfprintf(
+    _ file: UnsafeMutablePointer<FILE>, _ format: UnsafePointer<CChar>, _ arguments: CVaListPointer
+) -> Int32
 
 @_silgen_name("vsnprintf") @discardableResult
 public func vsnprintf(
@@ -72,7 +74,10 @@ public func vsnprintf(
 public func ungetc(_ byte: Int32, _ file: UnsafeMutablePointer<FILE>) -> Int32
 
 @_silgen_name("getline") @discardableResult
-public func getline(_ line: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>, _ capacity: UnsafeMutablePointer<Int>, _ file: UnsafeMutablePointer<FILE>) -> Int
+public func getline(
+    _ line: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>, _ capacity: UnsafeMutablePointer<Int>,
+    _ file: UnsafeMutablePointer<FILE>
+) -> Int
 
 @_silgen_name("getchar") @discardableResult public func getchar() -> Int32
 @_silgen_name("getchar_unlocked") @discardableResult public func getchar_unlocked() -> Int32
@@ -84,4 +89,6 @@ public func fgets(
 ) -> UnsafeMutablePointer<CChar>!
 
 @_silgen_name("fread") @discardableResult
-public func fread(_ items: UnsafeMutableRawPointer?, _ size: Int, _ count: Int, _ file: UnsafeMutablePointer<FILE>) -> UInt
+public func fread(
+    _ items: UnsafeMutableRawPointer?, _ size: Int, _ count: Int, _ file: UnsafeMutablePointer<FILE>
+) -> UInt

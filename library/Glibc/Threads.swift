@@ -32,7 +32,9 @@ public func pthread_mutexattr_settype(_ attributes: UnsafeMutablePointer<pthread
 public func pthread_mutexattr_destroy(_ attributes: UnsafeMutablePointer<pthread_mutexattr_t>) -> Int32
 
 @_silgen_name("pthread_mutex_init") @discardableResult
-public func pthread_mutex_init(_ lock: UnsafeMutablePointer<pthread_mutex_t>, _ attributes: UnsafePointer<pthread_mutexattr_t>?) -> Int32
+public func pthread_mutex_init(
+    _ lock: UnsafeMutablePointer<pthread_mutex_t>, _ attributes: UnsafePointer<pthread_mutexattr_t>?
+) -> Int32
 
 @_silgen_name("pthread_mutex_destroy") @discardableResult
 public func pthread_mutex_destroy(_ lock: UnsafeMutablePointer<pthread_mutex_t>) -> Int32
@@ -47,7 +49,9 @@ public func pthread_mutex_trylock(_ lock: UnsafeMutablePointer<pthread_mutex_t>)
 public func pthread_mutex_unlock(_ lock: UnsafeMutablePointer<pthread_mutex_t>) -> Int32
 
 @_silgen_name("pthread_rwlock_init") @discardableResult
-public func pthread_rwlock_init(_ lock: UnsafeMutablePointer<pthread_rwlock_t>, _ attributes: UnsafeRawPointer?) -> Int32
+public func pthread_rwlock_init(
+    _ lock: UnsafeMutablePointer<pthread_rwlock_t>, _ attributes: UnsafeRawPointer?
+) -> Int32
 
 @_silgen_name("pthread_rwlock_destroy") @discardableResult
 public func pthread_rwlock_destroy(_ lock: UnsafeMutablePointer<pthread_rwlock_t>) -> Int32

@@ -45,10 +45,15 @@ public struct Calendar: Hashable, Sendable {
     }
 
     public var monthSymbols: [String] {
-        ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
+        [
+            "January", "February", "March", "April", "May", "June", "July", "August", "September", "October",
+            "November", "December",
+        ]
     }
 
-    public var weekdaySymbols: [String] { ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"] }
+    public var weekdaySymbols: [String] {
+        ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
+    }
     public var shortMonthSymbols: [String] { monthSymbols.map { String($0.prefix(3)) } }
     public var shortWeekdaySymbols: [String] { weekdaySymbols.map { String($0.prefix(3)) } }
     public var veryShortWeekdaySymbols: [String] { weekdaySymbols.map { String($0.prefix(1)) } }
@@ -93,7 +98,8 @@ public struct Calendar: Hashable, Sendable {
 
     public func dateComponents(_ components: Set<Component>, from date: Date) -> DateComponents {
         var result = DateComponents(
-            calendar: components.contains(.calendar) ? self : nil, timeZone: components.contains(.timeZone) ? timeZone : nil)
+            calendar: components.contains(.calendar) ? self : nil,
+            timeZone: components.contains(.timeZone) ? timeZone : nil)
         for unit in components.subtracting([.calendar, .timeZone]) { result.values[unit] = component(unit, from: date) }
         return result
     }
@@ -119,7 +125,8 @@ public struct Calendar: Hashable, Sendable {
                 day = startOfFirstWeek(year: year, month: month) + 7 * (week - 1) + intoWeek
             }
         }
-        return (parts.timeZone ?? timeZone).date(localSeconds: day * secondsPerDay + parts.clockSeconds, fraction: parts.fraction)
+        return (parts.timeZone ?? timeZone).date(
+            localSeconds: day * secondsPerDay + parts.clockSeconds, fraction: parts.fraction)
     }
 
     public func date(_ date: Date, matchesComponents parts: DateComponents) -> Bool {
@@ -130,7 +137,9 @@ public struct Calendar: Hashable, Sendable {
 
     /// Months keep the day where they can, days keep the time on the clock, and smaller units are exact.
     public func date(byAdding amount: DateComponents, to date: Date) -> Date? {
-        func sum(_ weights: KeyValuePairs<Component, Int>) -> Int { weights.reduce(0) { $0 + (amount.values[$1.key] ?? 0) * $1.value } }
+        func sum(_ weights: KeyValuePairs<Component, Int>) -> Int {
+            weights.reduce(0) { $0 + (amount.values[$1.key] ?? 0) * $1.value }
+        }
         let months = sum([.year: 12, .yearForWeekOfYear: 12, .quarter: 3, .month: 1])
         let days = sum([.weekOfYear: 7, .weekOfMonth: 7, .weekdayOrdinal: 7, .day: 1, .weekday: 1, .dayOfYear: 1])
         var result = date
@@ -138,7 +147,8 @@ public struct Calendar: Hashable, Sendable {
             let time = timeZone.civilTime(of: date)
             let dayOfMonth = min(time.day, monthLength(year: time.year, month: time.month + months))
             let day = dayNumber(year: time.year, month: time.month + months, day: dayOfMonth) + days
-            result = timeZone.date(localSeconds: day * secondsPerDay + time.secondOfDay, fraction: date.fractionOfSecond)
+            result = timeZone.date(
+                localSeconds: day * secondsPerDay + time.secondOfDay, fraction: date.fractionOfSecond)
         }
         return result + Double(amount.clockSeconds) + amount.fraction
     }
@@ -170,7 +180,9 @@ public struct Calendar: Hashable, Sendable {
         return amount
     }
 
-    public func dateComponents(_ components: Set<Component>, from start: DateComponents, to end: DateComponents) -> DateComponents {
+    public func dateComponents(
+        _ components: Set<Component>, from start: DateComponents, to end: DateComponents
+    ) -> DateComponents {
         guard let first = date(from: start), let second = date(from: end) else { return DateComponents() }
         return dateComponents(components, from: first, to: second)
     }
@@ -180,21 +192,29 @@ public struct Calendar: Hashable, Sendable {
     public func dateInterval(of component: Component, for date: Date) -> DateInterval? {
         let time = timeZone.civilTime(of: date)
         func days(_ first: Int, _ end: Int) -> DateInterval {
-            DateInterval(start: timeZone.date(localSeconds: first * secondsPerDay), end: timeZone.date(localSeconds: end * secondsPerDay))
+            DateInterval(
+                start: timeZone.date(localSeconds: first * secondsPerDay),
+                end: timeZone.date(localSeconds: end * secondsPerDay))
         }
         func months(_ count: Int) -> DateInterval {
             let first = time.month - (time.month - 1) % count
-            return days(dayNumber(year: time.year, month: first, day: 1), dayNumber(year: time.year, month: first + count, day: 1))
+            return days(
+                dayNumber(year: time.year, month: first, day: 1),
+                dayNumber(year: time.year, month: first + count, day: 1))
         }
         func seconds(_ count: Int) -> DateInterval {
-            DateInterval(start: Date(timeIntervalSince1970: Double(date.unixSeconds - time.secondOfDay % count)), duration: Double(count))
+            DateInterval(
+                start: Date(timeIntervalSince1970: Double(date.unixSeconds - time.secondOfDay % count)),
+                duration: Double(count))
         }
         switch component {
         case .year: return months(12)
         case .quarter: return months(3)
         case .month: return months(1)
-        case .yearForWeekOfYear: return days(startOfFirstWeek(year: weekYear(of: time)), startOfFirstWeek(year: weekYear(of: time) + 1))
-        case .weekOfYear, .weekOfMonth: return days(startOfWeek(containing: time.days), startOfWeek(containing: time.days) + 7)
+        case .yearForWeekOfYear:
+            return days(startOfFirstWeek(year: weekYear(of: time)), startOfFirstWeek(year: weekYear(of: time) + 1))
+        case .weekOfYear, .weekOfMonth:
+            return days(startOfWeek(containing: time.days), startOfWeek(containing: time.days) + 7)
         case .day, .weekday, .weekdayOrdinal, .dayOfYear: return days(time.days, time.days + 1)
         case .hour: return seconds(3600)
         case .minute: return seconds(60)
@@ -217,12 +237,16 @@ public struct Calendar: Hashable, Sendable {
     public func ordinality(of smaller: Component, in larger: Component, for date: Date) -> Int? {
         if smaller == .weekOfYear || smaller == .weekOfMonth { return component(smaller, from: date) }
         let unit: Component = smaller == .weekday ? .day : smaller
-        guard let start = larger == .era ? self.date(from: DateComponents()) : dateInterval(of: larger, for: date)?.start else { return nil }
+        guard
+            let start = larger == .era ? self.date(from: DateComponents()) : dateInterval(of: larger, for: date)?.start
+        else { return nil }
         return dateComponents([unit], from: start, to: date).values[unit].map { $0 + 1 }
     }
 
     public func compare(_ first: Date, to second: Date, toGranularity unit: Component) -> ComparisonResult {
-        order(of: dateInterval(of: unit, for: first)?.start ?? first, dateInterval(of: unit, for: second)?.start ?? second)
+        order(
+            of: dateInterval(of: unit, for: first)?.start ?? first, dateInterval(of: unit, for: second)?.start ?? second
+        )
     }
 
     public func isDate(_ first: Date, equalTo second: Date, toGranularity unit: Component) -> Bool {
@@ -235,19 +259,23 @@ public struct Calendar: Hashable, Sendable {
     public func isDateInYesterday(_ date: Date) -> Bool { daysBetween(Date(), date) == -1 }
     public func isDateInWeekend(_ date: Date) -> Bool { component(.weekday, from: date) % 6 == 1 }
 
-    func daysBetween(_ first: Date, _ second: Date) -> Int { timeZone.civilTime(of: second).days - timeZone.civilTime(of: first).days }
+    func daysBetween(_ first: Date, _ second: Date) -> Int {
+        timeZone.civilTime(of: second).days - timeZone.civilTime(of: first).days
+    }
 
     // MARK: Searching
 
     public func date(bySettingHour hour: Int, minute: Int, second: Int, of date: Date) -> Date? {
         guard (0..<24).contains(hour), (0..<60).contains(minute), (0..<60).contains(second) else { return nil }
-        return timeZone.date(localSeconds: timeZone.civilTime(of: date).days * secondsPerDay + hour * 3600 + minute * 60 + second)
+        return timeZone.date(
+            localSeconds: timeZone.civilTime(of: date).days * secondsPerDay + hour * 3600 + minute * 60 + second)
     }
 
     public func date(bySetting component: Component, value: Int, of date: Date) -> Date? {
         var wanted = DateComponents()
         wanted.values[component] = value
-        return self.date(date, matchesComponents: wanted) ? date : nextDate(after: date, matching: wanted, matchingPolicy: .nextTime)
+        return self.date(date, matchesComponents: wanted)
+            ? date : nextDate(after: date, matching: wanted, matchingPolicy: .nextTime)
     }
 
     /// The nearest start of the smallest unit in `wanted` at which all of it holds. Dates that do not exist are passed over.
@@ -266,7 +294,9 @@ public struct Calendar: Hashable, Sendable {
         for _ in 0..<5000 {
             let mismatch = units.first { component($0, from: candidate) != wanted.values[$0] }
             guard let interval = dateInterval(of: mismatch ?? smallest, for: candidate) else { return nil }
-            if mismatch == nil && (direction == .forward ? interval.start > start : interval.start < start) { return interval.start }
+            if mismatch == nil && (direction == .forward ? interval.start > start : interval.start < start) {
+                return interval.start
+            }
             candidate = direction == .forward ? interval.end : interval.start - 1
         }
         return nil
@@ -278,7 +308,9 @@ public struct Calendar: Hashable, Sendable {
         using body: (_ result: Date?, _ exactMatch: Bool, _ stop: inout Bool) -> Void
     ) {
         var (last, stop) = (start, false)
-        while !stop, let next = nextDate(after: last, matching: wanted, matchingPolicy: matchingPolicy, direction: direction) {
+        while !stop,
+            let next = nextDate(after: last, matching: wanted, matchingPolicy: matchingPolicy, direction: direction)
+        {
             body(next, true, &stop)
             last = next
         }

@@ -45,8 +45,12 @@ struct CivilTime {
     var second: Int { secondOfDay % 60 }
     var dayOfYear: Int { days - dayNumber(year: year, month: 1, day: 0) }
 
-    func dateText(separator: String) -> String { padded(year, 4) + separator + padded(month, 2) + separator + padded(day, 2) }
-    func timeText(separator: String) -> String { padded(hour, 2) + separator + padded(minute, 2) + separator + padded(second, 2) }
+    func dateText(separator: String) -> String {
+        padded(year, 4) + separator + padded(month, 2) + separator + padded(day, 2)
+    }
+    func timeText(separator: String) -> String {
+        padded(hour, 2) + separator + padded(minute, 2) + separator + padded(second, 2)
+    }
 }
 
 func padded(_ number: Int, _ width: Int) -> String { zeroPadded(number.description, to: width) }

@@ -22,22 +22,32 @@ public struct Date: Hashable, Comparable, Strideable, Sendable {
     public static var distantFuture: Date { Date(timeIntervalSinceReferenceDate: 63_113_904_000) }
     public static var distantPast: Date { Date(timeIntervalSinceReferenceDate: -63_114_076_800) }
 
-    public var timeIntervalSince1970: TimeInterval { timeIntervalSinceReferenceDate + Date.timeIntervalBetween1970AndReferenceDate }
+    public var timeIntervalSince1970: TimeInterval {
+        timeIntervalSinceReferenceDate + Date.timeIntervalBetween1970AndReferenceDate
+    }
     public var timeIntervalSinceNow: TimeInterval { timeIntervalSince(Date()) }
 
     /// Whole seconds since 1970, rounded down.
-    var unixSeconds: Int { Int(timeIntervalSinceReferenceDate.rounded(.down)) + Int(Date.timeIntervalBetween1970AndReferenceDate) }
+    var unixSeconds: Int {
+        Int(timeIntervalSinceReferenceDate.rounded(.down)) + Int(Date.timeIntervalBetween1970AndReferenceDate)
+    }
     var fractionOfSecond: Double { timeIntervalSinceReferenceDate - timeIntervalSinceReferenceDate.rounded(.down) }
 
-    public func timeIntervalSince(_ date: Date) -> TimeInterval { timeIntervalSinceReferenceDate - date.timeIntervalSinceReferenceDate }
+    public func timeIntervalSince(_ date: Date) -> TimeInterval {
+        timeIntervalSinceReferenceDate - date.timeIntervalSinceReferenceDate
+    }
     public func addingTimeInterval(_ seconds: TimeInterval) -> Date { self + seconds }
     public mutating func addTimeInterval(_ seconds: TimeInterval) { self += seconds }
     public func distance(to other: Date) -> TimeInterval { other.timeIntervalSince(self) }
     public func advanced(by seconds: TimeInterval) -> Date { self + seconds }
     public func compare(_ other: Date) -> ComparisonResult { order(of: self, other) }
 
-    public static func == (lhs: Date, rhs: Date) -> Bool { lhs.timeIntervalSinceReferenceDate == rhs.timeIntervalSinceReferenceDate }
-    public static func < (lhs: Date, rhs: Date) -> Bool { lhs.timeIntervalSinceReferenceDate < rhs.timeIntervalSinceReferenceDate }
+    public static func == (lhs: Date, rhs: Date) -> Bool {
+        lhs.timeIntervalSinceReferenceDate == rhs.timeIntervalSinceReferenceDate
+    }
+    public static func < (lhs: Date, rhs: Date) -> Bool {
+        lhs.timeIntervalSinceReferenceDate < rhs.timeIntervalSinceReferenceDate
+    }
     public static func += (lhs: inout Date, rhs: TimeInterval) { lhs.timeIntervalSinceReferenceDate += rhs }
     public static func -= (lhs: inout Date, rhs: TimeInterval) { lhs.timeIntervalSinceReferenceDate -= rhs }
     public static func - (lhs: Date, rhs: TimeInterval) -> Date { lhs + -rhs }
@@ -63,7 +73,9 @@ extension Date: CustomStringConvertible, CustomDebugStringConvertible {
 }
 
 extension Date: Codable {
-    public init(from decoder: any Decoder) throws { self.init(timeIntervalSinceReferenceDate: try Double(from: decoder)) }
+    public init(from decoder: any Decoder) throws {
+        self.init(timeIntervalSinceReferenceDate: try Double(from: decoder))
+    }
     public func encode(to encoder: any Encoder) throws { try timeIntervalSinceReferenceDate.encode(to: encoder) }
 }
 
@@ -94,5 +106,7 @@ public struct DateInterval: Hashable, Comparable, Codable, CustomStringConvertib
         intersects(other) ? DateInterval(start: max(start, other.start), end: min(end, other.end)) : nil
     }
 
-    public static func < (lhs: DateInterval, rhs: DateInterval) -> Bool { (lhs.start, lhs.duration) < (rhs.start, rhs.duration) }
+    public static func < (lhs: DateInterval, rhs: DateInterval) -> Bool {
+        (lhs.start, lhs.duration) < (rhs.start, rhs.duration)
+    }
 }

@@ -25,7 +25,8 @@ open class DateFormatter: Formatter {
         get {
             if let format = chosenFormat { return format }
             let date = ["", "M/d/yy", "MMM d, y", "MMMM d, y", "EEEE, MMMM d, y"][Int(dateStyle.rawValue)]
-            let time = ["", "h:mm\u{202F}a", "h:mm:ss\u{202F}a", "h:mm:ss\u{202F}a z", "h:mm:ss\u{202F}a z"][Int(timeStyle.rawValue)]
+            let time = ["", "h:mm\u{202F}a", "h:mm:ss\u{202F}a", "h:mm:ss\u{202F}a z", "h:mm:ss\u{202F}a z"][
+                Int(timeStyle.rawValue)]
             return date.isEmpty || time.isEmpty ? date + time : date + (dateStyle == .short ? ", " : " 'at' ") + time
         }
         set { chosenFormat = newValue }
@@ -38,7 +39,9 @@ open class DateFormatter: Formatter {
         let long: [String]
         switch letter {
         case "M" where width >= 3, "L" where width >= 3: long = width == 3 ? shortMonthSymbols : monthSymbols
-        case "E", "e" where width >= 3, "c" where width >= 3: long = width <= 3 ? shortWeekdaySymbols : weekdaySymbols
+        case "E",
+            "e" where width >= 3, "c" where width >= 3:
+            long = width <= 3 ? shortWeekdaySymbols : weekdaySymbols
         case "Q" where width == 3: long = ["Q1", "Q2", "Q3", "Q4"]
         case "Q" where width == 4: long = ["1st quarter", "2nd quarter", "3rd quarter", "4th quarter"]
         default: return nil
@@ -62,7 +65,8 @@ open class DateFormatter: Formatter {
         switch letter {
         case "G": return value == 1 ? "AD" : "BC"
         case "a": return calendar.component(.hour, from: date) < 12 ? amSymbol : pmSymbol
-        case "S": return String((padded(Int((date.fractionOfSecond * 1000).rounded()) % 1000, 3) + "000000").prefix(width))
+        case "S":
+            return String((padded(Int((date.fractionOfSecond * 1000).rounded()) % 1000, 3) + "000000").prefix(width))
         case "z", "v": return calendar.timeZone.abbreviation(for: date) ?? ""
         case "V": return calendar.timeZone.identifier
         case "Z" where width == 4: return offset == 0 ? "GMT" : "GMT" + offsetText(offset, separator: ":")
@@ -93,7 +97,8 @@ open class DateFormatter: Formatter {
         for (position, piece) in pieces.enumerated() {
             _ = reader.take { $0.isWhitespace }
             guard case .field(let letter, let width) = piece else {
-                guard case .literal(let character) = piece, character.isWhitespace || reader.skip(String(character)) else { return nil }
+                guard case .literal(let character) = piece, character.isWhitespace || reader.skip(String(character))
+                else { return nil }
                 continue
             }
             if letter == "a" {
@@ -101,7 +106,8 @@ open class DateFormatter: Formatter {
                 isAfternoon = half == 1
             } else if "ZXxzV".contains(letter) {
                 let name = reader.rest.first == "Z" ? "" : reader.take { $0.isLetter || $0 == "/" || $0 == "_" }
-                parts.timeZone = reader.offset().flatMap { TimeZone(secondsFromGMT: $0) } ?? TimeZone(abbreviation: String(name))
+                parts.timeZone =
+                    reader.offset().flatMap { TimeZone(secondsFromGMT: $0) } ?? TimeZone(abbreviation: String(name))
                 if parts.timeZone == nil { return nil }
             } else if letter == "S" {
                 guard let fraction = Double("." + reader.digits().prefix(3)) else { return nil }
@@ -109,13 +115,17 @@ open class DateFormatter: Formatter {
             } else if let unit = unit(of: letter) {
                 // Only the width can tell apart numbers that touch.
                 let touchesNext = position + 1 < pieces.count && pieces[position + 1].isNumber
-                guard let value = readValue(letter, width: width, atMost: touchesNext ? width : 9, &reader) else { return nil }
+                guard let value = readValue(letter, width: width, atMost: touchesNext ? width : 9, &reader) else {
+                    return nil
+                }
                 parts.values[unit] = value
             }
         }
         if let isAfternoon { parts.hour = (parts.hour ?? 0) % 12 + (isAfternoon ? 12 : 0) }
         if parts.weekOfYear == nil { parts.weekday = nil } else { parts.year = nil }
-        guard reader.rest.allSatisfy({ $0.isWhitespace }), isLenient || parts.isValidDate(in: calendar) else { return nil }
+        guard reader.rest.allSatisfy({ $0.isWhitespace }), isLenient || parts.isValidDate(in: calendar) else {
+            return nil
+        }
         return zonedCalendar.date(from: parts)
     }
 

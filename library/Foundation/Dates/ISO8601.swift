@@ -17,7 +17,9 @@ open class ISO8601DateFormatter: Formatter {
         public static var withColonSeparatorInTimeZone: Options { Options(rawValue: 1 << 10) }
         public static var withFractionalSeconds: Options { Options(rawValue: 1 << 11) }
         public static var withFullDate: Options { [.withYear, .withMonth, .withDay, .withDashSeparatorInDate] }
-        public static var withFullTime: Options { [.withTime, .withTimeZone, .withColonSeparatorInTime, .withColonSeparatorInTimeZone] }
+        public static var withFullTime: Options {
+            [.withTime, .withTimeZone, .withColonSeparatorInTime, .withColonSeparatorInTimeZone]
+        }
         public static var withInternetDateTime: Options { [.withFullDate, .withFullTime] }
     }
 
@@ -40,13 +42,18 @@ open class ISO8601DateFormatter: Formatter {
         func text(_ option: Options, _ present: String, else absent: String = "") -> String {
             formatOptions.contains(option) ? present : absent
         }
-        let dateFields = [text(.withYear, "yyyy"), text(.withMonth, "MM"), text(.withDay, text(.withMonth, "dd", else: "DDD"))]
+        let dateFields = [
+            text(.withYear, "yyyy"), text(.withMonth, "MM"), text(.withDay, text(.withMonth, "dd", else: "DDD")),
+        ]
         let date = dateFields.filter { !$0.isEmpty }.joined(separator: text(.withDashSeparatorInDate, "-"))
-        let time = text(.withTime, text(.withColonSeparatorInTime, "HH:mm:ss", else: "HHmmss") + text(.withFractionalSeconds, ".SSS"))
+        let time = text(
+            .withTime,
+            text(.withColonSeparatorInTime, "HH:mm:ss", else: "HHmmss") + text(.withFractionalSeconds, ".SSS"))
         let between = date.isEmpty || time.isEmpty ? "" : text(.withSpaceBetweenDateAndTime, " ", else: "'T'")
         let formatter = DateFormatter()
         formatter.timeZone = timeZone
-        formatter.dateFormat = date + between + time + text(.withTimeZone, text(.withColonSeparatorInTimeZone, "XXX", else: "XX"))
+        formatter.dateFormat =
+            date + between + time + text(.withTimeZone, text(.withColonSeparatorInTimeZone, "XXX", else: "XX"))
         return formatter
     }
 }
@@ -55,7 +62,9 @@ extension Date {
     public struct ISO8601FormatStyle: Sendable {
         public let includingFractionalSeconds: Bool
 
-        public init(includingFractionalSeconds: Bool = false) { self.includingFractionalSeconds = includingFractionalSeconds }
+        public init(includingFractionalSeconds: Bool = false) {
+            self.includingFractionalSeconds = includingFractionalSeconds
+        }
 
         public static var iso8601: ISO8601FormatStyle { ISO8601FormatStyle() }
 
@@ -69,14 +78,18 @@ extension Date {
         public func parse(_ text: String) throws -> Date {
             var reader = TextReader(text[...])
             var fields: [Int] = []
-            for (separator, range) in [("", 0...9999), ("-", 1...12), ("-", 1...31), ("T", 0...24), (":", 0...59), (":", 0...60)] {
+            for (separator, range) in [
+                ("", 0...9999), ("-", 1...12), ("-", 1...31), ("T", 0...24), (":", 0...59), (":", 0...60),
+            ] {
                 guard reader.skip(separator), let field = reader.number(), range.contains(field) else { break }
                 fields.append(field)
             }
             let fraction = reader.skip(".") ? Double("." + reader.digits()) : 0
             guard fields.count == 6, let fraction, let offset = reader.offset() else { throw CocoaError(.formatting) }
             let day = dayNumber(year: fields[0], month: fields[1], day: fields[2])
-            return Date(timeIntervalSince1970: Double(day * secondsPerDay + fields[3] * 3600 + fields[4] * 60 + fields[5] - offset)) + fraction
+            return Date(
+                timeIntervalSince1970: Double(
+                    day * secondsPerDay + fields[3] * 3600 + fields[4] * 60 + fields[5] - offset)) + fraction
         }
     }
 

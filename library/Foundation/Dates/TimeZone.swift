@@ -24,17 +24,22 @@ public struct TimeZone: Hashable, CustomStringConvertible, Sendable {
             guard let seconds = reader.offset(), reader.isAtEnd else { return nil }
             self.init(secondsFromGMT: seconds)
         } else {
-            guard !identifier.contains("."), let rules = ZoneRules(path: "/usr/share/zoneinfo/" + identifier) else { return nil }
+            guard !identifier.contains("."), let rules = ZoneRules(path: "/usr/share/zoneinfo/" + identifier) else {
+                return nil
+            }
             self.init(identifier, rules)
         }
     }
 
-    public init?(abbreviation: String) { self.init(identifier: TimeZone.abbreviationDictionary[abbreviation] ?? abbreviation) }
+    public init?(abbreviation: String) {
+        self.init(identifier: TimeZone.abbreviationDictionary[abbreviation] ?? abbreviation)
+    }
 
     public static var abbreviationDictionary: [String: String] {
         [
             "EST": "America/New_York", "EDT": "America/New_York", "CST": "America/Chicago", "CDT": "America/Chicago",
-            "MST": "America/Phoenix", "MDT": "America/Denver", "PST": "America/Los_Angeles", "PDT": "America/Los_Angeles",
+            "MST": "America/Phoenix", "MDT": "America/Denver", "PST": "America/Los_Angeles",
+            "PDT": "America/Los_Angeles",
             "BST": "Europe/London", "CET": "Europe/Paris", "CEST": "Europe/Paris", "EET": "Europe/Athens",
             "MSK": "Europe/Moscow", "IST": "Asia/Kolkata", "JST": "Asia/Tokyo", "KST": "Asia/Seoul",
         ]
@@ -45,13 +50,16 @@ public struct TimeZone: Hashable, CustomStringConvertible, Sendable {
 
     public static let current: TimeZone = {
         let local = (try? FileManager.default.destinationOfSymbolicLink(atPath: "/etc/localtime")) ?? ""
-        return TimeZone(identifier: environmentValue("TZ") ?? local.components(separatedBy: "zoneinfo/").last ?? "") ?? .gmt
+        return TimeZone(identifier: environmentValue("TZ") ?? local.components(separatedBy: "zoneinfo/").last ?? "")
+            ?? .gmt
     }()
 
     public func secondsFromGMT(for date: Date = Date()) -> Int { rules.period(at: date.unixSeconds).offset }
     public func isDaylightSavingTime(for date: Date = Date()) -> Bool { rules.period(at: date.unixSeconds).isDaylight }
     public func abbreviation(for date: Date = Date()) -> String? { rules.period(at: date.unixSeconds).name }
-    public func daylightSavingTimeOffset(for date: Date = Date()) -> TimeInterval { isDaylightSavingTime(for: date) ? 3600 : 0 }
+    public func daylightSavingTimeOffset(for date: Date = Date()) -> TimeInterval {
+        isDaylightSavingTime(for: date) ? 3600 : 0
+    }
 
     public var description: String { identifier }
     public static func == (lhs: TimeZone, rhs: TimeZone) -> Bool { lhs.identifier == rhs.identifier }
@@ -63,7 +71,9 @@ public struct TimeZone: Hashable, CustomStringConvertible, Sendable {
     func date(localSeconds: Int, fraction: Double = 0) -> Date {
         let before = rules.period(at: localSeconds - secondsPerDay).offset
         let after = rules.period(at: localSeconds + secondsPerDay).offset
-        let isAfter = rules.period(at: localSeconds - before).offset != before && rules.period(at: localSeconds - after).offset == after
+        let isAfter =
+            rules.period(at: localSeconds - before).offset != before
+            && rules.period(at: localSeconds - after).offset == after
         return Date(timeIntervalSince1970: Double(localSeconds - (isAfter ? after : before))) + fraction
     }
 }
@@ -122,11 +132,13 @@ extension ZoneRules {
             let record = records + 6 * index
             let name = file.dropFirst(records + 6 * periodCount + Int(file[record + 5])).prefix { $0 != 0 }
             return ZonePeriod(
-                offset: number(at: record, size: 4), isDaylight: file[record + 4] != 0, name: String(decoding: name, as: UTF8.self))
+                offset: number(at: record, size: 4), isDaylight: file[record + 4] != 0,
+                name: String(decoding: name, as: UTF8.self))
         }
         self.init(initial: periods[0], yearly: YearlyRule(String(decoding: file.dropFirst(end + 1), as: UTF8.self)))
         for index in 0..<changeCount {
-            changes.append((number(at: times + 8 * index, size: 8), periods[Int(file[times + 8 * changeCount + index])]))
+            changes.append(
+                (number(at: times + 8 * index, size: 8), periods[Int(file[times + 8 * changeCount + index])]))
         }
     }
 }
@@ -144,10 +156,13 @@ struct YearlyRule {
     init?(_ text: String) {
         var reader = TextReader(text[...])
         func name() -> String {
-            String(reader.skip("<") ? reader.take { $0 != ">" } + reader.take { $0 == ">" }.dropFirst() : reader.take { $0.isLetter })
+            String(
+                reader.skip("<")
+                    ? reader.take { $0 != ">" } + reader.take { $0 == ">" }.dropFirst() : reader.take { $0.isLetter })
         }
         func change() -> Change? {
-            guard reader.skip(",M"), let month = reader.number(), reader.skip("."), let week = reader.number(), reader.skip("."),
+            guard reader.skip(",M"), let month = reader.number(), reader.skip("."), let week = reader.number(),
+                reader.skip("."),
                 let weekday = reader.number()
             else { return nil }
             return (month, week, weekday, (reader.skip("/") ? reader.clockTime() : nil) ?? 7200)

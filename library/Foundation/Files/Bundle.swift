@@ -37,7 +37,9 @@ open class Bundle: NSObject {
         return FileManager.default.fileExists(atPath: url.path) ? url : nil
     }
 
-    public func path(forResource name: String?, ofType suffix: String?, inDirectory subdirectory: String? = nil) -> String? {
+    public func path(
+        forResource name: String?, ofType suffix: String?, inDirectory subdirectory: String? = nil
+    ) -> String? {
         url(forResource: name, withExtension: suffix, subdirectory: subdirectory)?.path
     }
 

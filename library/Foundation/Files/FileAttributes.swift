@@ -23,7 +23,9 @@ public struct FileAttributeType: RawRepresentable, Hashable, Sendable {
     public static var typeUnknown: Self { Self(rawValue: "NSFileTypeUnknown") }
 }
 
-@_silgen_name("stat") private func statusBehindLinks(_ path: UnsafePointer<CChar>, _ result: UnsafeMutablePointer<stat>) -> Int32
+@_silgen_name("stat") private func statusBehindLinks(
+    _ path: UnsafePointer<CChar>, _ result: UnsafeMutablePointer<stat>
+) -> Int32
 
 struct FileStatus {
     private var record = stat()
@@ -35,7 +37,9 @@ struct FileStatus {
 
     var size: Int { record.st_size }
     var permissions: mode_t { record.st_mode & 0o7777 }
-    var modified: Date { Date(timeIntervalSince1970: Double(record.st_mtim.tv_sec) + Double(record.st_mtim.tv_nsec) / 1e9) }
+    var modified: Date {
+        Date(timeIntervalSince1970: Double(record.st_mtim.tv_sec) + Double(record.st_mtim.tv_nsec) / 1e9)
+    }
 
     var type: FileAttributeType {
         switch record.st_mode & S_IFMT {

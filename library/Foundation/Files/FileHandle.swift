@@ -18,7 +18,9 @@ open class FileHandle: NSObject {
     }
 
     convenience init(path: String, flags: Int32) throws {
-        self.init(fileDescriptor: try check(open(path, flags | O_CLOEXEC, 0o666), path, isReading: flags == O_RDONLY), closeOnDealloc: true)
+        self.init(
+            fileDescriptor: try check(open(path, flags | O_CLOEXEC, 0o666), path, isReading: flags == O_RDONLY),
+            closeOnDealloc: true)
         self.path = path
     }
 
@@ -48,7 +50,9 @@ open class FileHandle: NSObject {
     private func readOnce(atMost limit: Int) throws -> [UInt8] {
         try [UInt8](unsafeUninitializedCapacity: min(limit, 65_536)) { buffer, count in
             var result: Int
-            repeat { result = Glibc.read(fileDescriptor, buffer.baseAddress, min(limit, buffer.count)) } while result < 0 && errno == EINTR
+            repeat {
+                result = Glibc.read(fileDescriptor, buffer.baseAddress, min(limit, buffer.count))
+            } while result < 0 && errno == EINTR
             count = try check(result, path, isReading: true)
         }
     }
@@ -156,7 +160,8 @@ extension Data {
 
     func write(path: String, options: WritingOptions) throws {
         guard options.contains(.atomic) else {
-            let file = try FileHandle(path: path, flags: O_WRONLY | O_CREAT | (options.contains(.withoutOverwriting) ? O_EXCL : O_TRUNC))
+            let file = try FileHandle(
+                path: path, flags: O_WRONLY | O_CREAT | (options.contains(.withoutOverwriting) ? O_EXCL : O_TRUNC))
             try file.write(contentsOf: self)
             return try file.close()
         }
@@ -169,8 +174,12 @@ extension Data {
 }
 
 extension String {
-    public init(contentsOf url: URL, encoding: Encoding = .utf8) throws { try self.init(file: Data(contentsOf: url), encoding) }
-    public init(contentsOfFile path: String, encoding: Encoding = .utf8) throws { try self.init(file: Data(path: path), encoding) }
+    public init(contentsOf url: URL, encoding: Encoding = .utf8) throws {
+        try self.init(file: Data(contentsOf: url), encoding)
+    }
+    public init(contentsOfFile path: String, encoding: Encoding = .utf8) throws {
+        try self.init(file: Data(path: path), encoding)
+    }
 
     private init(file: Data, _ encoding: Encoding) throws {
         guard let text = String(data: file, encoding: encoding) else { throw CocoaError(.fileReadCorruptFile) }

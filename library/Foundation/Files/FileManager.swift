@@ -55,7 +55,8 @@ open class FileManager: NSObject {
     public func attributesOfItem(atPath path: String) throws -> Attributes {
         let found = try status(of: path)
         return [
-            .type: found.type, .size: NSNumber(value: found.size), .posixPermissions: NSNumber(value: found.permissions),
+            .type: found.type, .size: NSNumber(value: found.size),
+            .posixPermissions: NSNumber(value: found.permissions),
             .creationDate: found.modified, .modificationDate: found.modified,
         ]
     }
@@ -89,7 +90,9 @@ open class FileManager: NSObject {
         at url: URL, includingPropertiesForKeys keys: [URLResourceKey]?, options: DirectoryEnumerationOptions = []
     ) throws -> [URL] {
         let names = try contentsOfDirectory(atPath: url.path)
-        return names.filter { !options.contains(.skipsHiddenFiles) || !$0.hasPrefix(".") }.map { url.appendingPathComponent($0) }
+        return names.filter { !options.contains(.skipsHiddenFiles) || !$0.hasPrefix(".") }.map {
+            url.appendingPathComponent($0)
+        }
     }
 
     public func subpathsOfDirectory(atPath path: String) throws -> [String] {
@@ -98,7 +101,9 @@ open class FileManager: NSObject {
     }
 
     public func subpaths(atPath path: String) -> [String]? { try? subpathsOfDirectory(atPath: path) }
-    public func enumerator(atPath path: String) -> DirectoryEnumerator? { DirectoryEnumerator(root: path, options: [], url: nil) }
+    public func enumerator(atPath path: String) -> DirectoryEnumerator? {
+        DirectoryEnumerator(root: path, options: [], url: nil)
+    }
 
     public func enumerator(
         at url: URL, includingPropertiesForKeys keys: [URLResourceKey]?, options: DirectoryEnumerationOptions = []
@@ -126,7 +131,9 @@ open class FileManager: NSObject {
         public func nextObject() -> Any? { next() }
 
         public func next() -> Any? {
-            if let folder = folderToOpen, let names = try? FileManager.default.contentsOfDirectory(atPath: root + "/" + folder) {
+            if let folder = folderToOpen,
+                let names = try? FileManager.default.contentsOfDirectory(atPath: root + "/" + folder)
+            {
                 for name in names.reversed() where !options.contains(.skipsHiddenFiles) || !name.hasPrefix(".") {
                     waiting.append(Path.appending(name, to: folder))
                 }
@@ -143,7 +150,8 @@ open class FileManager: NSObject {
     // MARK: Changing
 
     public func setAttributes(_ attributes: Attributes, ofItemAtPath path: String) throws {
-        guard let value = attributes[.posixPermissions], let mode = NSNumber.wrapping(value) ?? value as? NSNumber else { return }
+        guard let value = attributes[.posixPermissions], let mode = NSNumber.wrapping(value) ?? value as? NSNumber
+        else { return }
         try check(chmod(path, mode.uint32Value), path, isReading: false)
     }
 
@@ -158,11 +166,15 @@ open class FileManager: NSObject {
         }
     }
 
-    public func createDirectory(atPath path: String, withIntermediateDirectories makesParents: Bool, attributes: Attributes? = nil) throws {
+    public func createDirectory(
+        atPath path: String, withIntermediateDirectories makesParents: Bool, attributes: Attributes? = nil
+    ) throws {
         if makesParents {
             if FileStatus(path)?.type == .typeDirectory { return }
             let parent = Path.deletingLastComponent(of: path)
-            if !parent.isEmpty { try createDirectory(atPath: parent, withIntermediateDirectories: true, attributes: attributes) }
+            if !parent.isEmpty {
+                try createDirectory(atPath: parent, withIntermediateDirectories: true, attributes: attributes)
+            }
         }
         try check(mkdir(path, 0o777), path, isReading: false)
         try setAttributes(attributes ?? [:], ofItemAtPath: path)
@@ -184,7 +196,8 @@ open class FileManager: NSObject {
     public func copyItem(atPath source: String, toPath destination: String) throws {
         let original = try status(of: source)
         if original.type == .typeSymbolicLink {
-            return try createSymbolicLink(atPath: destination, withDestinationPath: destinationOfSymbolicLink(atPath: source))
+            return try createSymbolicLink(
+                atPath: destination, withDestinationPath: destinationOfSymbolicLink(atPath: source))
         }
         if original.type == .typeDirectory {
             let names = try contentsOfDirectory(atPath: source)
@@ -210,14 +223,20 @@ open class FileManager: NSObject {
     }
 
     public func removeItem(at url: URL) throws { try removeItem(atPath: url.path) }
-    public func copyItem(at source: URL, to destination: URL) throws { try copyItem(atPath: source.path, toPath: destination.path) }
-    public func moveItem(at source: URL, to destination: URL) throws { try moveItem(atPath: source.path, toPath: destination.path) }
+    public func copyItem(at source: URL, to destination: URL) throws {
+        try copyItem(atPath: source.path, toPath: destination.path)
+    }
+    public func moveItem(at source: URL, to destination: URL) throws {
+        try moveItem(atPath: source.path, toPath: destination.path)
+    }
 
     public func createSymbolicLink(at url: URL, withDestinationURL destination: URL) throws {
         try createSymbolicLink(atPath: url.path, withDestinationPath: destination.path)
     }
 
-    public func createDirectory(at url: URL, withIntermediateDirectories makesParents: Bool, attributes: Attributes? = nil) throws {
+    public func createDirectory(
+        at url: URL, withIntermediateDirectories makesParents: Bool, attributes: Attributes? = nil
+    ) throws {
         try createDirectory(atPath: url.path, withIntermediateDirectories: makesParents, attributes: attributes)
     }
 }

@@ -8,7 +8,9 @@ package enum Path {
     }
 
     package static func lastComponent(of path: String) -> String { components(of: path).last ?? "" }
-    package static func deletingLastComponent(of path: String) -> String { joined(components(of: path).dropLast(), or: path) }
+    package static func deletingLastComponent(of path: String) -> String {
+        joined(components(of: path).dropLast(), or: path)
+    }
 
     package static func pathExtension(of path: String) -> String {
         let name = lastComponent(of: path)

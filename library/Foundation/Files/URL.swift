@@ -39,14 +39,17 @@ public struct URL: Hashable, Sendable {
         apply(directoryHint)
     }
 
-    public static func currentDirectory() -> URL { URL(fileURLWithPath: FileManager.default.currentDirectoryPath, isDirectory: true) }
+    public static func currentDirectory() -> URL {
+        URL(fileURLWithPath: FileManager.default.currentDirectoryPath, isDirectory: true)
+    }
     public static var temporaryDirectory: URL { URL(fileURLWithPath: NSTemporaryDirectory(), isDirectory: true) }
     public static var homeDirectory: URL { URL(fileURLWithPath: NSHomeDirectory(), isDirectory: true) }
 
     /// A directory's path ends in a slash.
     private mutating func apply(_ hint: DirectoryHint) {
         if hint == .notDirectory { parts.percentEncodedPath = Path.withoutTrailingSlash(parts.percentEncodedPath) }
-        let isDirectory = hint == .isDirectory || (hint == .checkFileSystem && isFileURL && FileStatus(path)?.type == .typeDirectory)
+        let isDirectory =
+            hint == .isDirectory || (hint == .checkFileSystem && isFileURL && FileStatus(path)?.type == .typeDirectory)
         if isDirectory && !parts.percentEncodedPath.hasSuffix("/") { parts.percentEncodedPath += "/" }
     }
 
@@ -69,11 +72,15 @@ public struct URL: Hashable, Sendable {
     public var query: String? { resolved.percentEncodedQuery }
     public var fragment: String? { resolved.percentEncodedFragment }
     public var hasDirectoryPath: Bool { resolved.percentEncodedPath.hasSuffix("/") }
-    public var pathComponents: [String] { Path.components(of: resolved.percentEncodedPath).map { $0.removingPercentEncoding ?? $0 } }
+    public var pathComponents: [String] {
+        Path.components(of: resolved.percentEncodedPath).map { $0.removingPercentEncoding ?? $0 }
+    }
     public var lastPathComponent: String { pathComponents.last ?? "" }
     public var pathExtension: String { Path.pathExtension(of: path) }
 
-    public func path(percentEncoded: Bool = true) -> String { percentEncoded ? resolved.percentEncodedPath : resolved.path }
+    public func path(percentEncoded: Bool = true) -> String {
+        percentEncoded ? resolved.percentEncodedPath : resolved.path
+    }
     public func query(percentEncoded: Bool = true) -> String? { percentEncoded ? query : resolved.query }
     public func fragment(percentEncoded: Bool = true) -> String? { percentEncoded ? fragment : resolved.fragment }
 
@@ -113,7 +120,9 @@ public struct URL: Hashable, Sendable {
         return copy
     }
 
-    public func appendingPathComponent(_ component: String) -> URL { appending(path: component, directoryHint: .checkFileSystem) }
+    public func appendingPathComponent(_ component: String) -> URL {
+        appending(path: component, directoryHint: .checkFileSystem)
+    }
 
     public func appendingPathComponent(_ component: String, isDirectory: Bool) -> URL {
         appending(path: component, directoryHint: isDirectory ? .isDirectory : .notDirectory)
@@ -127,7 +136,9 @@ public struct URL: Hashable, Sendable {
     }
 
     public func deletingPathExtension() -> URL {
-        pathExtension.isEmpty ? self : with(encodedPath: Path.deletingExtension(of: parts.percentEncodedPath) + (hasDirectoryPath ? "/" : ""))
+        pathExtension.isEmpty
+            ? self
+            : with(encodedPath: Path.deletingExtension(of: parts.percentEncodedPath) + (hasDirectoryPath ? "/" : ""))
     }
 
     public func deletingLastPathComponent() -> URL {

@@ -37,7 +37,8 @@ public struct URLComponents: Hashable, CustomStringConvertible, Sendable {
         percentEncodedQuery = cutOff(at: "?").map { repaired($0, allowing: queryMarks) }
         if let colon = rest.prefix(while: { $0 != "/" }).firstIndex(of: ":") {
             let name = rest[..<colon]
-            guard name.first?.isLetter == true, name.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || "+-.".contains($0)) })
+            guard name.first?.isLetter == true,
+                name.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || "+-.".contains($0)) })
             else { return nil }
             scheme = String(name)
             rest = rest[colon...].dropFirst()
@@ -123,7 +124,8 @@ public struct URLComponents: Hashable, CustomStringConvertible, Sendable {
     public var percentEncodedQueryItems: [URLQueryItem]? {
         get {
             guard let query = percentEncodedQuery else { return nil }
-            return query.split(separator: "&", omittingEmptySubsequences: query.isEmpty).map { (item: Substring) -> URLQueryItem in
+            return query.split(separator: "&", omittingEmptySubsequences: query.isEmpty).map {
+                (item: Substring) -> URLQueryItem in
                 let halves = item.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
                 return URLQueryItem(name: String(halves[0]), value: halves.count > 1 ? String(halves[1]) : nil)
             }
@@ -152,7 +154,9 @@ public struct URLComponents: Hashable, CustomStringConvertible, Sendable {
         var path = percentEncodedPath
         if percentEncodedHost == nil && !path.hasPrefix("/") {
             let folder = base.percentEncodedPath
-            path = (folder.lastIndex(of: "/").map { String(folder[...$0]) } ?? (base.percentEncodedHost == nil ? "" : "/")) + path
+            path =
+                (folder.lastIndex(of: "/").map { String(folder[...$0]) } ?? (base.percentEncodedHost == nil ? "" : "/"))
+                + path
         }
         result.percentEncodedPath = Path.removingDotSegments(path)
         result.percentEncodedQuery = percentEncodedQuery
@@ -173,7 +177,8 @@ private var queryMarks: String { pathMarks + "?" }
 
 private func encoded(_ text: String, allowing marks: String) -> String {
     let letters = CharacterSet(charactersIn: "a"..."z").union(CharacterSet(charactersIn: "A"..."Z"))
-    return text.addingPercentEncoding(withAllowedCharacters: letters.union(CharacterSet(charactersIn: "0123456789" + marks))) ?? ""
+    return text.addingPercentEncoding(
+        withAllowedCharacters: letters.union(CharacterSet(charactersIn: "0123456789" + marks))) ?? ""
 }
 
 /// Text that is already a valid encoding stays as it is.
@@ -182,5 +187,6 @@ private func repaired(_ text: Substring, allowing marks: String) -> String {
     let hasValidEscapes = text.split(separator: "%", omittingEmptySubsequences: false).dropFirst().allSatisfy {
         $0.count >= 2 && $0.prefix(2).allSatisfy { $0.isHexDigit }
     }
-    return hasValidEscapes && encoded(original, allowing: marks + "%") == original ? original : encoded(original, allowing: marks)
+    return hasValidEscapes && encoded(original, allowing: marks + "%") == original
+        ? original : encoded(original, allowing: marks)
 }

@@ -84,7 +84,9 @@ struct JSONDocument {
 
     /// A comma may follow the last item.
     private mutating func parseContainer(_ kind: JSONNode.Kind, closing: Unicode.Scalar, depth: Int) throws {
-        if depth >= JSONDocument.deepestNesting { throw JSONSyntaxError(problem: "Too many nested arrays or dictionaries") }
+        if depth >= JSONDocument.deepestNesting {
+            throw JSONSyntaxError(problem: "Too many nested arrays or dictionaries")
+        }
         let index = nodes.count
         nodes.append(JSONNode(kind: kind, start: index + 1, end: 0))
         position &+= 1
@@ -173,7 +175,9 @@ struct JSONDocument {
 
     @inline(__always) func withBytes<R>(of index: Int, _ body: (UnsafePointer<UInt8>, Int) -> R) -> R {
         let node = nodes[index]
-        return bytes.withUnsafeBufferPointer { body($0.baseAddress.unsafelyUnwrapped + node.start, node.end &- node.start) }
+        return bytes.withUnsafeBufferPointer {
+            body($0.baseAddress.unsafelyUnwrapped + node.start, node.end &- node.start)
+        }
     }
 
     /// The text of a number, or of a string that has no escapes.
@@ -192,7 +196,9 @@ struct JSONDocument {
     }
 
     /// The number without an exponent or trailing zeros. A Double could round a long fraction to a whole number.
-    @inline(never) private func plainDigits(at index: Int) -> String { Decimal(string: text(of: index))?.description ?? "" }
+    @inline(never) private func plainDigits(at index: Int) -> String {
+        Decimal(string: text(of: index))?.description ?? ""
+    }
 
     func string(at index: Int) throws -> String {
         nodes[index].kind == .string ? text(of: index) : try unescaped(bytes[nodes[index].start..<nodes[index].end])
@@ -225,10 +231,13 @@ struct JSONDocument {
     @inline(never) private func unicodeEscape(_ rest: inout ArraySlice<UInt8>) throws -> String {
         func unit(at offset: Int) -> UInt16? {
             let digits = rest.dropFirst(offset).prefix(4)
-            return digits.count == 4 && digits.first != 0x2B ? UInt16(String(decoding: digits, as: UTF8.self), radix: 16) : nil
+            return digits.count == 4 && digits.first != 0x2B
+                ? UInt16(String(decoding: digits, as: UTF8.self), radix: 16) : nil
         }
         var units = [unit(at: 0)]
-        if let first = units[0], UTF16.isLeadSurrogate(first), rest.dropFirst(4).starts(with: "\\u".utf8) { units.append(unit(at: 6)) }
+        if let first = units[0], UTF16.isLeadSurrogate(first), rest.dropFirst(4).starts(with: "\\u".utf8) {
+            units.append(unit(at: 6))
+        }
         guard !units.contains(nil), let text = String(validating: units.compactMap { $0 }, as: UTF16.self) else {
             throw JSONSyntaxError(problem: "Invalid unicode escape sequence in string.")
         }

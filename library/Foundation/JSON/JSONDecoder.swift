@@ -35,7 +35,8 @@ open class JSONDecoder {
             return try DecodingSession(settings: self, document: JSONDocument(data)).value(at: 0, path: .root)
         } catch let error as JSONSyntaxError {
             let problem = "The given data was not valid JSON."
-            throw DecodingError.dataCorrupted(.init(codingPath: [], debugDescription: problem, underlyingError: error.cocoaError))
+            throw DecodingError.dataCorrupted(
+                .init(codingPath: [], debugDescription: problem, underlyingError: error.cocoaError))
         }
     }
 }
@@ -53,21 +54,41 @@ private final class DecodingSession {
     /// All but one branch fold away once `T` is known.
     @inline(__always) func value<T: Decodable>(at node: Int, path: @autoclosure () -> JSONPath) throws -> T {
         if Builtin.isSameType(T.self, String.self) { return Builtin.bitCast(try string(at: node, path: path())) }
-        if Builtin.isSameType(T.self, Double.self) { return Builtin.bitCast(try real(at: node, path: path()) as Double) }
+        if Builtin.isSameType(T.self, Double.self) {
+            return Builtin.bitCast(try real(at: node, path: path()) as Double)
+        }
         if Builtin.isSameType(T.self, Float.self) { return Builtin.bitCast(try real(at: node, path: path()) as Float) }
         if Builtin.isSameType(T.self, Bool.self) { return Builtin.bitCast(try truth(at: node, path: path())) }
         if Builtin.isSameType(T.self, Int.self) { return Builtin.bitCast(try integer(at: node, path: path()) as Int) }
         if Builtin.isSameType(T.self, Int8.self) { return Builtin.bitCast(try integer(at: node, path: path()) as Int8) }
-        if Builtin.isSameType(T.self, Int16.self) { return Builtin.bitCast(try integer(at: node, path: path()) as Int16) }
-        if Builtin.isSameType(T.self, Int32.self) { return Builtin.bitCast(try integer(at: node, path: path()) as Int32) }
-        if Builtin.isSameType(T.self, Int64.self) { return Builtin.bitCast(try integer(at: node, path: path()) as Int64) }
-        if Builtin.isSameType(T.self, Int128.self) { return Builtin.bitCast(try integer(at: node, path: path()) as Int128) }
+        if Builtin.isSameType(T.self, Int16.self) {
+            return Builtin.bitCast(try integer(at: node, path: path()) as Int16)
+        }
+        if Builtin.isSameType(T.self, Int32.self) {
+            return Builtin.bitCast(try integer(at: node, path: path()) as Int32)
+        }
+        if Builtin.isSameType(T.self, Int64.self) {
+            return Builtin.bitCast(try integer(at: node, path: path()) as Int64)
+        }
+        if Builtin.isSameType(T.self, Int128.self) {
+            return Builtin.bitCast(try integer(at: node, path: path()) as Int128)
+        }
         if Builtin.isSameType(T.self, UInt.self) { return Builtin.bitCast(try integer(at: node, path: path()) as UInt) }
-        if Builtin.isSameType(T.self, UInt8.self) { return Builtin.bitCast(try integer(at: node, path: path()) as UInt8) }
-        if Builtin.isSameType(T.self, UInt16.self) { return Builtin.bitCast(try integer(at: node, path: path()) as UInt16) }
-        if Builtin.isSameType(T.self, UInt32.self) { return Builtin.bitCast(try integer(at: node, path: path()) as UInt32) }
-        if Builtin.isSameType(T.self, UInt64.self) { return Builtin.bitCast(try integer(at: node, path: path()) as UInt64) }
-        if Builtin.isSameType(T.self, UInt128.self) { return Builtin.bitCast(try integer(at: node, path: path()) as UInt128) }
+        if Builtin.isSameType(T.self, UInt8.self) {
+            return Builtin.bitCast(try integer(at: node, path: path()) as UInt8)
+        }
+        if Builtin.isSameType(T.self, UInt16.self) {
+            return Builtin.bitCast(try integer(at: node, path: path()) as UInt16)
+        }
+        if Builtin.isSameType(T.self, UInt32.self) {
+            return Builtin.bitCast(try integer(at: node, path: path()) as UInt32)
+        }
+        if Builtin.isSameType(T.self, UInt64.self) {
+            return Builtin.bitCast(try integer(at: node, path: path()) as UInt64)
+        }
+        if Builtin.isSameType(T.self, UInt128.self) {
+            return Builtin.bitCast(try integer(at: node, path: path()) as UInt128)
+        }
         let decoder = ValueDecoder(session: self, node: node, path: path())
         if Builtin.isSameType(T.self, Decimal.self) { return Builtin.bitCast(try decoder.decimal()) }
         if Builtin.isSameType(T.self, URL.self) { return Builtin.bitCast(try decoder.url()) }
@@ -89,14 +110,20 @@ private final class DecodingSession {
         return kind == .true
     }
 
-    @inline(__always) private func integer<T: FixedWidthInteger>(at node: Int, path: @autoclosure () -> JSONPath) throws -> T {
+    @inline(__always) private func integer<T: FixedWidthInteger>(
+        at node: Int, path: @autoclosure () -> JSONPath
+    ) throws -> T {
         guard document.nodes[node].kind == .number else { throw mismatch(T.self, at: node, path: path()) }
         guard let value: T = document.integer(at: node) else { throw unrepresentable(node) }
         return value
     }
 
-    @inline(__always) private func real<T: BinaryFloatingPoint>(at node: Int, path: @autoclosure () -> JSONPath) throws -> T {
-        guard document.nodes[node].kind == .number else { return T(try nonConformingReal(T.self, at: node, path: path())) }
+    @inline(__always) private func real<T: BinaryFloatingPoint>(
+        at node: Int, path: @autoclosure () -> JSONPath
+    ) throws -> T {
+        guard document.nodes[node].kind == .number else {
+            return T(try nonConformingReal(T.self, at: node, path: path()))
+        }
         let value = T(document.double(at: node))
         guard value.isFinite else { throw unrepresentable(node) }
         return value
@@ -129,13 +156,17 @@ private final class DecodingSession {
         case .array: found = "an array"
         case .object: found = "a dictionary"
         }
-        return .typeMismatch(type, .init(codingPath: path.keys, debugDescription: "Expected to decode \(type) but found \(found) instead."))
+        return .typeMismatch(
+            type,
+            .init(codingPath: path.keys, debugDescription: "Expected to decode \(type) but found \(found) instead."))
     }
 
     /// The name under which the key at `node` is asked for.
     @inline(never) func convertedName(at node: Int, in path: JSONPath) throws -> String {
         let name = try document.string(at: node)
-        if case .custom(let convert) = settings.keyDecodingStrategy { return convert(path.keys + [_CodingKey(stringValue: name)]).stringValue }
+        if case .custom(let convert) = settings.keyDecodingStrategy {
+            return convert(path.keys + [_CodingKey(stringValue: name)]).stringValue
+        }
         if let known = camelCasedKeys[name] { return known }
         let converted = camelCased(name)
         camelCasedKeys[name] = converted
@@ -152,14 +183,18 @@ private struct ValueDecoder: Decoder, SingleValueDecodingContainer {
     var userInfo: [CodingUserInfoKey: Any] { session.settings.userInfo }
 
     func container<Key>(keyedBy type: Key.Type) throws -> KeyedDecodingContainer<Key> {
-        guard session.document.nodes[node].kind == .object else { throw session.mismatch([String: Any].self, at: node, path: path) }
+        guard session.document.nodes[node].kind == .object else {
+            throw session.mismatch([String: Any].self, at: node, path: path)
+        }
         // A dictionary's keys are data, and stay as they are.
         let members = try Members(of: self, convertsKeys: !Builtin.isSameType(Key.self, _DictionaryCodingKey.self))
         return KeyedDecodingContainer<Key>(ObjectDecoder<Key>(members: members))
     }
 
     func unkeyedContainer() throws -> any UnkeyedDecodingContainer {
-        guard session.document.nodes[node].kind == .array else { throw session.mismatch([Any].self, at: node, path: path) }
+        guard session.document.nodes[node].kind == .array else {
+            throw session.mismatch([Any].self, at: node, path: path)
+        }
         return ArrayDecoder(owner: self, element: node + 1)
     }
 
@@ -178,7 +213,9 @@ private struct ValueDecoder: Decoder, SingleValueDecodingContainer {
     }
 
     func decimal() throws -> Decimal {
-        guard session.document.nodes[node].kind == .number else { throw session.mismatch(Decimal.self, at: node, path: path) }
+        guard session.document.nodes[node].kind == .number else {
+            throw session.mismatch(Decimal.self, at: node, path: path)
+        }
         return Decimal(string: session.document.text(of: node)) ?? .nan
     }
 
@@ -191,7 +228,8 @@ private struct ValueDecoder: Decoder, SingleValueDecodingContainer {
             let text = try decode(String.self)
             return try require(try? Date(text, strategy: .iso8601), "Expected date string to be ISO8601-formatted.")
         case .formatted(let formatter):
-            return try require(formatter.date(from: decode(String.self)), "Date string does not match format expected by formatter.")
+            return try require(
+                formatter.date(from: decode(String.self)), "Date string does not match format expected by formatter.")
         case .custom(let read): return try read(self)
         }
     }
@@ -199,7 +237,8 @@ private struct ValueDecoder: Decoder, SingleValueDecodingContainer {
     func data() throws -> Data {
         switch session.settings.dataDecodingStrategy {
         case .deferredToData: return try Data(from: self)
-        case .base64: return try require(Data(base64Encoded: decode(String.self)), "Encountered Data is not valid Base64.")
+        case .base64:
+            return try require(Data(base64Encoded: decode(String.self)), "Encountered Data is not valid Base64.")
         case .custom(let read): return try read(self)
         }
     }
@@ -221,7 +260,8 @@ private final class Members {
         entries.reserveCapacity(object.count)
         var key = object.start
         while key < object.end {
-            let name = try isConverting ? session.convertedName(at: key, in: owner.path) : session.document.string(at: key)
+            let name =
+                try isConverting ? session.convertedName(at: key, in: owner.path) : session.document.string(at: key)
             entries.append((name, key + 1))
             key = session.document.node(after: key + 1)
         }
@@ -260,7 +300,9 @@ private struct ObjectDecoder<Key: CodingKey>: KeyedDecodingContainerProtocol {
         try member(key).container(keyedBy: type)
     }
 
-    func nestedUnkeyedContainer(forKey key: Key) throws -> any UnkeyedDecodingContainer { try member(key).unkeyedContainer() }
+    func nestedUnkeyedContainer(forKey key: Key) throws -> any UnkeyedDecodingContainer {
+        try member(key).unkeyedContainer()
+    }
     func superDecoder() throws -> any Decoder { try memberOrNull(_CodingKey.superKey) }
     func superDecoder(forKey key: Key) throws -> any Decoder { try memberOrNull(key) }
 
@@ -275,7 +317,8 @@ private struct ObjectDecoder<Key: CodingKey>: KeyedDecodingContainerProtocol {
 
     private func memberOrNull<K: CodingKey>(_ key: K) throws -> ValueDecoder {
         if members.value(named: key.stringValue) != nil { return try member(key) }
-        let session = DecodingSession(settings: members.owner.session.settings, document: try JSONDocument(Data("null".utf8)))
+        let session = DecodingSession(
+            settings: members.owner.session.settings, document: try JSONDocument(Data("null".utf8)))
         return ValueDecoder(session: session, node: 0, path: .key(members.owner.path, key))
     }
 }
@@ -333,6 +376,10 @@ private struct ArrayDecoder: UnkeyedDecodingContainer {
     }
 
     @inline(never) private func pastEnd(_ wanted: Any.Type) -> DecodingError {
-        .valueNotFound(wanted, .init(codingPath: JSONPath.index(owner.path, currentIndex).keys, debugDescription: "Unkeyed container is at end."))
+        .valueNotFound(
+            wanted,
+            .init(
+                codingPath: JSONPath.index(owner.path, currentIndex).keys,
+                debugDescription: "Unkeyed container is at end."))
     }
 }

@@ -65,9 +65,15 @@ private final class EncodingSession {
     /// All but one branch fold away once `T` is known.
     @inline(__always) func store<T: Encodable>(_ value: T, at node: Int, path: @autoclosure () -> JSONPath) throws {
         if Builtin.isSameType(T.self, String.self) { return tree.set(node, string: Builtin.bitCast(value)) }
-        if Builtin.isSameType(T.self, Double.self) { return try store(real: Builtin.bitCast(value) as Double, at: node, path: path()) }
-        if Builtin.isSameType(T.self, Float.self) { return try store(real: Builtin.bitCast(value) as Float, at: node, path: path()) }
-        if Builtin.isSameType(T.self, Bool.self) { return tree.set(node, literal: (Builtin.bitCast(value) as Bool).description) }
+        if Builtin.isSameType(T.self, Double.self) {
+            return try store(real: Builtin.bitCast(value) as Double, at: node, path: path())
+        }
+        if Builtin.isSameType(T.self, Float.self) {
+            return try store(real: Builtin.bitCast(value) as Float, at: node, path: path())
+        }
+        if Builtin.isSameType(T.self, Bool.self) {
+            return tree.set(node, literal: (Builtin.bitCast(value) as Bool).description)
+        }
         if Builtin.isSameType(T.self, Int.self) { return store(digitsOf: value, as: Int.self, at: node) }
         if Builtin.isSameType(T.self, Int8.self) { return store(digitsOf: value, as: Int8.self, at: node) }
         if Builtin.isSameType(T.self, Int16.self) { return store(digitsOf: value, as: Int16.self, at: node) }
@@ -81,7 +87,9 @@ private final class EncodingSession {
         if Builtin.isSameType(T.self, UInt64.self) { return store(digitsOf: value, as: UInt64.self, at: node) }
         if Builtin.isSameType(T.self, UInt128.self) { return store(digitsOf: value, as: UInt128.self, at: node) }
         if Builtin.isSameType(T.self, Decimal.self) { return store(digitsOf: value, as: Decimal.self, at: node) }
-        if Builtin.isSameType(T.self, URL.self) { return tree.set(node, string: (Builtin.bitCast(value) as URL).absoluteString) }
+        if Builtin.isSameType(T.self, URL.self) {
+            return tree.set(node, string: (Builtin.bitCast(value) as URL).absoluteString)
+        }
         let encoder = ValueEncoder(session: self, node: node, path: path())
         if Builtin.isSameType(T.self, Date.self) { return try encoder.encode(date: Builtin.bitCast(value)) }
         if Builtin.isSameType(T.self, Data.self) { return try encoder.encode(data: Builtin.bitCast(value)) }
@@ -95,9 +103,11 @@ private final class EncodingSession {
 
     private func store<T: _PrimitiveFloat>(real value: T, at node: Int, path: @autoclosure () -> JSONPath) throws {
         if value.isFinite { return tree.set(node, finite: value.description) }
-        guard case .convertToString(let positive, let negative, let nan) = settings.nonConformingFloatEncodingStrategy else {
+        guard case .convertToString(let positive, let negative, let nan) = settings.nonConformingFloatEncodingStrategy
+        else {
             let problem = "Unable to encode \(T.self).\(value) directly in JSON."
-            throw EncodingError.invalidValue(value, EncodingError.Context(codingPath: path().keys, debugDescription: problem))
+            throw EncodingError.invalidValue(
+                value, EncodingError.Context(codingPath: path().keys, debugDescription: problem))
         }
         tree.set(node, string: value.isNaN ? nan : (value < 0 ? negative : positive))
     }
@@ -105,7 +115,8 @@ private final class EncodingSession {
     /// A dictionary's keys are data, and stay as they are.
     @inline(__always) func name<Key: CodingKey>(of key: Key, in path: JSONPath) -> String {
         if case .useDefaultKeys = settings.keyEncodingStrategy { return key.stringValue }
-        return Builtin.isSameType(Key.self, _DictionaryCodingKey.self) ? key.stringValue : convertedName(of: key, in: path)
+        return Builtin.isSameType(Key.self, _DictionaryCodingKey.self)
+            ? key.stringValue : convertedName(of: key, in: path)
     }
 
     @inline(never) private func convertedName(of key: any CodingKey, in path: JSONPath) -> String {
@@ -188,7 +199,9 @@ private struct ObjectEncoder<Key: CodingKey>: KeyedEncodingContainerProtocol {
         let session = owner.session
         let name = session.name(of: key, in: owner.path)
         let existing = session.tree.children(of: owner.node).last { session.tree.nodes[$0].key == name }
-        return ValueEncoder(session: session, node: existing ?? session.tree.addChild(to: owner.node, key: name), path: .key(owner.path, key))
+        return ValueEncoder(
+            session: session, node: existing ?? session.tree.addChild(to: owner.node, key: name),
+            path: .key(owner.path, key))
     }
 }
 

@@ -27,8 +27,12 @@ open class JSONSerialization: NSObject {
     public class func jsonObject(with data: Data, options: ReadingOptions = []) throws -> Any {
         do {
             let document = try JSONDocument(data)
-            guard options.contains(.fragmentsAllowed) || document.nodes[0].kind == .array || document.nodes[0].kind == .object else {
-                throw JSONSyntaxError(problem: "JSON text did not start with array or object and option to allow fragments not set.")
+            guard
+                options.contains(.fragmentsAllowed) || document.nodes[0].kind == .array
+                    || document.nodes[0].kind == .object
+            else {
+                throw JSONSyntaxError(
+                    problem: "JSON text did not start with array or object and option to allow fragments not set.")
             }
             return try document.untypedValue(at: 0)
         } catch let error as JSONSyntaxError {
@@ -39,7 +43,9 @@ open class JSONSerialization: NSObject {
     public class func data(withJSONObject value: Any, options: WritingOptions = []) throws -> Data {
         var tree = JSONTree(formatting: JSONEncoder.OutputFormatting(rawValue: options.rawValue))
         guard tree.set(0, untyped: value), options.contains(.fragmentsAllowed) || tree.nodes[0].kind != .scalar else {
-            throw CocoaError(.propertyListWriteInvalid, userInfo: [NSDebugDescriptionErrorKey: "Invalid object cannot be serialized"])
+            throw CocoaError(
+                .propertyListWriteInvalid, userInfo: [NSDebugDescriptionErrorKey: "Invalid object cannot be serialized"]
+            )
         }
         return tree.text
     }

@@ -92,7 +92,8 @@ struct JSONTree {
             isFirst = false
             if isPretty { startLine(depth: depth + 1, in: &output) }
             if kind != .array {
-                appendQuoted(nodes[child].key, to: &output, escapesSlashes: !formatting.contains(.withoutEscapingSlashes))
+                appendQuoted(
+                    nodes[child].key, to: &output, escapesSlashes: !formatting.contains(.withoutEscapingSlashes))
                 if isPretty { output.append(contentsOf: " : ".utf8) } else { output.append(0x3A) }
             }
             write(child, depth: depth + 1, to: &output)

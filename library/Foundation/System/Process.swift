@@ -49,7 +49,9 @@ open class Process: NSObject {
     }
 
     @discardableResult
-    public class func run(_ url: URL, arguments: [String], terminationHandler: ((Process) -> Void)? = nil) throws -> Process {
+    public class func run(
+        _ url: URL, arguments: [String], terminationHandler: ((Process) -> Void)? = nil
+    ) throws -> Process {
         let process = Process()
         (process.executableURL, process.arguments, process.terminationHandler) = (url, arguments, terminationHandler)
         try process.run()

@@ -37,7 +37,9 @@ extension Data {
             let length = Swift.min(3, endIndex - start)
             var bits = 0
             for offset in 0..<3 { bits = bits << 8 | (offset < length ? Int(self[start + offset]) : 0) }
-            for digit in 0..<4 { text.append(digit <= length ? alphabet[bits >> (18 - 6 * digit) & 63] : UInt8(ascii: "=")) }
+            for digit in 0..<4 {
+                text.append(digit <= length ? alphabet[bits >> (18 - 6 * digit) & 63] : UInt8(ascii: "="))
+            }
         }
         if options.isDisjoint(with: [.lineLength64Characters, .lineLength76Characters]) { return Data(text) }
         let width = options.contains(.lineLength64Characters) ? 64 : 76

@@ -48,7 +48,11 @@ public struct Data: MutableCollection, RangeReplaceableCollection, DataProtocol,
         get { storage.count }
         set {
             let extra = newValue - storage.count
-            if extra < 0 { storage.removeLast(-extra) } else { storage.append(contentsOf: repeatElement(0, count: extra)) }
+            if extra < 0 {
+                storage.removeLast(-extra)
+            } else {
+                storage.append(contentsOf: repeatElement(0, count: extra))
+            }
         }
     }
 
@@ -69,8 +73,12 @@ public struct Data: MutableCollection, RangeReplaceableCollection, DataProtocol,
     public mutating func reserveCapacity(_ capacity: Int) { storage.reserveCapacity(capacity) }
     public mutating func append(_ byte: UInt8) { storage.append(byte) }
     public mutating func append(_ other: Data) { storage.append(contentsOf: other.storage) }
-    public mutating func append<S: Sequence>(contentsOf bytes: S) where S.Element == UInt8 { storage.append(contentsOf: bytes) }
-    public mutating func append<T>(_ buffer: UnsafeBufferPointer<T>) { append(contentsOf: UnsafeRawBufferPointer(buffer)) }
+    public mutating func append<S: Sequence>(contentsOf bytes: S) where S.Element == UInt8 {
+        storage.append(contentsOf: bytes)
+    }
+    public mutating func append<T>(_ buffer: UnsafeBufferPointer<T>) {
+        append(contentsOf: UnsafeRawBufferPointer(buffer))
+    }
 
     public mutating func append(_ bytes: UnsafePointer<UInt8>, count: Int) {
         append(UnsafeBufferPointer<UInt8>(start: bytes, count: count))
@@ -107,7 +115,9 @@ public struct Data: MutableCollection, RangeReplaceableCollection, DataProtocol,
 
     // MARK: The bytes in memory
 
-    public func withUnsafeBytes<R>(_ body: (UnsafeRawBufferPointer) throws -> R) rethrows -> R { try storage.withUnsafeBytes(body) }
+    public func withUnsafeBytes<R>(_ body: (UnsafeRawBufferPointer) throws -> R) rethrows -> R {
+        try storage.withUnsafeBytes(body)
+    }
 
     public mutating func withUnsafeMutableBytes<R>(_ body: (UnsafeMutableRawBufferPointer) throws -> R) rethrows -> R {
         try storage.withUnsafeMutableBytes(body)

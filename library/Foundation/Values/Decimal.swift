@@ -34,9 +34,13 @@ public struct Decimal: Hashable, Sendable {
     private init(zeroWithSign: Bool) { (digits, exponent, isSignMinus) = (0, 0, zeroWithSign) }
 
     public init() { self.init(zeroWithSign: false) }
-    public init<T: BinaryInteger>(_ value: T) { self.init(digits: UInt128(value.magnitude), exponent: 0, isNegative: value < 0) }
+    public init<T: BinaryInteger>(_ value: T) {
+        self.init(digits: UInt128(value.magnitude), exponent: 0, isNegative: value < 0)
+    }
     public init(_ value: Double) { self = Decimal(string: value.description) ?? .nan }
-    public init(signOf: Decimal, magnitudeOf: Decimal) { self = signOf.isSignMinus ? -magnitudeOf.magnitude : magnitudeOf.magnitude }
+    public init(signOf: Decimal, magnitudeOf: Decimal) {
+        self = signOf.isSignMinus ? -magnitudeOf.magnitude : magnitudeOf.magnitude
+    }
 
     public init(sign: FloatingPointSign, exponent: Int, significand: Decimal) {
         let isNegative = (sign == .minus) != significand.isSignMinus
@@ -58,7 +62,9 @@ public struct Decimal: Hashable, Sendable {
             } else if character == "." && !isInFraction {
                 isInFraction = true
             } else {
-                if character == "e" || character == "E" { exponent += Int(Int16(rest.prefix { "+-0123456789".contains($0) }) ?? 0) }
+                if character == "e" || character == "E" {
+                    exponent += Int(Int16(rest.prefix { "+-0123456789".contains($0) }) ?? 0)
+                }
                 break
             }
         }
@@ -159,13 +165,15 @@ extension Decimal: SignedNumeric, Strideable, ExpressibleByFloatLiteral {
             return Decimal(digits: max(left, right) - min(left, right), exponent: exponent, isNegative: isNegative)
         }
         let sum = left.addingReportingOverflow(right)
-        return Decimal(high: sum.overflow ? 1 : 0, low: sum.partialValue, exponent: exponent, isNegative: lhs.isSignMinus)
+        return Decimal(
+            high: sum.overflow ? 1 : 0, low: sum.partialValue, exponent: exponent, isNegative: lhs.isSignMinus)
     }
 
     public static func * (lhs: Decimal, rhs: Decimal) -> Decimal {
         if lhs.isNaN || rhs.isNaN { return .nan }
         let (high, low) = lhs.digits.multipliedFullWidth(by: rhs.digits)
-        return Decimal(high: high, low: low, exponent: lhs.exponent + rhs.exponent, isNegative: lhs.isSignMinus != rhs.isSignMinus)
+        return Decimal(
+            high: high, low: low, exponent: lhs.exponent + rhs.exponent, isNegative: lhs.isSignMinus != rhs.isSignMinus)
     }
 
     public static func / (lhs: Decimal, rhs: Decimal) -> Decimal {
@@ -202,7 +210,8 @@ public func pow(_ base: Decimal, _ power: Int) -> Decimal {
 }
 
 public func NSDecimalRound(
-    _ result: UnsafeMutablePointer<Decimal>, _ number: UnsafePointer<Decimal>, _ scale: Int, _ mode: Decimal.RoundingMode
+    _ result: UnsafeMutablePointer<Decimal>, _ number: UnsafePointer<Decimal>, _ scale: Int,
+    _ mode: Decimal.RoundingMode
 ) {
     result.pointee = number.pointee.rounded(places: scale, mode)
 }

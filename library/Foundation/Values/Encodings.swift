@@ -38,7 +38,8 @@ extension String {
     public init?(utf8String bytes: UnsafePointer<CChar>) { self.init(cString: bytes, encoding: .utf8) }
 
     public init?(cString: UnsafePointer<CChar>, encoding: Encoding) {
-        self.init(bytes: UnsafeRawBufferPointer(start: UnsafeRawPointer(cString), count: strlen(cString)), encoding: encoding)
+        self.init(
+            bytes: UnsafeRawBufferPointer(start: UnsafeRawPointer(cString), count: strlen(cString)), encoding: encoding)
     }
 }
 
@@ -60,7 +61,8 @@ private func decodeUnits(_ bytes: [UInt8], _ encoding: String.Encoding) -> Strin
         units.append(unit)
     }
     if encoding.hasByteOrderMark && units.first == byteOrderMark { units.removeFirst() }
-    return size == 2 ? String(validating: units.map { UInt16($0) }, as: UTF16.self) : String(validating: units, as: UTF32.self)
+    return size == 2
+        ? String(validating: units.map { UInt16($0) }, as: UTF16.self) : String(validating: units, as: UTF32.self)
 }
 
 extension StringProtocol {
@@ -75,7 +77,8 @@ extension StringProtocol {
             if unit > encoding.greatestUnit && !allowLossyConversion { return nil }
             let bits: UInt32 = unit > encoding.greatestUnit ? 0x3F : unit
             for offset in 0..<size {
-                data.append(UInt8(truncatingIfNeeded: bits >> (8 * (encoding.isBigEndian ? size - 1 - offset : offset))))
+                data.append(
+                    UInt8(truncatingIfNeeded: bits >> (8 * (encoding.isBigEndian ? size - 1 - offset : offset))))
             }
         }
         return data

@@ -104,25 +104,32 @@ public struct CGRect: Hashable, Sendable {
         hasher.combine(standardized.size)
     }
 
-    public func contains(_ point: CGPoint) -> Bool { minX <= point.x && point.x < maxX && minY <= point.y && point.y < maxY }
+    public func contains(_ point: CGPoint) -> Bool {
+        minX <= point.x && point.x < maxX && minY <= point.y && point.y < maxY
+    }
     public func contains(_ other: CGRect) -> Bool { union(other) == self }
     public func intersects(_ other: CGRect) -> Bool { !intersection(other).isNull }
 
     public func intersection(_ other: CGRect) -> CGRect {
-        CGRect(minX: max(minX, other.minX), minY: max(minY, other.minY), maxX: min(maxX, other.maxX), maxY: min(maxY, other.maxY))
+        CGRect(
+            minX: max(minX, other.minX), minY: max(minY, other.minY), maxX: min(maxX, other.maxX),
+            maxY: min(maxY, other.maxY))
     }
 
     public func union(_ other: CGRect) -> CGRect {
         if isNull || other.isNull { return isNull ? other : self }
         return CGRect(
-            minX: min(minX, other.minX), minY: min(minY, other.minY), maxX: max(maxX, other.maxX), maxY: max(maxY, other.maxY))
+            minX: min(minX, other.minX), minY: min(minY, other.minY), maxX: max(maxX, other.maxX),
+            maxY: max(maxY, other.maxY))
     }
 
     public func insetBy(dx: CGFloat, dy: CGFloat) -> CGRect {
         isNull ? self : CGRect(minX: minX + dx, minY: minY + dy, maxX: maxX - dx, maxY: maxY - dy)
     }
 
-    public func offsetBy(dx: CGFloat, dy: CGFloat) -> CGRect { CGRect(x: minX + dx, y: minY + dy, width: width, height: height) }
+    public func offsetBy(dx: CGFloat, dy: CGFloat) -> CGRect {
+        CGRect(x: minX + dx, y: minY + dy, width: width, height: height)
+    }
 
     public func divided(atDistance distance: CGFloat, from edge: CGRectEdge) -> (slice: CGRect, remainder: CGRect) {
         if isNull { return (self, self) }
@@ -131,7 +138,8 @@ public struct CGRect: Hashable, Sendable {
         let length = cutsWidth ? width : height
         let cut = min(max(isFromStart ? distance : length - distance, 0), length)
         let first = CGRect(x: minX, y: minY, width: cutsWidth ? cut : width, height: cutsWidth ? height : cut)
-        let second = CGRect(minX: cutsWidth ? first.maxX : minX, minY: cutsWidth ? minY : first.maxY, maxX: maxX, maxY: maxY)
+        let second = CGRect(
+            minX: cutsWidth ? first.maxX : minX, minY: cutsWidth ? minY : first.maxY, maxX: maxX, maxY: maxY)
         return isFromStart ? (first, second) : (second, first)
     }
 }

@@ -30,7 +30,8 @@ public struct IndexSet: SetAlgebra, BidirectionalCollection, Hashable, CustomStr
 
     public func index(after i: Index) -> Index {
         let leavesRun = i.value + 1 == rangeView[i.run].upperBound && i.run + 1 < rangeView.count
-        return leavesRun ? Index(run: i.run + 1, value: rangeView[i.run + 1].lowerBound) : Index(run: i.run, value: i.value + 1)
+        return leavesRun
+            ? Index(run: i.run + 1, value: rangeView[i.run + 1].lowerBound) : Index(run: i.run, value: i.value + 1)
     }
 
     public func index(before i: Index) -> Index {
@@ -39,8 +40,12 @@ public struct IndexSet: SetAlgebra, BidirectionalCollection, Hashable, CustomStr
     }
 
     public func contains(_ integer: Int) -> Bool { runs.contains(integer) }
-    public func contains<R: RangeExpression>(integersIn range: R) -> Bool where R.Bound == Int { isSuperset(of: IndexSet(integersIn: range)) }
-    public func integerGreaterThan(_ integer: Int) -> Int? { intersection(IndexSet(integersIn: (integer + 1)...)).first }
+    public func contains<R: RangeExpression>(integersIn range: R) -> Bool where R.Bound == Int {
+        isSuperset(of: IndexSet(integersIn: range))
+    }
+    public func integerGreaterThan(_ integer: Int) -> Int? {
+        intersection(IndexSet(integersIn: (integer + 1)...)).first
+    }
     public func integerLessThan(_ integer: Int) -> Int? { intersection(IndexSet(integersIn: ..<integer)).last }
 
     public mutating func insert<R: RangeExpression>(integersIn range: R) where R.Bound == Int {
@@ -63,18 +68,24 @@ public struct IndexSet: SetAlgebra, BidirectionalCollection, Hashable, CustomStr
         return contains(integer) ? integer : nil
     }
 
-    @discardableResult public mutating func update(with integer: Int) -> Int? { insert(integer).inserted ? nil : integer }
+    @discardableResult public mutating func update(with integer: Int) -> Int? {
+        insert(integer).inserted ? nil : integer
+    }
     public mutating func removeAll() { runs = RangeSet<Int>() }
 
     public func union(_ other: IndexSet) -> IndexSet { IndexSet(runs: runs.union(other.runs)) }
     public func intersection(_ other: IndexSet) -> IndexSet { IndexSet(runs: runs.intersection(other.runs)) }
-    public func symmetricDifference(_ other: IndexSet) -> IndexSet { IndexSet(runs: runs.symmetricDifference(other.runs)) }
+    public func symmetricDifference(_ other: IndexSet) -> IndexSet {
+        IndexSet(runs: runs.symmetricDifference(other.runs))
+    }
     public mutating func formUnion(_ other: IndexSet) { self = union(other) }
     public mutating func formIntersection(_ other: IndexSet) { self = intersection(other) }
     public mutating func formSymmetricDifference(_ other: IndexSet) { self = symmetricDifference(other) }
 }
 
-public struct IndexPath: RandomAccessCollection, MutableCollection, ExpressibleByArrayLiteral, Hashable, Comparable, Sendable {
+public struct IndexPath: RandomAccessCollection, MutableCollection, ExpressibleByArrayLiteral, Hashable, Comparable,
+    Sendable
+{
     public typealias Element = Int
     public typealias Index = Int
 

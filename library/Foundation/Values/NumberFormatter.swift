@@ -68,7 +68,9 @@ open class NumberFormatter: Formatter {
         var plain = text.trimmingCharacters(in: .whitespaces)
         if usesGroupingSeparator { plain = plain.replacingOccurrences(of: groupingSeparator!, with: "") }
         if numberStyle == .currency { plain = plain.replacingOccurrences(of: currencySymbol!, with: "") }
-        if numberStyle == .percent { return plain.hasSuffix("%") ? Double(plain.dropLast()).map { NSNumber(value: $0 / 100) } : nil }
+        if numberStyle == .percent {
+            return plain.hasSuffix("%") ? Double(plain.dropLast()).map { NSNumber(value: $0 / 100) } : nil
+        }
         if let integer = Int(plain) { return NSNumber(value: integer) }
         return Double(plain.replacingOccurrences(of: decimalSeparator!, with: ".")).map { NSNumber(value: $0) }
     }
@@ -81,7 +83,9 @@ open class NumberFormatter: Formatter {
         if numberStyle == .currency { text += currencySymbol }
         let whole = zeroPadded(parts[0] == "0" ? "" : String(parts[0]), to: minimumIntegerDigits)
         for (position, digit) in whole.enumerated() {
-            if usesGroupingSeparator && position > 0 && (whole.count - position) % groupingSize == 0 { text += groupingSeparator }
+            if usesGroupingSeparator && position > 0 && (whole.count - position) % groupingSize == 0 {
+                text += groupingSeparator
+            }
             text.append(digit)
         }
         var fraction = parts.count > 1 ? String(parts[1]) : ""
@@ -100,7 +104,9 @@ open class NumberFormatter: Formatter {
         case .up: return value.magnitude.rounded(places: places, .up)
         case .halfEven: return value.rounded(places: places, .bankers)
         case .halfUp: return value.rounded(places: places, .plain)
-        case .halfDown: return (value.magnitude - Decimal(sign: .plus, exponent: -places - 1, significand: 5)).rounded(places: places, .up)
+        case .halfDown:
+            return (value.magnitude - Decimal(sign: .plus, exponent: -places - 1, significand: 5)).rounded(
+                places: places, .up)
         }
     }
 }
@@ -121,11 +127,13 @@ private func spelled(_ number: Int) -> String {
     let small = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
     if number < 20 { return String((small + " seventeen eighteen nineteen").split(separator: " ")[number]) }
     if number < 100 {
-        let tens = String("twenty thirty forty fifty sixty seventy eighty ninety".split(separator: " ")[number / 10 - 2])
+        let tens = String(
+            "twenty thirty forty fifty sixty seventy eighty ninety".split(separator: " ")[number / 10 - 2])
         return number % 10 == 0 ? tens : tens + "-" + spelled(number % 10)
     }
     var (scale, name) = (100, "hundred")
-    for (greater, greaterName) in zip(sequence(first: 1000) { $0 &* 1000 }, ["thousand", "million", "billion", "trillion", "quadrillion"])
+    for (greater, greaterName) in zip(
+        sequence(first: 1000) { $0 &* 1000 }, ["thousand", "million", "billion", "trillion", "quadrillion"])
     where greater <= number {
         (scale, name) = (greater, greaterName)
     }

@@ -44,7 +44,9 @@ public struct ObjCBool: ExpressibleByBooleanLiteral, CustomStringConvertible, Se
     public var description: String { boolValue.description }
 }
 
-public final class NSNumber: NSObject, ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral, ExpressibleByBooleanLiteral {
+public final class NSNumber: NSObject, ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral,
+    ExpressibleByBooleanLiteral
+{
     enum Value {
         case truth(Bool)
         case integer(Int128)
@@ -102,7 +104,9 @@ public final class NSNumber: NSObject, ExpressibleByIntegerLiteral, ExpressibleB
 
     public override var description: String { stringValue }
     public override var hash: Int { doubleValue.hashValue }
-    public override func isEqual(_ object: Any?) -> Bool { (object as? NSNumber).map { compare($0) == .orderedSame } ?? false }
+    public override func isEqual(_ object: Any?) -> Bool {
+        (object as? NSNumber).map { compare($0) == .orderedSame } ?? false
+    }
 
     public func compare(_ other: NSNumber) -> ComparisonResult {
         if let left = exactInteger, let right = other.exactInteger { return order(of: left, right) }
@@ -121,10 +125,14 @@ extension NSNumber: _BridgedCastSource, _CastTarget {
         if target == Float.self { return Float(exactly: doubleValue).map { $0 as Any } }
         guard let integer = exactInteger else { return nil }
         if target == Bool.self { return integer == 0 || integer == 1 ? .some(integer == 1) : nil }
-        func value<T: BinaryInteger>(as type: T.Type) -> Any? { target == type ? T(exactly: integer).map { $0 as Any } : nil }
+        func value<T: BinaryInteger>(as type: T.Type) -> Any? {
+            target == type ? T(exactly: integer).map { $0 as Any } : nil
+        }
         let values: [Any?] = [
-            value(as: Int.self), value(as: Int8.self), value(as: Int16.self), value(as: Int32.self), value(as: Int64.self),
-            value(as: UInt.self), value(as: UInt8.self), value(as: UInt16.self), value(as: UInt32.self), value(as: UInt64.self),
+            value(as: Int.self), value(as: Int8.self), value(as: Int16.self), value(as: Int32.self),
+            value(as: Int64.self),
+            value(as: UInt.self), value(as: UInt8.self), value(as: UInt16.self), value(as: UInt32.self),
+            value(as: UInt64.self),
         ]
         return values.first { $0 != nil } ?? nil
     }

@@ -26,22 +26,28 @@ public struct KeyPathComparator<Compared>: SortComparator {
 }
 
 extension Sequence {
-    public func sorted<Comparator: SortComparator>(using comparator: Comparator) -> [Element] where Comparator.Compared == Element {
+    public func sorted<Comparator: SortComparator>(using comparator: Comparator) -> [Element]
+    where Comparator.Compared == Element {
         sorted(using: [comparator])
     }
 
     /// Each comparator breaks the ties of those before it.
-    public func sorted<Comparator: SortComparator>(using comparators: [Comparator]) -> [Element] where Comparator.Compared == Element {
-        sorted { left, right in comparators.lazy.map { $0.compare(left, right) }.first { $0 != .orderedSame } == .orderedAscending }
+    public func sorted<Comparator: SortComparator>(using comparators: [Comparator]) -> [Element]
+    where Comparator.Compared == Element {
+        sorted { left, right in
+            comparators.lazy.map { $0.compare(left, right) }.first { $0 != .orderedSame } == .orderedAscending
+        }
     }
 }
 
 extension Array {
-    public mutating func sort<Comparator: SortComparator>(using comparator: Comparator) where Comparator.Compared == Element {
+    public mutating func sort<Comparator: SortComparator>(using comparator: Comparator)
+    where Comparator.Compared == Element {
         self = sorted(using: comparator)
     }
 
-    public mutating func sort<Comparator: SortComparator>(using comparators: [Comparator]) where Comparator.Compared == Element {
+    public mutating func sort<Comparator: SortComparator>(using comparators: [Comparator])
+    where Comparator.Compared == Element {
         self = sorted(using: comparators)
     }
 }

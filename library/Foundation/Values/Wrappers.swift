@@ -5,7 +5,9 @@ open class NSDate: NSObject {
 
     public init(_bridging date: Date) { self.date = date }
     public override convenience init() { self.init(_bridging: Date()) }
-    public convenience init(timeIntervalSince1970 seconds: TimeInterval) { self.init(_bridging: Date(timeIntervalSince1970: seconds)) }
+    public convenience init(timeIntervalSince1970 seconds: TimeInterval) {
+        self.init(_bridging: Date(timeIntervalSince1970: seconds))
+    }
 
     public var timeIntervalSince1970: TimeInterval { date.timeIntervalSince1970 }
     public var timeIntervalSinceReferenceDate: TimeInterval { date.timeIntervalSinceReferenceDate }
@@ -27,7 +29,9 @@ open class NSData: NSObject {
     public init(data: Data) { self.data = data }
     public override convenience init() { self.init(data: Data()) }
     public convenience init(_bridging data: Data) { self.init(data: data) }
-    public convenience init(bytes: UnsafeRawPointer?, length: Int) { self.init(data: Data(UnsafeRawBufferPointer(start: bytes, count: length))) }
+    public convenience init(bytes: UnsafeRawPointer?, length: Int) {
+        self.init(data: Data(UnsafeRawBufferPointer(start: bytes, count: length)))
+    }
 
     public var length: Int { data.count }
 
@@ -70,5 +74,7 @@ open class NSCountedSet: NSObject, Sequence {
     public func count(for member: Any) -> Int { counts[member as! AnyHashable] ?? 0 }
     public func contains(_ member: Any) -> Bool { count(for: member) > 0 }
     public func add(_ member: Any) { counts[member as! AnyHashable, default: 0] += 1 }
-    public func remove(_ member: Any) { counts[member as! AnyHashable] = count(for: member) > 1 ? count(for: member) - 1 : nil }
+    public func remove(_ member: Any) {
+        counts[member as! AnyHashable] = count(for: member) > 1 ? count(for: member) - 1 : nil
+    }
 }

@@ -111,6 +111,10 @@ extension UInt128: _BasicCodable {
 }
 
 extension Float16: _BasicCodable {
-    public init(_from container: any SingleValueDecodingContainer) throws { self = Float16(try Float(_from: container)) }
-    public func _encode(into container: inout any SingleValueEncodingContainer) throws { try container.encode(Float(self)) }
+    public init(_from container: any SingleValueDecodingContainer) throws {
+        self = Float16(try Float(_from: container))
+    }
+    public func _encode(into container: inout any SingleValueEncodingContainer) throws {
+        try container.encode(Float(self))
+    }
 }

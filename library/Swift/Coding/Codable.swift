@@ -146,7 +146,9 @@ public enum DecodingError: Error {
         _corrupted(at: container.codingPath + [key], debugDescription)
     }
 
-    public static func dataCorruptedError(in container: any UnkeyedDecodingContainer, debugDescription: String) -> DecodingError {
+    public static func dataCorruptedError(
+        in container: any UnkeyedDecodingContainer, debugDescription: String
+    ) -> DecodingError {
         _corrupted(at: container.codingPath, debugDescription)
     }
 

@@ -19,7 +19,8 @@ extension Never: Codable {
 
     public init(from decoder: any Decoder) throws {
         let problem = "Unable to decode an instance of Never."
-        throw DecodingError.typeMismatch(Never.self, DecodingError.Context(codingPath: decoder.codingPath, debugDescription: problem))
+        throw DecodingError.typeMismatch(
+            Never.self, DecodingError.Context(codingPath: decoder.codingPath, debugDescription: problem))
     }
 }
 
@@ -87,7 +88,9 @@ extension Range: Encodable where Bound: Encodable {
 }
 
 extension Range: Decodable where Bound: Decodable {
-    public init(from decoder: any Decoder) throws { self.init(uncheckedBounds: try decoder._decodeBounds(of: Self.self)) }
+    public init(from decoder: any Decoder) throws {
+        self.init(uncheckedBounds: try decoder._decodeBounds(of: Self.self))
+    }
 }
 
 extension ClosedRange: Encodable where Bound: Encodable {
@@ -95,7 +98,9 @@ extension ClosedRange: Encodable where Bound: Encodable {
 }
 
 extension ClosedRange: Decodable where Bound: Decodable {
-    public init(from decoder: any Decoder) throws { self.init(uncheckedBounds: try decoder._decodeBounds(of: Self.self)) }
+    public init(from decoder: any Decoder) throws {
+        self.init(uncheckedBounds: try decoder._decodeBounds(of: Self.self))
+    }
 }
 
 extension PartialRangeFrom: Encodable where Bound: Encodable {

@@ -117,7 +117,8 @@ func _makeWritableKeyPath<R, V>(
 func _makeReferenceWritableKeyPath<R, V>(
     _ name: String, _ get: @escaping (R) -> V, _ set: @escaping (R, V) -> Void
 ) -> ReferenceWritableKeyPath<R, V> {
-    ReferenceWritableKeyPath<R, V>(_name: name, get: get, set: { (root: inout R, value: V) -> Void in set(root, value) })
+    ReferenceWritableKeyPath<R, V>(
+        _name: name, get: get, set: { (root: inout R, value: V) -> Void in set(root, value) })
 }
 
 /// The compiler calls this once for each subscript index of a new path.

@@ -10,6 +10,7 @@ public struct _LocalAccessors<T> {
     }
 }
 
-@_transparent func _makeLocalAccessors<T>(_ get: @escaping () -> T, _ set: @escaping (T) -> Void) -> _LocalAccessors<T> {
+@_transparent func _makeLocalAccessors<T>(_ get: @escaping () -> T, _ set: @escaping (T) -> Void) -> _LocalAccessors<T>
+{
     _LocalAccessors<T>(get: get, set: set)
 }

@@ -58,7 +58,9 @@ extension _BufferPointer {
     @inline(__always) public func withContiguousStorageIfAvailable<R>(
         _ body: (UnsafeBufferPointer<Element>) throws -> R
     ) rethrows -> R? {
-        .some(try body(UnsafeBufferPointer<Element>(start: UnsafePointer<Element>(_casting: baseAddress), count: endIndex)))
+        .some(
+            try body(
+                UnsafeBufferPointer<Element>(start: UnsafePointer<Element>(_casting: baseAddress), count: endIndex)))
     }
 }
 
@@ -142,10 +144,13 @@ public struct UnsafeMutableBufferPointer<Element>: _BufferPointer, MutableCollec
         self.init(start: Builtin.bitCast(other.baseAddress), count: other.count)
     }
 
-    public init(rebasing slice: Slice<UnsafeMutableBufferPointer<Element>>) { self = slice.base.extracting(slice._bounds) }
+    public init(rebasing slice: Slice<UnsafeMutableBufferPointer<Element>>) {
+        self = slice.base.extracting(slice._bounds)
+    }
 
     public static func allocate(capacity count: Int) -> UnsafeMutableBufferPointer<Element> {
-        UnsafeMutableBufferPointer<Element>(start: UnsafeMutablePointer<Element>.allocate(capacity: count), count: count)
+        UnsafeMutableBufferPointer<Element>(
+            start: UnsafeMutablePointer<Element>.allocate(capacity: count), count: count)
     }
 
     @_transparent public var endIndex: Int { count }
@@ -179,7 +184,8 @@ public struct UnsafeMutableBufferPointer<Element>: _BufferPointer, MutableCollec
         UnsafeMutableBufferPointer<Element>(start: _start(of: bounds), count: bounds.upperBound &- bounds.lowerBound)
     }
 
-    public func extracting<R: RangeExpression>(_ bounds: R) -> UnsafeMutableBufferPointer<Element> where R.Bound == Int {
+    public func extracting<R: RangeExpression>(_ bounds: R) -> UnsafeMutableBufferPointer<Element>
+    where R.Bound == Int {
         extracting(bounds.relative(to: self))
     }
 
@@ -216,7 +222,8 @@ extension UnsafeMutableBufferPointer {
         return UnsafeMutableRawBufferPointer(self)
     }
 
-    public func initialize<S: Sequence>(from source: S) -> (unwritten: S.Iterator, index: Int) where S.Element == Element {
+    public func initialize<S: Sequence>(from source: S) -> (unwritten: S.Iterator, index: Int)
+    where S.Element == Element {
         _fill(from: source, isInitialized: false)
     }
 

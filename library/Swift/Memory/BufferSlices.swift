@@ -15,21 +15,31 @@ extension Slice where Base: _MutableTypedBuffer {
 
     public func initialize(repeating value: Base.Element) { _buffer.initialize(repeating: value) }
     public func update(repeating value: Base.Element) { _buffer.update(repeating: value) }
-    public func initializeElement(at index: Int, to value: Base.Element) { _buffer.initializeElement(at: index - startIndex, to: value) }
+    public func initializeElement(at index: Int, to value: Base.Element) {
+        _buffer.initializeElement(at: index - startIndex, to: value)
+    }
     public func moveElement(from index: Int) -> Base.Element { _buffer.moveElement(from: index - startIndex) }
     public func deinitializeElement(at index: Int) { _buffer.deinitializeElement(at: index - startIndex) }
     @discardableResult public func deinitialize() -> UnsafeMutableRawBufferPointer { _buffer.deinitialize() }
-    public func moveInitialize(fromContentsOf source: _Buffer) -> Int { startIndex + _buffer.moveInitialize(fromContentsOf: source) }
-    public func moveUpdate(fromContentsOf source: _Buffer) -> Int { startIndex + _buffer.moveUpdate(fromContentsOf: source) }
-    public func moveInitialize(fromContentsOf source: Slice<Base>) -> Int { moveInitialize(fromContentsOf: source._buffer) }
+    public func moveInitialize(fromContentsOf source: _Buffer) -> Int {
+        startIndex + _buffer.moveInitialize(fromContentsOf: source)
+    }
+    public func moveUpdate(fromContentsOf source: _Buffer) -> Int {
+        startIndex + _buffer.moveUpdate(fromContentsOf: source)
+    }
+    public func moveInitialize(fromContentsOf source: Slice<Base>) -> Int {
+        moveInitialize(fromContentsOf: source._buffer)
+    }
     public func moveUpdate(fromContentsOf source: Slice<Base>) -> Int { moveUpdate(fromContentsOf: source._buffer) }
 
-    public func initialize<S: Sequence>(from source: S) -> (unwritten: S.Iterator, index: Int) where S.Element == Base.Element {
+    public func initialize<S: Sequence>(from source: S) -> (unwritten: S.Iterator, index: Int)
+    where S.Element == Base.Element {
         let result = _buffer.initialize(from: source)
         return (result.unwritten, startIndex + result.index)
     }
 
-    public func update<S: Sequence>(from source: S) -> (unwritten: S.Iterator, index: Int) where S.Element == Base.Element {
+    public func update<S: Sequence>(from source: S) -> (unwritten: S.Iterator, index: Int)
+    where S.Element == Base.Element {
         let result = _buffer.update(from: source)
         return (result.unwritten, startIndex + result.index)
     }
@@ -42,7 +52,9 @@ extension Slice where Base: _MutableTypedBuffer {
         startIndex + _buffer.update(fromContentsOf: source)
     }
 
-    public func withMemoryRebound<T, R>(to type: T.Type, _ body: (UnsafeMutableBufferPointer<T>) throws -> R) rethrows -> R {
+    public func withMemoryRebound<T, R>(
+        to type: T.Type, _ body: (UnsafeMutableBufferPointer<T>) throws -> R
+    ) rethrows -> R {
         try _buffer.withMemoryRebound(to: type, body)
     }
 }
@@ -50,7 +62,9 @@ extension Slice where Base: _MutableTypedBuffer {
 extension Slice where Base: _RawBufferPointer {
     var _bytes: Base { base._part(_bounds) }
 
-    public func load<T>(fromByteOffset offset: Int = 0, as type: T.Type) -> T { _bytes.load(fromByteOffset: offset, as: type) }
+    public func load<T>(fromByteOffset offset: Int = 0, as type: T.Type) -> T {
+        _bytes.load(fromByteOffset: offset, as: type)
+    }
 
     public func loadUnaligned<T>(fromByteOffset offset: Int = 0, as type: T.Type) -> T {
         _bytes.loadUnaligned(fromByteOffset: offset, as: type)
@@ -58,12 +72,16 @@ extension Slice where Base: _RawBufferPointer {
 }
 
 extension Slice where Base == UnsafeRawBufferPointer {
-    @discardableResult public func bindMemory<T>(to type: T.Type) -> UnsafeBufferPointer<T> { _bytes.bindMemory(to: type) }
+    @discardableResult public func bindMemory<T>(to type: T.Type) -> UnsafeBufferPointer<T> {
+        _bytes.bindMemory(to: type)
+    }
     public func assumingMemoryBound<T>(to type: T.Type) -> UnsafeBufferPointer<T> { _bytes.bindMemory(to: type) }
 }
 
 extension Slice where Base == UnsafeMutableRawBufferPointer {
-    @discardableResult public func bindMemory<T>(to type: T.Type) -> UnsafeMutableBufferPointer<T> { _bytes.bindMemory(to: type) }
+    @discardableResult public func bindMemory<T>(to type: T.Type) -> UnsafeMutableBufferPointer<T> {
+        _bytes.bindMemory(to: type)
+    }
     public func assumingMemoryBound<T>(to type: T.Type) -> UnsafeMutableBufferPointer<T> { _bytes.bindMemory(to: type) }
     public func copyBytes<C: Collection>(from source: C) where C.Element == UInt8 { _bytes.copyBytes(from: source) }
 

@@ -40,8 +40,12 @@ public enum MemoryLayout<T> {
     return consume old
 }
 
-@_transparent public func isKnownUniquelyReferenced<T: AnyObject>(_ object: inout T) -> Bool { Builtin.isUnique(&object) }
-@_transparent public func isKnownUniquelyReferenced<T: AnyObject>(_ object: inout T?) -> Bool { Builtin.isUnique(&object) }
+@_transparent public func isKnownUniquelyReferenced<T: AnyObject>(_ object: inout T) -> Bool {
+    Builtin.isUnique(&object)
+}
+@_transparent public func isKnownUniquelyReferenced<T: AnyObject>(_ object: inout T?) -> Bool {
+    Builtin.isUnique(&object)
+}
 
 @_transparent public func extendLifetime<T>(_ x: T) { Builtin.keepAlive(x) }
 
@@ -57,5 +61,6 @@ public enum MemoryLayout<T> {
 
 /// Traps unless `index` is in `0..<count`, with one comparison.
 @_transparent func _checkIndex(_ index: Int, below count: Int) {
-    Builtin.trapIf(Builtin.lessOrEqual(Builtin.convert(count) as UInt, Builtin.convert(index) as UInt), "Index out of range")
+    Builtin.trapIf(
+        Builtin.lessOrEqual(Builtin.convert(count) as UInt, Builtin.convert(index) as UInt), "Index out of range")
 }

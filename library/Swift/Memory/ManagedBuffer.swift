@@ -30,7 +30,9 @@ open class ManagedBuffer<Header, Element> {
         _modify { yield &_headerAddress.pointee }
     }
 
-    public final func withUnsafeMutablePointerToHeader<R>(_ body: (UnsafeMutablePointer<Header>) throws -> R) rethrows -> R {
+    public final func withUnsafeMutablePointerToHeader<R>(
+        _ body: (UnsafeMutablePointer<Header>) throws -> R
+    ) rethrows -> R {
         try body(_headerAddress)
     }
 
@@ -83,7 +85,8 @@ public struct ManagedBufferPointer<Header, Element>: Equatable {
         try _buffer.withUnsafeMutablePointerToHeader(body)
     }
 
-    public func withUnsafeMutablePointerToElements<R>(_ body: (UnsafeMutablePointer<Element>) throws -> R) rethrows -> R {
+    public func withUnsafeMutablePointerToElements<R>(_ body: (UnsafeMutablePointer<Element>) throws -> R) rethrows -> R
+    {
         try _buffer.withUnsafeMutablePointerToElements(body)
     }
 

@@ -7,10 +7,13 @@ public protocol _RawBufferPointer: _BufferPointer where Element == UInt8, _Start
 extension _RawBufferPointer {
     public init(_ bytes: UnsafeMutableRawBufferPointer) { self.init(_bytesOf: bytes) }
     public init<T>(_ buffer: UnsafeMutableBufferPointer<T>) { self.init(_bytesOf: buffer) }
-    public init(rebasing slice: Slice<UnsafeMutableRawBufferPointer>) { self.init(_bytesOf: slice.base._part(slice._bounds)) }
+    public init(rebasing slice: Slice<UnsafeMutableRawBufferPointer>) {
+        self.init(_bytesOf: slice.base._part(slice._bounds))
+    }
 
     @inline(__always) init<Buffer: _BufferPointer>(_bytesOf buffer: Buffer) {
-        self.init(start: _Start(_casting: buffer.baseAddress), count: buffer.endIndex &* Builtin.stride(Buffer.Element.self))
+        self.init(
+            start: _Start(_casting: buffer.baseAddress), count: buffer.endIndex &* Builtin.stride(Buffer.Element.self))
     }
 
     @inline(__always) public func load<T>(fromByteOffset offset: Int = 0, as type: T.Type) -> T {
@@ -55,7 +58,9 @@ public struct UnsafeRawBufferPointer: _RawBufferPointer {
     @_transparent public subscript(i: Int) -> UInt8 { Builtin.loadUnaligned(_address(at: i)) }
 
     @discardableResult
-    public func bindMemory<T>(to type: T.Type) -> UnsafeBufferPointer<T> { UnsafeBufferPointer<T>(_rebound(to: T.self)) }
+    public func bindMemory<T>(to type: T.Type) -> UnsafeBufferPointer<T> {
+        UnsafeBufferPointer<T>(_rebound(to: T.self))
+    }
     public func assumingMemoryBound<T>(to type: T.Type) -> UnsafeBufferPointer<T> { bindMemory(to: T.self) }
 
     public func withMemoryRebound<T, Result>(

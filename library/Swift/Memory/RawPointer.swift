@@ -5,7 +5,8 @@ public protocol _RawPointer: _Pointer where Pointee == UInt8 {}
 extension _RawPointer {
     @inline(__always) public func load<T>(fromByteOffset offset: Int = 0, as type: T.Type) -> T {
         if Builtin.isDebugBuild() {
-            Builtin.trapIf((self + offset).alignedDown(for: T.self) != self + offset, "load from misaligned raw pointer")
+            Builtin.trapIf(
+                (self + offset).alignedDown(for: T.self) != self + offset, "load from misaligned raw pointer")
         }
         return loadUnaligned(fromByteOffset: offset, as: T.self)
     }
@@ -66,7 +67,9 @@ public struct UnsafeMutableRawPointer: _RawPointer {
         _allocateRaw(byteCount, alignment)
     }
 
-    @_transparent public func assumingMemoryBound<T>(to type: T.Type) -> UnsafeMutablePointer<T> { Builtin.convert(self) }
+    @_transparent public func assumingMemoryBound<T>(to type: T.Type) -> UnsafeMutablePointer<T> {
+        Builtin.convert(self)
+    }
 
     @discardableResult @_transparent
     public func bindMemory<T>(to type: T.Type, capacity count: Int) -> UnsafeMutablePointer<T> { Builtin.convert(self) }
@@ -103,7 +106,9 @@ public struct UnsafeMutableRawPointer: _RawPointer {
     }
 
     @discardableResult
-    public func initializeMemory<T>(as type: T.Type, from source: UnsafePointer<T>, count: Int) -> UnsafeMutablePointer<T> {
+    public func initializeMemory<T>(
+        as type: T.Type, from source: UnsafePointer<T>, count: Int
+    ) -> UnsafeMutablePointer<T> {
         let typed = assumingMemoryBound(to: T.self)
         typed.initialize(from: source, count: count)
         return typed

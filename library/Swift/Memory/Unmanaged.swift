@@ -3,7 +3,9 @@
 public struct Unmanaged<Instance: AnyObject> {
     let _address: UnsafeRawPointer
 
-    public static func fromOpaque(_ value: UnsafeRawPointer) -> Unmanaged<Instance> { Unmanaged<Instance>(_address: value) }
+    public static func fromOpaque(_ value: UnsafeRawPointer) -> Unmanaged<Instance> {
+        Unmanaged<Instance>(_address: value)
+    }
     public func toOpaque() -> UnsafeMutableRawPointer { UnsafeMutableRawPointer(mutating: _address) }
 
     public static func passUnretained(_ value: Instance) -> Unmanaged<Instance> {

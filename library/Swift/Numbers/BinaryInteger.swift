@@ -199,6 +199,7 @@ extension BinaryInteger {
         }
         // Halving first keeps a narrow float from overflowing before it is scaled.
         let significand: T = Builtin.convert(top >> 1 | top & 1)
-        return T(sign: _isNegative ? .minus : .plus, exponent: 64 * (significantWords - 2) + 1, significand: significand)
+        return T(
+            sign: _isNegative ? .minus : .plus, exponent: 64 * (significantWords - 2) + 1, significand: significand)
     }
 }

@@ -239,7 +239,8 @@ extension FixedWidthInteger {
         let exponent = Int(source.exponent)
         let shift = exponent - T.significandBitCount
         let fraction: Magnitude =
-            shift < 0 ? Magnitude(source.significandBitPattern << shift) : Magnitude(source.significandBitPattern) << shift
+            shift < 0
+            ? Magnitude(source.significandBitPattern << shift) : Magnitude(source.significandBitPattern) << shift
         return _from(magnitude: (1 as Magnitude) << exponent | fraction, isNegative: source.sign == .minus)
     }
 }

@@ -191,7 +191,8 @@ extension BinaryFloatingPoint {
     public func _rounded<T: _PrimitiveFloat>(to type: T.Type) -> T {
         if isNaN { return T.nan }
         if isInfinite || isZero { return T(sign: sign, exponent: 0, significand: isZero ? T.zero : T.infinity) }
-        let fraction = T(sign: .plus, exponent: -Self.significandBitCount, significand: T(significand.significandBitPattern))
+        let fraction = T(
+            sign: .plus, exponent: -Self.significandBitCount, significand: T(significand.significandBitPattern))
         return T(sign: sign, exponent: Int(clamping: exponent), significand: 1 + fraction)
     }
 

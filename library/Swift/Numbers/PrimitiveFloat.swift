@@ -37,7 +37,9 @@ extension _PrimitiveFloat {
 
     @_transparent public func squareRoot() -> Self { Builtin.squareRoot(self) }
     @_transparent public mutating func formSquareRoot() { self = Builtin.squareRoot(self) }
-    @_transparent public mutating func addProduct(_ lhs: Self, _ rhs: Self) { self = Builtin.fusedMultiplyAdd(lhs, rhs, self) }
+    @_transparent public mutating func addProduct(_ lhs: Self, _ rhs: Self) {
+        self = Builtin.fusedMultiplyAdd(lhs, rhs, self)
+    }
 
     @_transparent public mutating func formTruncatingRemainder(dividingBy other: Self) {
         self = Builtin.remainder(self, other)

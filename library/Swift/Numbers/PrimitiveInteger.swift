@@ -2,7 +2,8 @@
 // every condition that depends only on the types folds away when the function is specialized.
 
 public protocol _PrimitiveInteger: FixedWidthInteger, _ExpressibleByBuiltinIntegerLiteral, CVarArg, Sendable,
-    BitwiseCopyable {}
+    BitwiseCopyable
+{}
 
 public protocol _PrimitiveSignedInteger: _PrimitiveInteger, SignedInteger {}
 public protocol _PrimitiveUnsignedInteger: _PrimitiveInteger, UnsignedInteger {}
@@ -212,7 +213,9 @@ extension _PrimitiveInteger {
 
 extension _PrimitiveInteger {
     @_transparent public init<T: BinaryInteger>(_ source: T) { self = source._converted(to: Self.self) }
-    @_transparent public init<T: BinaryInteger>(truncatingIfNeeded source: T) { self = source._truncated(to: Self.self) }
+    @_transparent public init<T: BinaryInteger>(truncatingIfNeeded source: T) {
+        self = source._truncated(to: Self.self)
+    }
     @_transparent public init<T: BinaryInteger>(clamping source: T) { self = source._clamped(to: Self.self) }
     @_transparent public init<T: BinaryFloatingPoint>(_ source: T) { self = source._wholePart(as: Self.self) }
     @_transparent public init(_truncatingBits bits: UInt) { self = Builtin.convert(bits) }

@@ -100,10 +100,16 @@ func _describe(_ value: Any, into text: inout String) { text += _description(of:
 /// Appends the text that `debugPrint` gives.
 @inline(never) func _debugDescribe(_ value: Any, into text: inout String) {
     if _typeKind(Builtin.dynamicType(value)) != _TypeKind.optional {
-        if let printable = value as? any CustomDebugStringConvertible { return _appendOutOfLine(printable.debugDescription, &text) }
-        if let printable = value as? any CustomStringConvertible { return _appendOutOfLine(printable.description, &text) }
+        if let printable = value as? any CustomDebugStringConvertible {
+            return _appendOutOfLine(printable.debugDescription, &text)
+        }
+        if let printable = value as? any CustomStringConvertible {
+            return _appendOutOfLine(printable.description, &text)
+        }
         if let streamable = value as? any TextOutputStreamable { return streamable.write(to: &text) }
-        if let custom = value as? any CustomReflectable { return custom._describeThroughMirror(qualified: true, into: &text) }
+        if let custom = value as? any CustomReflectable {
+            return custom._describeThroughMirror(qualified: true, into: &text)
+        }
     }
     _describeStructure(value, qualified: true, into: &text)
 }
@@ -179,5 +185,6 @@ private func _describeCase(_ value: Any, into text: inout String) {
 }
 
 package func _caseNumber(inAny value: Any) -> Int {
-    withUnsafePointer(to: value) { (address: UnsafePointer<Any>) -> Int in _dynamicCaseIndex(UnsafeRawPointer(address)) }
+    withUnsafePointer(to: value) { (address: UnsafePointer<Any>) -> Int in _dynamicCaseIndex(UnsafeRawPointer(address))
+    }
 }

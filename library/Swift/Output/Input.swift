@@ -18,7 +18,8 @@ private func _argumentStrings() -> [String] {
 
 @_silgen_name("getline")
 private func _getLine(
-    _ line: UnsafeMutablePointer<UnsafeMutablePointer<UInt8>?>, _ capacity: UnsafeMutablePointer<Int>, _ file: OpaquePointer
+    _ line: UnsafeMutablePointer<UnsafeMutablePointer<UInt8>?>, _ capacity: UnsafeMutablePointer<Int>,
+    _ file: OpaquePointer
 ) -> Int
 
 /// The next line of standard input, or `nil` at its end. Bytes that are not UTF-8 become U+FFFD.

@@ -83,7 +83,8 @@ private struct _DumpTree {
         if describesItself || style == .optional || style == nil { return String(reflecting: value) }
         let name = _typeName(mirror.subjectType)
         let type = Builtin.dynamicType(value)
-        guard _typeKind(type) == _TypeKind.enumeration, let caseName = _memberName(type, _caseNumber(inAny: value)) else {
+        guard _typeKind(type) == _TypeKind.enumeration, let caseName = _memberName(type, _caseNumber(inAny: value))
+        else {
             return name
         }
         return name + "." + String(cString: caseName)

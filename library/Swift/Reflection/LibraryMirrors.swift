@@ -70,11 +70,15 @@ extension ClosedRange: _LibraryReflectable {
 }
 
 extension StrideTo: _LibraryReflectable {
-    public var _mirrorChildren: [Mirror.Child] { [("from", _strider.start), ("to", _strider.end), ("by", _strider.stride)] }
+    public var _mirrorChildren: [Mirror.Child] {
+        [("from", _strider.start), ("to", _strider.end), ("by", _strider.stride)]
+    }
 }
 
 extension StrideThrough: _LibraryReflectable {
-    public var _mirrorChildren: [Mirror.Child] { [("from", _strider.start), ("through", _strider.end), ("by", _strider.stride)] }
+    public var _mirrorChildren: [Mirror.Child] {
+        [("from", _strider.start), ("through", _strider.end), ("by", _strider.stride)]
+    }
 }
 
 extension CollectionOfOne: _LibraryReflectable {

@@ -63,7 +63,8 @@ public struct Mirror: CustomStringConvertible {
     ) {
         var labelled: [Child] = []
         for pair in children { labelled.append((pair.key, pair.value)) }
-        self.init(subject, children: labelled, displayStyle: displayStyle, ancestorRepresentation: ancestorRepresentation)
+        self.init(
+            subject, children: labelled, displayStyle: displayStyle, ancestorRepresentation: ancestorRepresentation)
     }
 
     public init<Subject, C: Collection>(
@@ -80,7 +81,9 @@ public struct Mirror: CustomStringConvertible {
         let kind = _typeKind(type)
         var children: [Child] = []
         if kind == _TypeKind.object {
-            for index in 0..<_memberCount(type) { children.append((_label(type, index), _field(index, of: type, in: subject))) }
+            for index in 0..<_memberCount(type) {
+                children.append((_label(type, index), _field(index, of: type, in: subject)))
+            }
             self.init(type, children, .class) { () -> Mirror? in Mirror._ofSuperclass(of: type, in: subject) }
         } else if kind == _TypeKind.enumeration {
             if Builtin.childCount(subject) > 0 {
@@ -88,7 +91,9 @@ public struct Mirror: CustomStringConvertible {
             }
             self.init(type, children, .enum)
         } else if kind == _TypeKind.structure || kind == _TypeKind.tuple {
-            for index in 0..<Builtin.childCount(subject) { children.append((_label(type, index), Builtin.child(subject, index))) }
+            for index in 0..<Builtin.childCount(subject) {
+                children.append((_label(type, index), Builtin.child(subject, index)))
+            }
             self.init(type, children, kind == _TypeKind.tuple ? .tuple : .struct)
         } else {
             self.init(type, children, nil)
@@ -111,7 +116,9 @@ public struct Mirror: CustomStringConvertible {
     }
 
     func _child(at step: any MirrorPath) -> Any? {
-        if let position = step as? Int { return _children.indices.contains(position) ? .some(_children[position].value) : nil }
+        if let position = step as? Int {
+            return _children.indices.contains(position) ? .some(_children[position].value) : nil
+        }
         let label = step as? String
         for child in _children where child.label == label { return .some(child.value) }
         return nil

@@ -93,7 +93,8 @@ extension SIMD {
     public init(from decoder: any Decoder) throws {
         let scalars = try [Scalar](from: decoder)
         guard scalars.count == Self.scalarCount else {
-            throw DecodingError._corrupted(at: decoder.codingPath, "Expected vector with exactly \(Self.scalarCount) elements.")
+            throw DecodingError._corrupted(
+                at: decoder.codingPath, "Expected vector with exactly \(Self.scalarCount) elements.")
         }
         self.init(_all: scalars)
     }
@@ -147,14 +148,17 @@ extension _Vector where Scalar: FixedWidthInteger {
         self.init(_lanes: { Scalar(clamping: other[$0]) })
     }
 
-    @inline(__always) public init<Other: _Vector>(_ other: Other, rounding rule: FloatingPointRoundingRule = .towardZero)
+    @inline(__always) public init<Other: _Vector>(
+        _ other: Other, rounding rule: FloatingPointRoundingRule = .towardZero
+    )
     where Other._Shape == _Shape, Other.Scalar: BinaryFloatingPoint {
         self.init(_lanes: { Scalar(other[$0].rounded(rule)) })
     }
 }
 
 extension _Vector where Scalar: BinaryFloatingPoint {
-    @inline(__always) public init<Other: _Vector>(_ other: Other) where Other._Shape == _Shape, Other.Scalar: FixedWidthInteger {
+    @inline(__always) public init<Other: _Vector>(_ other: Other)
+    where Other._Shape == _Shape, Other.Scalar: FixedWidthInteger {
         self.init(_lanes: { Scalar(other[$0]) })
     }
 

@@ -130,7 +130,8 @@ extension SIMD where Scalar: FixedWidthInteger {
 
     public static func random(in range: Range<Scalar>) -> Self { Self(_lanes: { _ in Scalar.random(in: range) }) }
 
-    public static func random<T: RandomNumberGenerator>(in range: ClosedRange<Scalar>, using generator: inout T) -> Self {
+    public static func random<T: RandomNumberGenerator>(in range: ClosedRange<Scalar>, using generator: inout T) -> Self
+    {
         Self(_lanes: { _ in Scalar.random(in: range, using: &generator) })
     }
 
@@ -186,7 +187,8 @@ extension SIMD where Scalar: BinaryFloatingPoint, Scalar.RawSignificand: FixedWi
 
     public static func random(in range: Range<Scalar>) -> Self { Self(_lanes: { _ in Scalar.random(in: range) }) }
 
-    public static func random<T: RandomNumberGenerator>(in range: ClosedRange<Scalar>, using generator: inout T) -> Self {
+    public static func random<T: RandomNumberGenerator>(in range: ClosedRange<Scalar>, using generator: inout T) -> Self
+    {
         Self(_lanes: { _ in Scalar.random(in: range, using: &generator) })
     }
 

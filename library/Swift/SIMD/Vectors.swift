@@ -41,7 +41,9 @@ public struct SIMD3<Scalar: SIMDScalar>: _Vector, Sendable {
     var _padded: SIMD4<Scalar>
 
     @_transparent public init() { _padded = SIMD4<Scalar>() }
-    @_transparent public init(_ v0: Scalar, _ v1: Scalar, _ v2: Scalar) { _padded = SIMD4<Scalar>(v0, v1, v2, Scalar()) }
+    @_transparent public init(_ v0: Scalar, _ v1: Scalar, _ v2: Scalar) {
+        _padded = SIMD4<Scalar>(v0, v1, v2, Scalar())
+    }
     @_transparent public init(x: Scalar, y: Scalar, z: Scalar) { self.init(x, y, z) }
     @_transparent public init(_ xy: SIMD2<Scalar>, _ z: Scalar) { self.init(xy.x, xy.y, z) }
     @inline(__always) public init(_lanes lane: (Int) -> Scalar) { self.init(lane(0), lane(1), lane(2)) }

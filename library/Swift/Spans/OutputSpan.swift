@@ -7,7 +7,8 @@ public struct OutputSpan<Element> {
     public private(set) var count: Int
 
     public init(buffer: UnsafeMutableBufferPointer<Element>, initializedCount: Int) {
-        Builtin.trapIf(initializedCount < 0 || initializedCount > buffer.count, "OutputSpan count is not within capacity")
+        Builtin.trapIf(
+            initializedCount < 0 || initializedCount > buffer.count, "OutputSpan count is not within capacity")
         _buffer = buffer
         count = initializedCount
     }
@@ -108,7 +109,9 @@ public struct OutputRawSpan {
     @discardableResult public mutating func removeLast() -> UInt8 { _bytes.removeLast() }
     public mutating func removeLast(_ k: Int) { _bytes.removeLast(k) }
     public mutating func removeAll() { _bytes.removeAll() }
-    public func finalize(for buffer: UnsafeMutableRawBufferPointer) -> Int { _bytes.finalize(for: buffer.bindMemory(to: UInt8.self)) }
+    public func finalize(for buffer: UnsafeMutableRawBufferPointer) -> Int {
+        _bytes.finalize(for: buffer.bindMemory(to: UInt8.self))
+    }
 
     public mutating func withUnsafeMutableBytes<R>(
         _ body: (UnsafeMutableRawBufferPointer, _ initializedCount: inout Int) throws -> R

@@ -14,7 +14,9 @@ public struct RawSpan {
         RawSpan(_bytes: _bytes.extracting(bounds))
     }
 
-    public func extracting(unchecked bounds: Range<Int>) -> RawSpan { RawSpan(_bytes: _bytes.extracting(unchecked: bounds)) }
+    public func extracting(unchecked bounds: Range<Int>) -> RawSpan {
+        RawSpan(_bytes: _bytes.extracting(unchecked: bounds))
+    }
     public func extracting(first maxLength: Int) -> RawSpan { RawSpan(_bytes: _bytes.extracting(first: maxLength)) }
     public func extracting(last maxLength: Int) -> RawSpan { RawSpan(_bytes: _bytes.extracting(last: maxLength)) }
     public func extracting(droppingFirst k: Int) -> RawSpan { RawSpan(_bytes: _bytes.extracting(droppingFirst: k)) }
@@ -22,7 +24,9 @@ public struct RawSpan {
     public func isIdentical(to other: RawSpan) -> Bool { _bytes.isIdentical(to: other._bytes) }
     public func byteOffsets(of other: RawSpan) -> Range<Int>? { _bytes.indices(of: other._bytes) }
 
-    public func withUnsafeBytes<R>(_ body: (UnsafeRawBufferPointer) throws -> R) rethrows -> R { try _bytes.withUnsafeBytes(body) }
+    public func withUnsafeBytes<R>(_ body: (UnsafeRawBufferPointer) throws -> R) rethrows -> R {
+        try _bytes.withUnsafeBytes(body)
+    }
 
     public func unsafeLoad<T>(fromByteOffset offset: Int = 0, as type: T.Type) -> T {
         _checkRoom(for: type, at: offset)
@@ -57,7 +61,9 @@ public struct MutableRawSpan {
     public var isEmpty: Bool { bytes.isEmpty }
     public var byteOffsets: Range<Int> { bytes.byteOffsets }
 
-    public func withUnsafeBytes<R>(_ body: (UnsafeRawBufferPointer) throws -> R) rethrows -> R { try bytes.withUnsafeBytes(body) }
+    public func withUnsafeBytes<R>(_ body: (UnsafeRawBufferPointer) throws -> R) rethrows -> R {
+        try bytes.withUnsafeBytes(body)
+    }
 
     public mutating func withUnsafeMutableBytes<R>(_ body: (UnsafeMutableRawBufferPointer) throws -> R) rethrows -> R {
         try bytes.withUnsafeBytes { try body(UnsafeMutableRawBufferPointer(mutating: $0)) }

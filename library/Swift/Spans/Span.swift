@@ -17,7 +17,9 @@ public struct Span<Element> {
     @_transparent public var count: Int { _buffer.count }
     @_transparent public var isEmpty: Bool { count == 0 }
     @_transparent public var indices: Range<Int> { _buffer.indices }
-    public var bytes: RawSpan { RawSpan(_bytes: Span<UInt8>(_buffer._rebound(to: UInt8.self)._immutable, owner: _owner)) }
+    public var bytes: RawSpan {
+        RawSpan(_bytes: Span<UInt8>(_buffer._rebound(to: UInt8.self)._immutable, owner: _owner))
+    }
 
     @inline(__always) public subscript(position: Int) -> Element {
         _checkIndex(position, below: count)
@@ -38,7 +40,9 @@ public struct Span<Element> {
         extracting(bounds.relative(to: indices))
     }
 
-    public func extracting(unchecked bounds: Range<Int>) -> Span<Element> { Span(_buffer.extracting(bounds), owner: _owner) }
+    public func extracting(unchecked bounds: Range<Int>) -> Span<Element> {
+        Span(_buffer.extracting(bounds), owner: _owner)
+    }
     public func extracting(first maxLength: Int) -> Span<Element> { extracting(indices.prefix(maxLength)) }
     public func extracting(last maxLength: Int) -> Span<Element> { extracting(indices.suffix(maxLength)) }
     public func extracting(droppingFirst k: Int) -> Span<Element> { extracting(indices.dropFirst(k)) }
@@ -74,7 +78,9 @@ public struct MutableSpan<Element> {
     @_transparent init(_ span: Span<Element>) { self.span = span }
     public init() { span = Span<Element>() }
 
-    @_transparent var _buffer: UnsafeMutableBufferPointer<Element> { UnsafeMutableBufferPointer<Element>(mutating: span._buffer) }
+    @_transparent var _buffer: UnsafeMutableBufferPointer<Element> {
+        UnsafeMutableBufferPointer<Element>(mutating: span._buffer)
+    }
     @_transparent public var count: Int { span.count }
     @_transparent public var isEmpty: Bool { span.isEmpty }
     @_transparent public var indices: Range<Int> { span.indices }
@@ -103,14 +109,20 @@ public struct MutableSpan<Element> {
         swapAt(unchecked: i, unchecked: j)
     }
 
-    public mutating func swapAt(unchecked i: Int, unchecked j: Int) { withUnsafeMutableBufferPointer { $0.swapAt(i, j) } }
-    public mutating func update(repeating value: Element) { withUnsafeMutableBufferPointer { $0.update(repeating: value) } }
+    public mutating func swapAt(unchecked i: Int, unchecked j: Int) {
+        withUnsafeMutableBufferPointer { $0.swapAt(i, j) }
+    }
+    public mutating func update(repeating value: Element) {
+        withUnsafeMutableBufferPointer { $0.update(repeating: value) }
+    }
 
     public func withUnsafeBufferPointer<R>(_ body: (UnsafeBufferPointer<Element>) throws -> R) rethrows -> R {
         try span.withUnsafeBufferPointer(body)
     }
 
-    public func withUnsafeBytes<R>(_ body: (UnsafeRawBufferPointer) throws -> R) rethrows -> R { try span.withUnsafeBytes(body) }
+    public func withUnsafeBytes<R>(_ body: (UnsafeRawBufferPointer) throws -> R) rethrows -> R {
+        try span.withUnsafeBytes(body)
+    }
 
     public mutating func withUnsafeMutableBufferPointer<R>(
         _ body: (UnsafeMutableBufferPointer<Element>) throws -> R

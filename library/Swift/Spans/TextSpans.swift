@@ -9,7 +9,9 @@ extension Substring.UTF8View {
 }
 
 extension StringProtocol {
-    public var utf8Span: UTF8Span { UTF8Span(unchecked: [UInt8](utf8).span, isKnownASCII: utf8.allSatisfy { $0 < 0x80 }) }
+    public var utf8Span: UTF8Span {
+        UTF8Span(unchecked: [UInt8](utf8).span, isKnownASCII: utf8.allSatisfy { $0 < 0x80 })
+    }
 }
 
 /// Bytes that are valid UTF-8.
@@ -43,13 +45,19 @@ public struct UTF8Span {
     public func makeUnicodeScalarIterator() -> UnicodeScalarIterator { UnicodeScalarIterator(self) }
     public func makeCharacterIterator() -> CharacterIterator { CharacterIterator(self) }
 
-    public func bytesEqual(to other: some Sequence<UInt8>) -> Bool { span.withUnsafeBufferPointer { $0.elementsEqual(other) } }
-    public func unicodeScalarsEqual(to other: some Sequence<Unicode.Scalar>) -> Bool { _text.unicodeScalars.elementsEqual(other) }
+    public func bytesEqual(to other: some Sequence<UInt8>) -> Bool {
+        span.withUnsafeBufferPointer { $0.elementsEqual(other) }
+    }
+    public func unicodeScalarsEqual(to other: some Sequence<Unicode.Scalar>) -> Bool {
+        _text.unicodeScalars.elementsEqual(other)
+    }
     public func charactersEqual(to other: some Sequence<Character>) -> Bool { _text.elementsEqual(other) }
     public func isCanonicallyEquivalent(to other: UTF8Span) -> Bool { _text == other._text }
     public func isCanonicallyLessThan(_ other: UTF8Span) -> Bool { _text < other._text }
 
-    func _part(_ bounds: Range<Int>) -> UTF8Span { UTF8Span(unchecked: span.extracting(bounds), isKnownASCII: isKnownASCII) }
+    func _part(_ bounds: Range<Int>) -> UTF8Span {
+        UTF8Span(unchecked: span.extracting(bounds), isKnownASCII: isKnownASCII)
+    }
     var _text: String { span.withUnsafeBufferPointer { String(decoding: $0, as: UTF8.self) } }
 }
 

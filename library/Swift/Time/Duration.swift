@@ -50,7 +50,9 @@ public struct Duration: DurationProtocol, Hashable {
 
     public static var zero: Duration { Duration(attoseconds: 0) }
     public static func seconds<T: BinaryInteger>(_ count: T) -> Duration { Duration(_whole: count, unitsPerSecond: 1) }
-    public static func milliseconds<T: BinaryInteger>(_ count: T) -> Duration { Duration(_whole: count, unitsPerSecond: 1000) }
+    public static func milliseconds<T: BinaryInteger>(_ count: T) -> Duration {
+        Duration(_whole: count, unitsPerSecond: 1000)
+    }
 
     public static func microseconds<T: BinaryInteger>(_ count: T) -> Duration {
         Duration(_whole: count, unitsPerSecond: 1_000_000)
@@ -62,8 +64,12 @@ public struct Duration: DurationProtocol, Hashable {
 
     public static func seconds(_ count: Double) -> Duration { Duration(_fractional: count, unitsPerSecond: 1) }
     public static func milliseconds(_ count: Double) -> Duration { Duration(_fractional: count, unitsPerSecond: 1000) }
-    public static func microseconds(_ count: Double) -> Duration { Duration(_fractional: count, unitsPerSecond: 1_000_000) }
-    public static func nanoseconds(_ count: Double) -> Duration { Duration(_fractional: count, unitsPerSecond: 1_000_000_000) }
+    public static func microseconds(_ count: Double) -> Duration {
+        Duration(_fractional: count, unitsPerSecond: 1_000_000)
+    }
+    public static func nanoseconds(_ count: Double) -> Duration {
+        Duration(_fractional: count, unitsPerSecond: 1_000_000_000)
+    }
 
     public var attoseconds: Int128 { Int128(_high) << 64 | Int128(_low) }
 
@@ -74,13 +80,25 @@ public struct Duration: DurationProtocol, Hashable {
     var _seconds: Double { Double(attoseconds) / 1e18 }
 
     public static func < (lhs: Duration, rhs: Duration) -> Bool { lhs.attoseconds < rhs.attoseconds }
-    public static func + (lhs: Duration, rhs: Duration) -> Duration { Duration(attoseconds: lhs.attoseconds + rhs.attoseconds) }
-    public static func - (lhs: Duration, rhs: Duration) -> Duration { Duration(attoseconds: lhs.attoseconds - rhs.attoseconds) }
+    public static func + (lhs: Duration, rhs: Duration) -> Duration {
+        Duration(attoseconds: lhs.attoseconds + rhs.attoseconds)
+    }
+    public static func - (lhs: Duration, rhs: Duration) -> Duration {
+        Duration(attoseconds: lhs.attoseconds - rhs.attoseconds)
+    }
     public static func / (lhs: Duration, rhs: Duration) -> Double { Double(lhs.attoseconds) / Double(rhs.attoseconds) }
-    public static func * (lhs: Duration, rhs: Double) -> Duration { Duration(attoseconds: Int128(Double(lhs.attoseconds) * rhs)) }
-    public static func / (lhs: Duration, rhs: Double) -> Duration { Duration(attoseconds: Int128(Double(lhs.attoseconds) / rhs)) }
-    public static func * <T: BinaryInteger>(lhs: Duration, rhs: T) -> Duration { Duration(attoseconds: lhs.attoseconds * Int128(rhs)) }
-    public static func / <T: BinaryInteger>(lhs: Duration, rhs: T) -> Duration { Duration(attoseconds: lhs.attoseconds / Int128(rhs)) }
+    public static func * (lhs: Duration, rhs: Double) -> Duration {
+        Duration(attoseconds: Int128(Double(lhs.attoseconds) * rhs))
+    }
+    public static func / (lhs: Duration, rhs: Double) -> Duration {
+        Duration(attoseconds: Int128(Double(lhs.attoseconds) / rhs))
+    }
+    public static func * <T: BinaryInteger>(lhs: Duration, rhs: T) -> Duration {
+        Duration(attoseconds: lhs.attoseconds * Int128(rhs))
+    }
+    public static func / <T: BinaryInteger>(lhs: Duration, rhs: T) -> Duration {
+        Duration(attoseconds: lhs.attoseconds / Int128(rhs))
+    }
     public static func *= (lhs: inout Duration, rhs: Double) { lhs = lhs * rhs }
     public static func /= (lhs: inout Duration, rhs: Double) { lhs = lhs / rhs }
 }
