@@ -19,6 +19,7 @@ mod promote_to_stack;
 mod simplify_blocks;
 mod specialize_closures;
 mod thread_jumps;
+mod unroll_recursion;
 
 use crate::pipeline::Pass;
 use crate::required::remove_unreached;
@@ -58,6 +59,7 @@ pub const OPTIONAL: &[Pass] = &[
     PROMOTE_TO_STACK,
     SPECIALIZE_CLOSURES,
     OWN_ARGUMENTS,
+    Pass::module("unroll-recursion", unroll_recursion::run),
     OPTIMIZE_FUNCTIONS,
 ];
 

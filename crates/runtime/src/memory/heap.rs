@@ -12,9 +12,9 @@ use apus_layout::object::{
     UNALLOCATED_SIZE_CLASS, VALUE_BOX_TYPE, WEAK_COUNT_MASK,
 };
 
-use super::leaks;
 use super::runs::{self, FreeBlock, FreeLists};
 use super::system::{self, HUGE_PAGE_SIZE, MALLOC_ALIGNMENT};
+use super::{leaks, spares};
 use crate::global::Global;
 
 const STEP: usize = SIZE_CLASS_STEP as usize;
@@ -41,6 +41,9 @@ unsafe extern "C" fn apus_allocate_object(size: usize, type_number: u32, lists: 
 }
 
 unsafe fn allocate_large(lists: &FreeLists, size: usize) -> *mut u8 {
+    if let Some(block) = spares::take(size) {
+        return block;
+    }
     runs::prepare_for_large_object(lists, size);
     let alignment = if size >= system::LEAST_REMAPPED_SIZE { HUGE_PAGE_SIZE } else { MALLOC_ALIGNMENT };
     let block = system::allocate(size, alignment);
@@ -70,7 +73,7 @@ pub unsafe extern "C" fn apus_free_object(object: *mut Header) {
     match (*object).size_class() {
         UNALLOCATED_SIZE_CLASS => {}
         SYSTEM_SIZE_CLASS if leaks::is_on() => leaks::free_object(object),
-        SYSTEM_SIZE_CLASS => libc::free(object.cast()),
+        SYSTEM_SIZE_CLASS => spares::give(object.cast()),
         class => {
             let (list, block) = (&FREE_LISTS[class as usize], object.cast::<FreeBlock>());
             block.write(FreeBlock { next: list.get() });
