@@ -3,8 +3,11 @@
 // Offsets count bytes. `start` and `end` are the bounds of a substring, outside which nothing is looked at.
 
 /// Whether the scalar is in NFC by itself and always has a boundary between it and another plain scalar.
-func _isPlainScalar(_ value: UInt32) -> Bool {
-    if value < 0x300 { return value != 0x0D }
+@inline(__always)
+func _isPlainScalar(_ value: UInt32) -> Bool { value < 0x300 ? value != 0x0D : _isInPlainBlock(value) }
+
+@inline(never)
+private func _isInPlainBlock(_ value: UInt32) -> Bool {
     switch value {
     case 0x388...0x482, 0x5D0...0x5EA, 0x621...0x64A: return true  // Greek, Cyrillic, Hebrew and Arabic
     case 0x2010...0x2027, 0x20A0...0x20C0, 0x2190...0x2328, 0x232B...0x27FF: return true  // Punctuation and symbols

@@ -31,7 +31,32 @@ extension _UTF16ViewProtocol {
     }
 
     public func index(_ i: String.Index, offsetBy distance: Int) -> String.Index {
-        _base._isKnownASCII ? _base.utf8.index(i, offsetBy: distance) : _walk(i, by: distance)
+        if _base._isKnownASCII { return _base.utf8.index(i, offsetBy: distance) }
+        let leap = _leap(from: i, atMost: distance)
+        return _walk(leap.end, by: distance &- leap.units)
+    }
+
+    public func index(_ i: String.Index, offsetBy distance: Int, limitedBy limit: String.Index) -> String.Index? {
+        let leap = _leap(from: i, atMost: distance)
+        if i <= limit && limit < leap.end { return nil }
+        return _walk(leap.end, by: distance &- leap.units, limitedBy: limit, back: index(before:))
+    }
+
+    /// Goes most of the way forward, eight bytes at a time.
+    func _leap(from i: String.Index, atMost distance: Int) -> (end: String.Index, units: Int) {
+        if distance < 16 || i._isTrailingSurrogate || _base._isSmall { return (i, 0) }
+        var offset = _base._scalarStart(at: _boundaryOffset(i))
+        var units = 0
+        while units &+ 16 <= distance && offset &+ 8 <= _end {
+            let word: UInt64 = Builtin.loadUnaligned(_base._largeBytes + offset)
+            let continuations = word & ~(word &<< 1) & _nonASCIIBits
+            let fourByteLeads = word & word &<< 1 & word &<< 2 & word &<< 3 & _nonASCIIBits
+            units &+= 8 &- continuations.nonzeroBitCount &+ fourByteLeads.nonzeroBitCount
+            offset &+= 8
+        }
+        // A scalar that the last word cut short has been counted.
+        while offset < _base._count && _isContinuation(_base._byte(at: offset)) { offset &+= 1 }
+        return (String.Index(_offset: offset), units)
     }
 
     public func distance(from start: String.Index, to end: String.Index) -> Int {

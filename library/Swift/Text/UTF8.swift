@@ -121,8 +121,12 @@ extension String {
     package func _scalarEnd(from offset: Int) -> Int { offset &+ _scalarLength(_byte(at: offset)) }
 
     /// The start of the scalar that contains `offset`, which may also be the end of the string.
-    package func _scalarStart(at offset: Int) -> Int {
-        if _isKnownASCII || offset >= _count { return offset }
+    @inline(__always)
+    package func _scalarStart(at offset: Int) -> Int { _isKnownASCII ? offset : _findScalarStart(at: offset) }
+
+    @inline(never)
+    private func _findScalarStart(at offset: Int) -> Int {
+        if offset >= _count { return offset }
         var start = offset
         while _isContinuation(_byte(at: start)) { start &-= 1 }
         return start

@@ -53,8 +53,13 @@ public struct _UnicodeScalarIterator: IteratorProtocol, Sequence {
     public mutating func next() -> Unicode.Scalar? {
         let offset = _position
         guard offset < _end else { return nil }
-        _position = _base._scalarEnd(from: offset)
-        return Unicode.Scalar(_unchecked: _base._scalar(at: offset))
+        let lead = _base._byte(at: offset)
+        if lead < 0x80 {
+            _position = offset &+ 1
+            return Unicode.Scalar(lead)
+        }
+        _position = offset &+ _scalarLength(lead)
+        return Unicode.Scalar(_unchecked: _base._multibyteScalar(at: offset))
     }
 }
 

@@ -44,3 +44,6 @@ case "a"..."z", "_": print("letter")
 default: print("other")
 }
 debugPrint("tab\t'\"\\\u{7F}", "\u{301}x", "é" as Unicode.Scalar, Unicode.Scalar(0xD800 as UInt32) as Any, "\(1.5) \([1]) \(nil as Int?) \("x" as Character)")
+let mixed = String(repeating: "plain text, é語😀😀", count: 9), units = Array(mixed.utf16)
+print(units.indices.allSatisfy { mixed.utf16[mixed.utf16.index(mixed.startIndex, offsetBy: $0)] == units[$0] && String.Index(utf16Offset: $0, in: mixed).utf16Offset(in: mixed) == $0 })
+print(mixed.utf16.index(mixed.startIndex, offsetBy: 99, limitedBy: mixed.firstIndex(of: "é")!) == nil, mixed.utf16.dropFirst(900).count)
