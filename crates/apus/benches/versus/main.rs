@@ -8,7 +8,6 @@ use std::error::Error;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
-use std::time::Instant;
 
 use clap::Parser;
 use wait4::Wait4;
@@ -36,6 +35,7 @@ struct Options {
 
 #[derive(Clone, Copy)]
 struct Measurement {
+    /// Processor time, which other work on the machine disturbs less than elapsed time.
     seconds: f64,
     mebibytes: f64,
 }
@@ -131,9 +131,8 @@ fn measure(executable: &Path, arguments: &str, expected: &[u8]) -> Outcome<Measu
     let output = executable.with_extension("out");
     let mut command = Command::new(executable);
     command.args(arguments.split_whitespace()).stdin(Stdio::null()).stdout(File::create(&output)?);
-    let start = Instant::now();
     let usage = command.spawn()?.wait4()?;
-    let seconds = start.elapsed().as_secs_f64();
+    let seconds = (usage.rusage.utime + usage.rusage.stime).as_secs_f64();
     if !usage.status.success() || fs::read(output)? != expected {
         return Err(format!(
             "{}'s executable did not print what is expected ({})",

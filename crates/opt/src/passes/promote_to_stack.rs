@@ -158,7 +158,8 @@ impl<'a, 'm> Planner<'a, 'm> {
         };
         let parts: Vec<(Option<DeclId>, Type)> = ancestors.iter().flat_map(properties).collect();
         self.check_size(&parts, tail)?;
-        let has_deinit = ancestors.iter().any(|&(decl, _)| program.deinitializer(decl).is_some());
+        let has_deinit = self.context.facts.has_user_deinit(class)
+            || ancestors.iter().any(|&(decl, _)| program.deinitializer(decl).is_some());
         if inst.op == Op::AllocObject && !has_deinit && !flow.is_shared {
             return Ok(Content::Parts(parts));
         }
