@@ -1,69 +1,15 @@
 //! The `apus` command as a user meets it: good use, bad input, and a machine that lacks something.
 
+mod common;
+
 use std::fs;
 use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
-use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
-use tempfile::TempDir;
+use common::{Folder, assert_one_line, complaint, printed};
 
 const HELLO: &str = "print(\"hello\")\n";
-
-/// An empty folder to run apus in.
-struct Folder(TempDir);
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| fs::write(folder.path(name), text).unwrap());
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path()).unwrap();
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-
-    fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_apus"));
-        command.args(arguments).current_dir(self.0.path());
-        command
-    }
-
-    fn apus(&self, arguments: &[&str]) -> Output {
-        self.command(arguments).output().unwrap()
-    }
-}
-
-/// The standard output of a command that must succeed.
-#[track_caller]
-fn printed(output: Output) -> String {
-    assert!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
-/// The standard error of a command that must fail with `status`.
-#[track_caller]
-fn complaint(output: Output, status: i32) -> String {
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(status), "{stderr}");
-    stderr
-}
-
-#[track_caller]
-fn assert_one_line(output: Output, part: &str) {
-    let message = complaint(output, 1);
-    assert!(message.starts_with("apus: error: ") && message.contains(part), "{message}");
-    assert_eq!(message.lines().count(), 1, "{message}");
-}
 
 #[test]
 fn the_whole_library_is_free_of_errors_and_warnings() {
@@ -201,7 +147,7 @@ fn a_missing_tool_gets_one_line() {
 #[test]
 fn a_wrong_command_line_is_told_apart_from_a_wrong_program() {
     let folder = Folder::with(&[("a.swift", HELLO)]);
-    assert!(complaint(folder.apus(&["build"]), 2).contains("<FILES>"));
+    assert!(complaint(folder.apus(&["build"]), 1).contains("there is no Package.swift"));
     assert!(complaint(folder.apus(&["build", "a.swift", "-swift-version", "3"]), 2).contains("4.2"));
     assert!(complaint(folder.apus(&["build", "a.swift", "-module-name", "a b"]), 2).contains("identifier"));
     assert!(complaint(folder.apus(&["build", "a.swift", "--disable-pass", "absent"]), 2).contains("absent"));
@@ -216,7 +162,9 @@ fn a_module_is_checked_like_the_program() {
 
     let inlinable = "func hidden() {}\n@inlinable public func shown() { hidden() }\n";
     fs::write(folder.path("a/a.swift"), inlinable).unwrap();
-    assert!(complaint(folder.apus(&arguments), 1).starts_with("a/a.swift:2:34: error: 'hidden()' is internal"));
+    assert!(
+        complaint(folder.apus(&arguments), 1).starts_with("a/a.swift:2:34: error: 'hidden()' is internal")
+    );
 
     fs::write(folder.path("a/a.swift"), format!("@usableFromInline {inlinable}")).unwrap();
     printed(folder.apus(&arguments));
@@ -231,7 +179,8 @@ fn modules_cannot_import_each_other_or_share_a_name() {
         fs::create_dir(folder.path(module)).unwrap();
         fs::write(folder.path(module).join("file.swift"), text).unwrap();
     }
-    let check = |second| complaint(folder.apus(&["check", "main.swift", "--module", "A=a", "--module", second]), 1);
+    let check =
+        |second| complaint(folder.apus(&["check", "main.swift", "--module", "A=a", "--module", second]), 1);
     assert!(check("B=b").contains("'B' cannot import 'A', which imports it"));
     assert!(check("A=b").contains("already a module named 'A'"));
 }
