@@ -11,7 +11,9 @@ struct Random {
 
 func queens(_ n: Int, _ placed: [Int] = []) -> Int {
     if placed.count == n { return 1 }
-    return (0..<n).filter { c in !placed.enumerated().contains { $1 == c || abs($1 - c) == placed.count - $0 } }.reduce(0) { $0 + queens(n, placed + [$1]) }
+    return (0..<n).filter { c in !placed.enumerated().contains { $1 == c || abs($1 - c) == placed.count - $0 } }.reduce(
+        0
+    ) { $0 + queens(n, placed + [$1]) }
 }
 func permutations<T>(_ items: [T]) -> [[T]] {
     guard items.count > 1 else { return [items] }

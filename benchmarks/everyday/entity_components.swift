@@ -15,7 +15,9 @@ final class Entity {
     var x = 0.0, y = 0.0
     var components: [Component] = []
     weak var target: Entity?
-    func component<T>(_ type: T.Type) -> T? { for c in components { if let match = c as? T { return match } }; return nil }
+    func component<T>(_ type: T.Type) -> T? {
+        for c in components { if let match = c as? T { return match } }; return nil
+    }
 }
 class Mover: Component {
     var speed = 1.0
@@ -52,7 +54,10 @@ func run(_ frames: Int) {
     }
     var world = (0..<3000).map { _ in spawn() }
     for _ in 0..<frames {
-        for e in world { if e.target == nil { e.target = world[random.next(below: world.count)] }; e.components.forEach { $0.update(e, dt: 0.1) } }
+        for e in world {
+            if e.target == nil { e.target = world[random.next(below: world.count)] };
+            e.components.forEach { $0.update(e, dt: 0.1) }
+        }
         world.removeAll { $0.component(Health.self)!.points <= 0 }
         while world.count < 3000 { world.append(spawn()) }
     }

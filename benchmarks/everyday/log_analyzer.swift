@@ -21,8 +21,10 @@ func run(_ lines: Int) {
     let sections = ["api", "static", "blog", "shop", "account"], methods = ["GET", "GET", "POST", "PUT"]
     var log = ""
     for i in 0..<lines {
-        log += "10.\(random.next(below: 4)).\(random.next(below: 30)).\(random.next(below: 200)) [\(i / 3600):\(i / 60 % 60):\(i % 60)] \(methods[random.next(below: 4)]) "
-        log += "/\(sections[random.next(below: 5)])/item-\(random.next(below: 500)).html?session=\(random.next(below: 100000)) \([200, 200, 404, 500][random.next(below: 4)]) \(random.next(below: 9000))\n"
+        log +=
+            "10.\(random.next(below: 4)).\(random.next(below: 30)).\(random.next(below: 200)) [\(i / 3600):\(i / 60 % 60):\(i % 60)] \(methods[random.next(below: 4)]) "
+        log +=
+            "/\(sections[random.next(below: 5)])/item-\(random.next(below: 500)).html?session=\(random.next(below: 100000)) \([200, 200, 404, 500][random.next(below: 4)]) \(random.next(below: 9000))\n"
     }
     var traffic: [String: Int] = [:], visitors: [String: Set<String>] = [:], errors = 0
     for entry in log.split(separator: "\n").compactMap(parse) {

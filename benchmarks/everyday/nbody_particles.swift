@@ -37,7 +37,10 @@ func run(_ steps: Int) {
     var random = Random(state: 3)
     func coordinate() -> Double { Double(random.next(below: 1000)) / 10 }
     let system = System()
-    for _ in 0..<200 { system.bodies.append(Body(position: Vector(x: coordinate(), y: coordinate(), z: coordinate()), mass: 1 + coordinate())) }
+    for _ in 0..<200 {
+        system.bodies.append(
+            Body(position: Vector(x: coordinate(), y: coordinate(), z: coordinate()), mass: 1 + coordinate()))
+    }
     for _ in 0..<steps { system.advance(0.001) }
     print(system.bodies.reduce(0) { $0 + $1.mass * $1.velocity.squared / 2 })
 }

@@ -23,7 +23,9 @@ func multiply(_ a: [UInt32], _ b: [UInt32]) -> [UInt32] {
     return result
 }
 func product(_ values: ArraySlice<Int>) -> [UInt32] {
-    values.count == 1 ? [UInt32(values.first!)] : multiply(product(values.prefix(values.count / 2)), product(values.dropFirst(values.count / 2)))
+    values.count == 1
+        ? [UInt32(values.first!)]
+        : multiply(product(values.prefix(values.count / 2)), product(values.dropFirst(values.count / 2)))
 }
 func run(_ limit: Int) {
     var composite = [Bool](repeating: false, count: limit + 1), primes: [Int] = []
@@ -33,6 +35,7 @@ func run(_ limit: Int) {
     }
     var random = Random(state: 1)
     let big = product((0..<limit / 2500).map { _ in primes[random.next(below: primes.count)] }[...])
-    print(primes.count, zip(primes, primes.dropFirst()).map { $1 - $0 }.max()!, big.count, big.reduce(0) { $0 + Int($1) })
+    print(
+        primes.count, zip(primes, primes.dropFirst()).map { $1 - $0 }.max()!, big.count, big.reduce(0) { $0 + Int($1) })
 }
 run(Int(CommandLine.arguments[1])!)

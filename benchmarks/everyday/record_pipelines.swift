@@ -14,7 +14,10 @@ struct Sale { let id: Int, customer: String, region: Region, amounts: [Int]; var
 func run(_ rounds: Int) {
     var random = Random(state: 2)
     let sales = (0..<20000).map { id in
-        Sale(id: id, customer: "customer number \(random.next(below: 1500))", region: Region.allCases[random.next(below: 4)], amounts: (0...random.next(below: 5)).map { _ in random.next(below: 500) })
+        Sale(
+            id: id, customer: "customer number \(random.next(below: 1500))",
+            region: Region.allCases[random.next(below: 4)],
+            amounts: (0...random.next(below: 5)).map { _ in random.next(below: 500) })
     }
     var checksum = 0
     for round in 0..<rounds {
@@ -24,7 +27,9 @@ func run(_ rounds: Int) {
         checksum += ranked.prefix(10).enumerated().map { $0.offset * $0.element.value }.reduce(0, +)
         checksum += large.sorted { $0.total < $1.total }[large.count / 2].id
         checksum += sales.lazy.filter { $0.region == .east }.flatMap(\.amounts).filter { $0 % 7 == round % 7 }.count
-        checksum += zip(sales, sales.dropFirst()).filter { $0.region == $1.region }.count + Set(large.map { $0.region.rawValue }).count
+        checksum +=
+            zip(sales, sales.dropFirst()).filter { $0.region == $1.region }.count
+            + Set(large.map { $0.region.rawValue }).count
     }
     print(checksum)
 }

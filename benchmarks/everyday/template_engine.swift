@@ -28,7 +28,9 @@ struct Scanner {
             let tag = read(until: "}")
             if tag == "end" || tag.isEmpty { break }
             let parts = tag.split(separator: "|").map(String.init)
-            result.append(tag.hasPrefix("#") ? .loop(String(tag.dropFirst()), pieces()) : .field(parts[0], filters: Array(parts[1...])))
+            result.append(
+                tag.hasPrefix("#")
+                    ? .loop(String(tag.dropFirst()), pieces()) : .field(parts[0], filters: Array(parts[1...])))
         }
         return result
     }
@@ -55,7 +57,10 @@ func render(_ pieces: [Piece], _ values: [String: Value]) throws -> String {
         case let .field(name, filters):
             switch values[name] {
             case .number(let n): return "\(n)"
-            case .text(let text): return filters.reduce(text) { $1 == "upper" ? $0.uppercased() : $1 == "short" ? String($0.prefix(12)) + "…" : escape($0) }
+            case .text(let text):
+                return filters.reduce(text) {
+                    $1 == "upper" ? $0.uppercased() : $1 == "short" ? String($0.prefix(12)) + "…" : escape($0)
+                }
             default: throw TemplateError(message: name)
             }
         }
@@ -63,11 +68,14 @@ func render(_ pieces: [Piece], _ values: [String: Value]) throws -> String {
 }
 func run(_ pages: Int) {
     var random = Random(state: 8), total = 0
-    let source = "<html><h1>{title|upper|escape}</h1><table>{#items}<tr><td>{name|escape}</td><td>{name|short}</td><td>{price}</td></tr>{end}</table><p>Merci, à bientôt</p></html>"
+    let source =
+        "<html><h1>{title|upper|escape}</h1><table>{#items}<tr><td>{name|escape}</td><td>{name|short}</td><td>{price}</td></tr>{end}</table><p>Merci, à bientôt</p></html>"
     let names = ["Fish & chips with extra salt", "Crème brûlée", "A \"large\" <b>coffee</b>", "Tea"]
     for page in 0..<pages {
         var scanner = Scanner(source: source, index: source.startIndex)
-        let rows = (0..<10).map { _ -> [String: Value] in ["name": .text(names[random.next(below: 4)]), "price": .number(random.next(below: 5000))] }
+        let rows = (0..<10).map { _ -> [String: Value] in
+            ["name": .text(names[random.next(below: 4)]), "price": .number(random.next(below: 5000))]
+        }
         total += (try? render(scanner.pieces(), ["title": .text("Order <\(page)>"), "items": .rows(rows)]))?.count ?? 0
     }
     print(total)

@@ -12,9 +12,14 @@ struct Random {
 func distance(_ a: String, _ b: String) -> Int {
     let x = Array(a), y = Array(b)
     var table = [[Int]](repeating: [Int](repeating: 0, count: y.count + 1), count: x.count + 1)
-    for i in 0...x.count { for j in 0...y.count {
-        table[i][j] = i == 0 || j == 0 ? i + j : min(table[i - 1][j] + 1, table[i][j - 1] + 1, table[i - 1][j - 1] + (x[i - 1] == y[j - 1] ? 0 : 1))
-    } }
+    for i in 0...x.count {
+        for j in 0...y.count {
+            table[i][j] =
+                i == 0 || j == 0
+                ? i + j
+                : min(table[i - 1][j] + 1, table[i][j - 1] + 1, table[i - 1][j - 1] + (x[i - 1] == y[j - 1] ? 0 : 1))
+        }
+    }
     return table[x.count][y.count]
 }
 func run(_ searches: Int) {
@@ -27,10 +32,16 @@ func run(_ searches: Int) {
         var depth = [list[search]: 0], frontier = [list[search]]
         for level in 1...7 {
             var next: [String] = []
-            for word in frontier { for i in word.indices { for letter in letters {
-                let candidate = word[..<i] + String(letter) + word[word.index(after: i)...]
-                if words.contains(String(candidate)), depth[String(candidate)] == nil { depth[String(candidate)] = level; next.append(String(candidate)) }
-            } } }
+            for word in frontier {
+                for i in word.indices {
+                    for letter in letters {
+                        let candidate = word[..<i] + String(letter) + word[word.index(after: i)...]
+                        if words.contains(String(candidate)), depth[String(candidate)] == nil {
+                            depth[String(candidate)] = level; next.append(String(candidate))
+                        }
+                    }
+                }
+            }
             frontier = next
         }
         reached += depth.count

@@ -3,21 +3,29 @@
 import _TestSupport
 
 /// `complaint` gives what is wrong, or `nil` if nothing is.
-private func check(_ name: String, _ message: () -> String, _ file: StaticString, _ line: UInt, complaint: () throws -> String?) {
+private func check(
+    _ name: String, _ message: () -> String, _ file: StaticString, _ line: UInt, complaint: () throws -> String?
+) {
     do {
-        if let text = try complaint() { recordFailure("\(name) failed" + (text.isEmpty ? "" : ": \(text)"), message(), file, line) }
+        if let text = try complaint() {
+            recordFailure("\(name) failed" + (text.isEmpty ? "" : ": \(text)"), message(), file, line)
+        }
     } catch {
         recordFailure("\(name) threw error \"\(error)\"", message(), file, line)
     }
 }
 
-private func complaint<T>(_ left: T, _ right: T, unless holds: (T, T) -> Bool, _ relation: String, _ detail: String = "") -> String? {
+private func complaint<T>(
+    _ left: T, _ right: T, unless holds: (T, T) -> Bool, _ relation: String, _ detail: String = ""
+) -> String? {
     holds(left, right) ? nil : "(\"\(left)\") \(relation) (\"\(right)\")\(detail)"
 }
 
 func recordFailure(_ text: String, _ message: String, _ file: StaticString, _ line: UInt) {
     _recordFailure(message.isEmpty ? text : "\(text) - \(message)", file: "\(file)", line: Int(line))
-    if XCTestCase.running?.continueAfterFailure == false { fatalError("the test stops at its first failure: \(text)", file: file, line: line) }
+    if XCTestCase.running?.continueAfterFailure == false {
+        fatalError("the test stops at its first failure: \(text)", file: file, line: line)
+    }
 }
 
 public func XCTFail(_ message: String = "", file: StaticString = #filePath, line: UInt = #line) {
@@ -135,7 +143,8 @@ public func XCTAssertEqual<T: Numeric>(
     _ message: @autoclosure () -> String = "", file: StaticString = #filePath, line: UInt = #line
 ) {
     check("XCTAssertEqual", message, file, line) {
-        try complaint(left(), right(), unless: { areClose($0, $1, accuracy) }, "is not equal to", " +/- (\"\(accuracy)\")")
+        try complaint(
+            left(), right(), unless: { areClose($0, $1, accuracy) }, "is not equal to", " +/- (\"\(accuracy)\")")
     }
 }
 

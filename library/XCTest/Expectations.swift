@@ -25,12 +25,16 @@ open class XCTestExpectation {
 
     var isFulfilled: Bool { fulfillmentCount >= expectedFulfillmentCount }
 
-    func fail(_ problem: String) { recordFailure("the expectation \"\(expectationDescription)\" \(problem)", "", file, line) }
+    func fail(_ problem: String) {
+        recordFailure("the expectation \"\(expectationDescription)\" \(problem)", "", file, line)
+    }
 }
 
 extension XCTestCase {
     @discardableResult
-    public func expectation(description: String, file: StaticString = #filePath, line: UInt = #line) -> XCTestExpectation {
+    public func expectation(
+        description: String, file: StaticString = #filePath, line: UInt = #line
+    ) -> XCTestExpectation {
         let expectation = XCTestExpectation(description: description, file: file, line: line)
         expectation.assertForOverFulfill = true
         expectations.append(expectation)
@@ -42,7 +46,8 @@ extension XCTestCase {
         // An inverted expectation has to stay unfulfilled for the whole time.
         while awaited.contains(where: { !$0.isFulfilled }) && _secondsNow() < deadline { usleep(1000) }
         for expectation in awaited where expectation.isFulfilled == expectation.isInverted {
-            expectation.fail(expectation.isInverted ? "is inverted, and was fulfilled" : "was not fulfilled in \(timeout) seconds")
+            expectation.fail(
+                expectation.isInverted ? "is inverted, and was fulfilled" : "was not fulfilled in \(timeout) seconds")
         }
         expectations.removeAll { (expectation: XCTestExpectation) -> Bool in awaited.contains { $0 === expectation } }
     }

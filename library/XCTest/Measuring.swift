@@ -18,12 +18,14 @@ extension XCTestCase {
     public class var defaultPerformanceMetrics: [XCTPerformanceMetric] { [.wallClockTime] }
 
     public func measure(file: StaticString = #filePath, line: Int = #line, block: () -> Void) {
-        measureMetrics(Self.defaultPerformanceMetrics, automaticallyStartMeasuring: true, file: file, line: line, for: block)
+        measureMetrics(
+            Self.defaultPerformanceMetrics, automaticallyStartMeasuring: true, file: file, line: line, for: block)
     }
 
     /// Runs the block ten times and prints the average.
     public func measureMetrics(
-        _ metrics: [XCTPerformanceMetric], automaticallyStartMeasuring: Bool, file: StaticString = #filePath, line: Int = #line,
+        _ metrics: [XCTPerformanceMetric], automaticallyStartMeasuring: Bool, file: StaticString = #filePath,
+        line: Int = #line,
         for block: () -> Void
     ) {
         let rounds = 10

@@ -41,7 +41,8 @@ open class XCTestCase: XCTest {
 
     open func addTeardownBlock(_ block: @escaping () throws -> Void) { teardownBlocks.append(block) }
 
-    open func recordFailure(withDescription description: String, inFile file: String, atLine line: Int, expected: Bool) {
+    open func recordFailure(withDescription description: String, inFile file: String, atLine line: Int, expected: Bool)
+    {
         _recordFailure(description, file: file, line: line)
     }
 
@@ -79,22 +80,25 @@ private func closeClass() {
 
 private func register(_ type: XCTestCase.Type, suite: String, name: String, _ body: @escaping XCTestCaseClosure) {
     testCounts[ObjectIdentifier(type), default: 0] += 1
-    _register(_Test(suite: suite, name: name) {
-        if openClass?.type != type {
-            closeClass()
-            openClass = (type, testCounts[ObjectIdentifier(type), default: 0])
-            type.setUp()
-        }
-        defer {
-            openClass?.remaining -= 1
-            if openClass?.remaining == 0 { closeClass() }
-        }
-        try type.init(name: name, testClosure: body).run()
-    })
+    _register(
+        _Test(suite: suite, name: name) {
+            if openClass?.type != type {
+                closeClass()
+                openClass = (type, testCounts[ObjectIdentifier(type), default: 0])
+                type.setUp()
+            }
+            defer {
+                openClass?.remaining -= 1
+                if openClass?.remaining == 0 { closeClass() }
+            }
+            try type.init(name: name, testClosure: body).run()
+        })
 }
 
 /// The compiler calls this for each test method that it finds.
-public func _registerXCTest<T: XCTestCase>(_ type: T.Type, suite: String, name: String, _ body: @escaping (T) throws -> Void) {
+public func _registerXCTest<T: XCTestCase>(
+    _ type: T.Type, suite: String, name: String, _ body: @escaping (T) throws -> Void
+) {
     register(type, suite: suite, name: name) { (instance: XCTestCase) throws -> Void in try body(instance as! T) }
 }
 
@@ -108,12 +112,15 @@ public func testCase<T: XCTestCase>(_ allTests: [(String, (T) -> () throws -> Vo
 }
 
 public func testCase<T: XCTestCase>(_ allTests: [(String, (T) -> () -> Void)]) -> XCTestCaseEntry {
-    testCase(allTests.map { (test: (String, (T) -> () -> Void)) -> (String, (T) -> () throws -> Void) in (test.0, test.1) })
+    testCase(
+        allTests.map { (test: (String, (T) -> () -> Void)) -> (String, (T) -> () throws -> Void) in (test.0, test.1) })
 }
 
 public func XCTMain(_ testCases: [XCTestCaseEntry]) -> Never {
     for entry in testCases {
-        for (name, body) in entry.allTests { register(entry.testCaseClass, suite: _typeName(entry.testCaseClass), name: name, body) }
+        for (name, body) in entry.allTests {
+            register(entry.testCaseClass, suite: _typeName(entry.testCaseClass), name: name, body)
+        }
     }
     _runTests()
     exit(0)

@@ -46,7 +46,9 @@ private struct Options {
             }
             func pattern() -> Regex<AnyRegexOutput> {
                 let text = value()
-                do { return try Regex<AnyRegexOutput>(text) } catch { stop("'\(text)' is not a regular expression: \(error)") }
+                do { return try Regex<AnyRegexOutput>(text) } catch {
+                    stop("'\(text)' is not a regular expression: \(error)")
+                }
             }
             switch flag {
             case "--filter": filters.append(pattern())
@@ -68,7 +70,8 @@ private func junitReport(_ results: [(_Test, Outcome)]) -> String {
     var cases = ""
     var (failed, skipped, seconds) = (0, 0, 0.0)
     for (test, outcome) in results {
-        cases += "    <testcase classname=\(quoted(test.suite)) name=\(quoted(test.name)) time=\(quoted(outcome.seconds))>\n"
+        cases +=
+            "    <testcase classname=\(quoted(test.suite)) name=\(quoted(test.name)) time=\(quoted(outcome.seconds))>\n"
         for failure in outcome.failures { cases += "      <failure message=\(quoted(failure))/>\n" }
         if outcome.isSkipped { cases += "      <skipped message=\(quoted(outcome.skipReason ?? ""))/>\n" }
         cases += "    </testcase>\n"
@@ -102,5 +105,7 @@ private func quoted(_ text: String) -> String {
 }
 
 private func save(_ text: String, to path: String) {
-    guard let file = fopen(path, "w"), fputs(text, file) >= 0, fclose(file) == 0 else { stop("cannot write the report to '\(path)'") }
+    guard let file = fopen(path, "w"), fputs(text, file) >= 0, fclose(file) == 0 else {
+        stop("cannot write the report to '\(path)'")
+    }
 }

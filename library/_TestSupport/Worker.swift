@@ -6,7 +6,9 @@ import Glibc
 
 @_silgen_name("fork") private func forkProcess() -> Int32
 @_silgen_name("pipe2") private func makePipe(_ descriptors: UnsafeMutablePointer<Int32>, _ flags: Int32) -> Int32
-@_silgen_name("waitpid") private func waitForProcess(_ process: Int32, _ status: UnsafeMutablePointer<Int32>, _ options: Int32) -> Int32
+@_silgen_name("waitpid") private func waitForProcess(
+    _ process: Int32, _ status: UnsafeMutablePointer<Int32>, _ options: Int32
+) -> Int32
 @_silgen_name("_exit") private func exitAtOnce(_ status: Int32) -> Never
 
 /// Keeps the programs that a test starts from holding the pipe open.
@@ -53,7 +55,9 @@ func send(_ record: Record, _ text: String) {
     current.add(record, text)
     var unsent = ArraySlice<UInt8>([record.rawValue] + text.utf8.filter { (byte: UInt8) -> Bool in byte != 0 } + [0])
     while !unsent.isEmpty {
-        let written = unsent.withUnsafeBytes { (bytes: UnsafeRawBufferPointer) -> Int in write(channel, bytes.baseAddress, bytes.count) }
+        let written = unsent.withUnsafeBytes { (bytes: UnsafeRawBufferPointer) -> Int in
+            write(channel, bytes.baseAddress, bytes.count)
+        }
         if written <= 0 { return }
         unsent.removeFirst(written)
     }

@@ -49,7 +49,9 @@ public struct CharacterSet: SetAlgebra, Hashable, Sendable {
     }
 
     public init() { self.init(values: []) }
-    public init(charactersIn range: Range<Unicode.Scalar>) { self.init(values: [range.lowerBound.value..<range.upperBound.value]) }
+    public init(charactersIn range: Range<Unicode.Scalar>) {
+        self.init(values: [range.lowerBound.value..<range.upperBound.value])
+    }
 
     public init(charactersIn range: ClosedRange<Unicode.Scalar>) {
         self.init(values: [range.lowerBound.value..<range.upperBound.value + 1])
@@ -59,7 +61,10 @@ public struct CharacterSet: SetAlgebra, Hashable, Sendable {
     public init(arrayLiteral members: Unicode.Scalar...) { self.init(members) }
 
     public init<S: Sequence>(_ members: S) where S.Element == Unicode.Scalar {
-        self.init(values: Set(members).sorted().map { (member: Unicode.Scalar) -> Range<UInt32> in member.value..<member.value + 1 })
+        self.init(
+            values: Set(members).sorted().map { (member: Unicode.Scalar) -> Range<UInt32> in
+                member.value..<member.value + 1
+            })
     }
 
     public func contains(_ member: Unicode.Scalar) -> Bool {
@@ -76,7 +81,9 @@ public struct CharacterSet: SetAlgebra, Hashable, Sendable {
         return spans[low]
     }
 
-    private func combined(with other: CharacterSet, ascii: UInt128, _ combine: (UInt32, UInt32) -> UInt32) -> CharacterSet {
+    private func combined(
+        with other: CharacterSet, ascii: UInt128, _ combine: (UInt32, UInt32) -> UInt32
+    ) -> CharacterSet {
         var result = Array<Span>()
         for start in (spans + other.spans).map({ (span: Span) -> UInt32 in span.start }).sorted() {
             let categories = combine(span(at: start).categories, other.span(at: start).categories)
@@ -94,12 +101,18 @@ public struct CharacterSet: SetAlgebra, Hashable, Sendable {
     }
 
     public var isEmpty: Bool { ascii == 0 && !hasMember(in: 128..<Self.limit) }
-    public func hasMember(inPlane plane: UInt8) -> Bool { hasMember(in: UInt32(plane) << 16..<(UInt32(plane) + 1) << 16) }
+    public func hasMember(inPlane plane: UInt8) -> Bool {
+        hasMember(in: UInt32(plane) << 16..<(UInt32(plane) + 1) << 16)
+    }
 
     public var inverted: CharacterSet { combined(with: self, ascii: ~ascii) { (mine: UInt32, _: UInt32) in ~mine } }
     public func union(_ other: CharacterSet) -> CharacterSet { combined(with: other, ascii: ascii | other.ascii, |) }
-    public func intersection(_ other: CharacterSet) -> CharacterSet { combined(with: other, ascii: ascii & other.ascii, &) }
-    public func symmetricDifference(_ other: CharacterSet) -> CharacterSet { combined(with: other, ascii: ascii ^ other.ascii, ^) }
+    public func intersection(_ other: CharacterSet) -> CharacterSet {
+        combined(with: other, ascii: ascii & other.ascii, &)
+    }
+    public func symmetricDifference(_ other: CharacterSet) -> CharacterSet {
+        combined(with: other, ascii: ascii ^ other.ascii, ^)
+    }
     public func subtracting(_ other: CharacterSet) -> CharacterSet { intersection(other.inverted) }
     public func isSuperset(of other: CharacterSet) -> Bool { other.subtracting(self).isEmpty }
 
@@ -110,11 +123,19 @@ public struct CharacterSet: SetAlgebra, Hashable, Sendable {
     public mutating func subtract(_ other: CharacterSet) { self = subtracting(other) }
 
     public mutating func insert(charactersIn text: String) { formUnion(CharacterSet(charactersIn: text)) }
-    public mutating func insert(charactersIn range: Range<Unicode.Scalar>) { formUnion(CharacterSet(charactersIn: range)) }
-    public mutating func insert(charactersIn range: ClosedRange<Unicode.Scalar>) { formUnion(CharacterSet(charactersIn: range)) }
+    public mutating func insert(charactersIn range: Range<Unicode.Scalar>) {
+        formUnion(CharacterSet(charactersIn: range))
+    }
+    public mutating func insert(charactersIn range: ClosedRange<Unicode.Scalar>) {
+        formUnion(CharacterSet(charactersIn: range))
+    }
     public mutating func remove(charactersIn text: String) { subtract(CharacterSet(charactersIn: text)) }
-    public mutating func remove(charactersIn range: Range<Unicode.Scalar>) { subtract(CharacterSet(charactersIn: range)) }
-    public mutating func remove(charactersIn range: ClosedRange<Unicode.Scalar>) { subtract(CharacterSet(charactersIn: range)) }
+    public mutating func remove(charactersIn range: Range<Unicode.Scalar>) {
+        subtract(CharacterSet(charactersIn: range))
+    }
+    public mutating func remove(charactersIn range: ClosedRange<Unicode.Scalar>) {
+        subtract(CharacterSet(charactersIn: range))
+    }
 
     @discardableResult
     public mutating func insert(_ member: Unicode.Scalar) -> (inserted: Bool, memberAfterInsert: Unicode.Scalar) {
@@ -149,7 +170,9 @@ public struct CharacterSet: SetAlgebra, Hashable, Sendable {
         return Data(bytes)
     }
 
-    public static func == (a: CharacterSet, b: CharacterSet) -> Bool { a.ascii == b.ascii && a.symmetricDifference(b).isEmpty }
+    public static func == (a: CharacterSet, b: CharacterSet) -> Bool {
+        a.ascii == b.ascii && a.symmetricDifference(b).isEmpty
+    }
 
     public func hash(into hasher: inout Hasher) { hasher.combine(ascii) }
 }
@@ -178,6 +201,7 @@ extension CharacterSet {
     public static let urlFragmentAllowed = allowedInURLs("/:?@")
 
     private static func allowedInURLs(_ extras: String) -> CharacterSet {
-        CharacterSet(values: [0x30..<0x3A, 0x41..<0x5B, 0x61..<0x7B]).union(CharacterSet(charactersIn: "!$&'()*+,-.;=_~" + extras))
+        CharacterSet(values: [0x30..<0x3A, 0x41..<0x5B, 0x61..<0x7B]).union(
+            CharacterSet(charactersIn: "!$&'()*+,-.;=_~" + extras))
     }
 }

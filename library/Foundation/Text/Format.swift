@@ -72,9 +72,11 @@ private struct FormatReader {
         while true {
             let buffer = UnsafeMutablePointer<CChar>.allocate(capacity: capacity)
             defer { buffer.deallocate() }
-            let count = Int(withVaList(operands) { (list: CVaListPointer) -> Int32 in vsnprintf(buffer, capacity, text, list) })
+            let count = Int(
+                withVaList(operands) { (list: CVaListPointer) -> Int32 in vsnprintf(buffer, capacity, text, list) })
             if count < capacity {
-                return output.append(contentsOf: UnsafeRawBufferPointer(start: UnsafeRawPointer(buffer), count: max(count, 0)))
+                return output.append(
+                    contentsOf: UnsafeRawBufferPointer(start: UnsafeRawPointer(buffer), count: max(count, 0)))
             }
             capacity = count + 1
         }

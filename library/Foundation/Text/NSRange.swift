@@ -23,7 +23,9 @@ public struct NSRange: Hashable, Sendable, CustomStringConvertible, CustomDebugS
 
     public init<R: RangeExpression, S: StringProtocol>(_ region: R, in text: S) where R.Bound == String.Index {
         let bounds = region.relative(to: text)
-        self.init(location: bounds.lowerBound.utf16Offset(in: text), length: text.utf16.distance(from: bounds.lowerBound, to: bounds.upperBound))
+        self.init(
+            location: bounds.lowerBound.utf16Offset(in: text),
+            length: text.utf16.distance(from: bounds.lowerBound, to: bounds.upperBound))
     }
 
     static var notFound: NSRange { NSRange(location: NSNotFound, length: 0) }
@@ -33,7 +35,9 @@ public struct NSRange: Hashable, Sendable, CustomStringConvertible, CustomDebugS
 
     public func contains(_ index: Int) -> Bool { index >= location && index - location < length }
 
-    public func union(_ other: NSRange) -> NSRange { NSRange(min(location, other.location)..<max(upperBound, other.upperBound)) }
+    public func union(_ other: NSRange) -> NSRange {
+        NSRange(min(location, other.location)..<max(upperBound, other.upperBound))
+    }
     public mutating func formUnion(_ other: NSRange) { self = union(other) }
 
     public func intersection(_ other: NSRange) -> NSRange? {

@@ -39,7 +39,8 @@ open class NSRegularExpression: NSObject {
         dialect.anchorsMatchLines = options.contains(.anchorsMatchLines)
         self.pattern = pattern
         self.options = options
-        program = try _RegexProgram(options.contains(.ignoreMetacharacters) ? Self.escapedPattern(for: pattern) : pattern, dialect)
+        program = try _RegexProgram(
+            options.contains(.ignoreMetacharacters) ? Self.escapedPattern(for: pattern) : pattern, dialect)
     }
 
     public var numberOfCaptureGroups: Int { program.captureCount }
@@ -78,16 +79,21 @@ open class NSRegularExpression: NSObject {
     }
 
     @discardableResult
-    public func replaceMatches(in string: NSMutableString, options: MatchingOptions = [], range: NSRange, withTemplate template: String) -> Int {
+    public func replaceMatches(
+        in string: NSMutableString, options: MatchingOptions = [], range: NSRange, withTemplate template: String
+    ) -> Int {
         let found = captures(string.text, options, range, limit: Int.max)
         string.text = string.text._substring.replacing(matches: found, template: template)
         return found.count
     }
 
-    public func replacementString(for result: NSTextCheckingResult, in text: String, offset: Int, template: String) -> String {
+    public func replacementString(
+        for result: NSTextCheckingResult, in text: String, offset: Int, template: String
+    ) -> String {
         _expand(template, groupCount: result.numberOfRanges) { (number: Int) -> Substring in
             let range = result.range(at: number)
-            return range.location == NSNotFound ? "" : text.slice(NSRange(location: range.location + offset, length: range.length))
+            return range.location == NSNotFound
+                ? "" : text.slice(NSRange(location: range.location + offset, length: range.length))
         }
     }
 
@@ -101,9 +107,12 @@ open class NSRegularExpression: NSObject {
         func locate(_ bytes: Range<Int>?) -> NSRange {
             guard let bounds = bytes?.stringIndices else { return NSRange.notFound }
             known = (bounds.lowerBound, known.offset + text.utf16.distance(from: known.index, to: bounds.lowerBound))
-            return NSRange(location: known.offset, length: text.utf16.distance(from: bounds.lowerBound, to: bounds.upperBound))
+            return NSRange(
+                location: known.offset, length: text.utf16.distance(from: bounds.lowerBound, to: bounds.upperBound))
         }
-        return matches.map { (captures: [Range<Int>?]) in NSTextCheckingResult(ranges: captures.map(locate), expression: self) }
+        return matches.map { (captures: [Range<Int>?]) in
+            NSTextCheckingResult(ranges: captures.map(locate), expression: self)
+        }
     }
 }
 
@@ -131,14 +140,17 @@ extension _RegexProgram {
         var matcher = _RegexMatcher(self, text)
         var all = Array<[Range<Int>?]>()
         var position = text._start
-        while all.count < limit, let captures = matcher.nextMatch(from: &position, isAnchored: isAnchored) { all.append(captures) }
+        while all.count < limit, let captures = matcher.nextMatch(from: &position, isAnchored: isAnchored) {
+            all.append(captures)
+        }
         return all
     }
 }
 
 extension Substring {
     func replacing(matches: [[Range<Int>?]], template: String) -> String {
-        replacing(matches.compactMap { (captures: [Range<Int>?]) -> Range<Int>? in captures[0] }) { (match: Int) -> String in
+        replacing(matches.compactMap { (captures: [Range<Int>?]) -> Range<Int>? in captures[0] }) {
+            (match: Int) -> String in
             _expand(template, groupCount: matches[match].count) { (number: Int) -> Substring in
                 guard let range = matches[match][number] else { return "" }
                 return _bytes(range.lowerBound, range.upperBound)
@@ -152,7 +164,9 @@ private func _expand(_ template: String, groupCount: Int, _ group: (Int) -> Subs
     var result = String()
     var rest = template[...]
     while let character = rest.popFirst() {
-        let digits = rest.prefix(String(groupCount - 1).count).prefix { (next: Character) -> Bool in next.isASCII && next.isNumber }
+        let digits = rest.prefix(String(groupCount - 1).count).prefix { (next: Character) -> Bool in
+            next.isASCII && next.isNumber
+        }
         if character == "$", let number = Int(digits) {
             if number < groupCount { result += group(number) }
             rest.removeFirst(digits.count)

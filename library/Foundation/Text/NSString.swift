@@ -32,13 +32,16 @@ open class NSString: NSObject, ExpressibleByStringLiteral {
         located(part(range).range(of: needle, options: options))
     }
 
-    public func rangeOfCharacter(from set: CharacterSet, options: CompareOptions = [], range: NSRange? = nil) -> NSRange {
+    public func rangeOfCharacter(from set: CharacterSet, options: CompareOptions = [], range: NSRange? = nil) -> NSRange
+    {
         located(part(range).rangeOfCharacter(from: set, options: options))
     }
 
     public func lineRange(for range: NSRange) -> NSRange { located(text.lineRange(for: indices(range))) }
 
-    public func replacingOccurrences(of target: String, with replacement: String, options: CompareOptions = [], range: NSRange? = nil) -> String {
+    public func replacingOccurrences(
+        of target: String, with replacement: String, options: CompareOptions = [], range: NSRange? = nil
+    ) -> String {
         text.replacingOccurrences(of: target, with: replacement, options: options, range: range.map(indices))
     }
 
@@ -50,10 +53,14 @@ open class NSString: NSObject, ExpressibleByStringLiteral {
     public func hasPrefix(_ prefix: String) -> Bool { text.hasPrefix(prefix) }
     public func hasSuffix(_ suffix: String) -> Bool { text.hasSuffix(suffix) }
     public func appending(_ other: String) -> String { text + other }
-    public func compare(_ other: String, options: CompareOptions = []) -> ComparisonResult { text.compare(other, options: options) }
+    public func compare(_ other: String, options: CompareOptions = []) -> ComparisonResult {
+        text.compare(other, options: options)
+    }
     public func caseInsensitiveCompare(_ other: String) -> ComparisonResult { text.caseInsensitiveCompare(other) }
     public func components(separatedBy separator: String) -> [String] { text.components(separatedBy: separator) }
-    public func components(separatedBy separators: CharacterSet) -> [String] { text.components(separatedBy: separators) }
+    public func components(separatedBy separators: CharacterSet) -> [String] {
+        text.components(separatedBy: separators)
+    }
     public func trimmingCharacters(in set: CharacterSet) -> String { text.trimmingCharacters(in: set) }
 
     public var lowercased: String { text.lowercased() }
@@ -69,7 +76,8 @@ open class NSString: NSObject, ExpressibleByStringLiteral {
     public var floatValue: Float { Float(doubleValue) }
 
     public var boolValue: Bool {
-        integerValue != 0 || "YyTt".contains(text.first { (character: Character) -> Bool in !character.isWhitespace } ?? " ")
+        integerValue != 0
+            || "YyTt".contains(text.first { (character: Character) -> Bool in !character.isWhitespace } ?? " ")
     }
 
     public var lastPathComponent: String { Path.lastComponent(of: text) }
@@ -96,7 +104,9 @@ open class NSString: NSObject, ExpressibleByStringLiteral {
 open class NSMutableString: NSString {
     public func append(_ other: String) { text += other }
     public func setString(_ other: String) { text = other }
-    public func insert(_ other: String, at index: Int) { replaceCharacters(in: NSRange(location: index, length: 0), with: other) }
+    public func insert(_ other: String, at index: Int) {
+        replaceCharacters(in: NSRange(location: index, length: 0), with: other)
+    }
     public func deleteCharacters(in range: NSRange) { replaceCharacters(in: range, with: "") }
 
     public func replaceCharacters(in range: NSRange, with replacement: String) {
@@ -105,8 +115,11 @@ open class NSMutableString: NSString {
     }
 
     @discardableResult
-    public func replaceOccurrences(of target: String, with replacement: String, options: CompareOptions = [], range: NSRange) -> Int {
-        let result = text._substring.replacingAll(target._substring, with: replacement, options, within: text.slice(range))
+    public func replaceOccurrences(
+        of target: String, with replacement: String, options: CompareOptions = [], range: NSRange
+    ) -> Int {
+        let result = text._substring.replacingAll(
+            target._substring, with: replacement, options, within: text.slice(range))
         text = result.text
         return result.count
     }

@@ -51,7 +51,9 @@ open class Scanner: NSObject {
         take(rest.prefix(upTo: rest.range(of: stop, options: searchOptions)?.lowerBound ?? string.endIndex))
     }
 
-    public func scanCharacters(from set: CharacterSet) -> String? { take(Substring(rest.unicodeScalars.prefix(while: set.contains))) }
+    public func scanCharacters(from set: CharacterSet) -> String? {
+        take(Substring(rest.unicodeScalars.prefix(while: set.contains)))
+    }
 
     public func scanUpToCharacters(from set: CharacterSet) -> String? {
         take(Substring(rest.unicodeScalars.prefix { (scalar: Unicode.Scalar) -> Bool in !set.contains(scalar) }))
@@ -73,9 +75,12 @@ open class Scanner: NSObject {
         var bytes = rest.utf8
         let isNegative = T.isSigned && representation == .decimal && bytes.skip(anyOf: "-")
         if !isNegative && representation == .decimal { bytes.skip(anyOf: "+") }
-        if representation == .hexadecimal && (bytes.starts(with: "0x".utf8) || bytes.starts(with: "0X".utf8)) { bytes.removeFirst(2) }
+        if representation == .hexadecimal && (bytes.starts(with: "0x".utf8) || bytes.starts(with: "0X".utf8)) {
+            bytes.removeFirst(2)
+        }
         let radix = representation == .decimal ? 10 : 16
-        guard let digits = take(Substring(bytes.prefix { (byte: UInt8) -> Bool in _hexValue(byte) ?? radix < radix })) else { return nil }
+        guard let digits = take(Substring(bytes.prefix { (byte: UInt8) -> Bool in _hexValue(byte) ?? radix < radix }))
+        else { return nil }
         return isNegative ? T("-" + digits, radix: radix) ?? T.min : T(digits, radix: radix) ?? T.max
     }
 
@@ -101,8 +106,12 @@ open class Scanner: NSObject {
     public func scanInt64(_ result: UnsafeMutablePointer<Int64>?) -> Bool { store(scanInt64(), in: result) }
     public func scanDouble(_ result: UnsafeMutablePointer<Double>?) -> Bool { store(scanDouble(), in: result) }
     public func scanFloat(_ result: UnsafeMutablePointer<Float>?) -> Bool { store(scanFloat(), in: result) }
-    @discardableResult public func scanHexInt32(_ result: UnsafeMutablePointer<UInt32>?) -> Bool { store(integer(.hexadecimal), in: result) }
-    @discardableResult public func scanHexInt64(_ result: UnsafeMutablePointer<UInt64>?) -> Bool { store(integer(.hexadecimal), in: result) }
+    @discardableResult public func scanHexInt32(_ result: UnsafeMutablePointer<UInt32>?) -> Bool {
+        store(integer(.hexadecimal), in: result)
+    }
+    @discardableResult public func scanHexInt64(_ result: UnsafeMutablePointer<UInt64>?) -> Bool {
+        store(integer(.hexadecimal), in: result)
+    }
 
     private func store<T>(_ value: T?, in result: UnsafeMutablePointer<T>?) -> Bool {
         guard let scanned = value else { return false }

@@ -26,7 +26,9 @@ extension Substring {
         let cased = options.contains(.caseInsensitive) ? text.uppercased().lowercased() : text
         var result = String()
         for scalar in (options.contains(.literal) ? cased : cased.decomposedStringWithCanonicalMapping).unicodeScalars {
-            if options.contains(.diacriticInsensitive) && scalar.properties.generalCategory == .nonspacingMark { continue }
+            if options.contains(.diacriticInsensitive) && scalar.properties.generalCategory == .nonspacingMark {
+                continue
+            }
             let isNarrowed = options.contains(.widthInsensitive) && scalar.value >= 0xFF01 && scalar.value <= 0xFF5E
             result.unicodeScalars.append(isNarrowed ? Unicode.Scalar(_unchecked: scalar.value - 0xFEE0) : scalar)
         }
@@ -84,7 +86,9 @@ extension StringProtocol {
         _substring.order(other._substring, .caseInsensitive)
     }
 
-    public func localizedCompare<T: StringProtocol>(_ other: T) -> ComparisonResult { _substring.collate(other._substring, []) }
+    public func localizedCompare<T: StringProtocol>(_ other: T) -> ComparisonResult {
+        _substring.collate(other._substring, [])
+    }
 
     public func localizedCaseInsensitiveCompare<T: StringProtocol>(_ other: T) -> ComparisonResult {
         _substring.collate(other._substring, .caseInsensitive)

@@ -8,7 +8,8 @@ extension StringProtocol {
     }
 
     public func components(separatedBy separators: CharacterSet) -> [String] {
-        let pieces = _substring.unicodeScalars.split(omittingEmptySubsequences: false, whereSeparator: separators.contains)
+        let pieces = _substring.unicodeScalars.split(
+            omittingEmptySubsequences: false, whereSeparator: separators.contains)
         return pieces.map { (piece: Substring.UnicodeScalarView) -> String in String(piece) }
     }
 
@@ -94,14 +95,18 @@ extension StringProtocol {
                 decoded.append(byte)
                 continue
             }
-            guard let high = input.next().flatMap(_hexValue), let low = input.next().flatMap(_hexValue) else { return nil }
+            guard let high = input.next().flatMap(_hexValue), let low = input.next().flatMap(_hexValue) else {
+                return nil
+            }
             decoded.append(UInt8(high << 4 | low))
         }
         return String(validating: decoded, as: UTF8.self)
     }
 }
 
-private func _endsLine(_ character: Character) -> Bool { character.isNewline && character != "\u{B}" && character != "\u{C}" }
+private func _endsLine(_ character: Character) -> Bool {
+    character.isNewline && character != "\u{B}" && character != "\u{C}"
+}
 
 func _hexValue(_ byte: UInt8) -> Int? { Character(Unicode.Scalar(byte)).hexDigitValue }
 

@@ -23,7 +23,8 @@ private struct _TextSearch {
 
     func start(ofUnitBefore offset: Int) -> Int {
         let isOneScalar = options.contains(.literal) || text._base._byte(at: offset - 1) == 0x0A
-        return isOneScalar ? text._base._scalarStart(at: offset - 1) : text._base._characterStart(before: offset, text._start)
+        return isOneScalar
+            ? text._base._scalarStart(at: offset - 1) : text._base._characterStart(before: offset, text._start)
     }
 
     func match(at start: Int, limit: Int) -> Range<Int>? {
@@ -99,10 +100,12 @@ extension Substring {
     }
 
     /// The captures of each match, or none if the pattern is invalid.
-    fileprivate func matches(ofPattern pattern: String, _ options: String.CompareOptions, limit: Int) -> [[Range<Int>?]] {
+    fileprivate func matches(ofPattern pattern: String, _ options: String.CompareOptions, limit: Int) -> [[Range<Int>?]]
+    {
         var dialect = _RegexOptions.icu
         dialect.ignoresCase = options.contains(.caseInsensitive)
-        return (try? _RegexProgram(pattern, dialect))?.matches(in: self, isAnchored: options.contains(.anchored), limit: limit) ?? []
+        return (try? _RegexProgram(pattern, dialect))?.matches(
+            in: self, isAnchored: options.contains(.anchored), limit: limit) ?? []
     }
 
     /// Also gives the number of replacements.
@@ -142,7 +145,9 @@ extension StringProtocol {
         range(of: other, options: [.caseInsensitive, .diacriticInsensitive])
     }
 
-    public func localizedStandardContains<T: StringProtocol>(_ other: T) -> Bool { localizedStandardRange(of: other) != nil }
+    public func localizedStandardContains<T: StringProtocol>(_ other: T) -> Bool {
+        localizedStandardRange(of: other) != nil
+    }
 
     public func rangeOfCharacter(
         from set: CharacterSet, options: String.CompareOptions = [], range: Range<String.Index>? = nil
@@ -150,14 +155,16 @@ extension StringProtocol {
         var scalars = part(range).unicodeScalars
         let isBackwards = options.contains(.backwards)
         if options.contains(.anchored) { scalars = isBackwards ? scalars.suffix(1) : scalars.prefix(1) }
-        guard let start = isBackwards ? scalars.lastIndex(where: set.contains) : scalars.firstIndex(where: set.contains) else {
+        guard let start = isBackwards ? scalars.lastIndex(where: set.contains) : scalars.firstIndex(where: set.contains)
+        else {
             return nil
         }
         return start..<scalars.index(after: start)
     }
 
     public func replacingOccurrences<Target: StringProtocol, Replacement: StringProtocol>(
-        of target: Target, with replacement: Replacement, options: String.CompareOptions = [], range: Range<String.Index>? = nil
+        of target: Target, with replacement: Replacement, options: String.CompareOptions = [],
+        range: Range<String.Index>? = nil
     ) -> String {
         _substring.replacingAll(target._substring, with: String(replacement), options, within: part(range)).text
     }

@@ -20,7 +20,8 @@ public struct Array<Element>: _ArrayProtocol {
 
     /// An empty array. With a capacity of zero it has the shared storage, which must not be written.
     init(_capacity capacity: Int) {
-        _storage = capacity > 0
+        _storage =
+            capacity > 0
             ? _ArrayStorage<Element>.allocate(capacity: capacity) : Builtin.emptyStorage(_ArrayStorage<Element>.self)
     }
 
@@ -40,7 +41,9 @@ public struct Array<Element>: _ArrayProtocol {
 
     public init(
         unsafeUninitializedCapacity capacity: Int,
-        initializingWith initializer: (_ buffer: inout UnsafeMutableBufferPointer<Element>, _ initializedCount: inout Int) throws -> Void
+        initializingWith initializer: (
+            _ buffer: inout UnsafeMutableBufferPointer<Element>, _ initializedCount: inout Int
+        ) throws -> Void
     ) rethrows {
         Builtin.trapIf(capacity < 0, "Can't construct Array with count < 0")
         let storage = _ArrayStorage<Element>.allocate(capacity: capacity)

@@ -192,7 +192,8 @@ extension _ArrayProtocol {
     }
 
     public func withUnsafeBytes<R>(_ body: (UnsafeRawBufferPointer) throws -> R) rethrows -> R {
-        try body(UnsafeRawBufferPointer(start: UnsafeRawPointer(_elements), count: count &* Builtin.stride(Element.self)))
+        try body(
+            UnsafeRawBufferPointer(start: UnsafeRawPointer(_elements), count: count &* Builtin.stride(Element.self)))
     }
 
     public mutating func withUnsafeMutableBytes<R>(_ body: (UnsafeMutableRawBufferPointer) throws -> R) rethrows -> R {

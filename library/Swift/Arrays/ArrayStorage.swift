@@ -25,7 +25,9 @@ final class _ArrayStorage<Element> {
         let result = _ArrayStorage<Element>.allocate(capacity: newCapacity)
         result.count = count
         if isUnique {
-            _moveOut(UnsafeMutableRawPointer(result.elements), UnsafeMutableRawPointer(elements), count &* Builtin.stride(Element.self))
+            _moveOut(
+                UnsafeMutableRawPointer(result.elements), UnsafeMutableRawPointer(elements),
+                count &* Builtin.stride(Element.self))
             count = 0
         } else {
             _copyElements(result.elements, elements, count)

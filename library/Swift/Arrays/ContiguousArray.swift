@@ -15,7 +15,9 @@ public struct ContiguousArray<Element>: _ArrayProtocol {
 
     public init(
         unsafeUninitializedCapacity capacity: Int,
-        initializingWith initializer: (_ buffer: inout UnsafeMutableBufferPointer<Element>, _ initializedCount: inout Int) throws -> Void
+        initializingWith initializer: (
+            _ buffer: inout UnsafeMutableBufferPointer<Element>, _ initializedCount: inout Int
+        ) throws -> Void
     ) rethrows {
         _array = try Array<Element>(unsafeUninitializedCapacity: capacity, initializingWith: initializer)
     }

@@ -53,14 +53,20 @@ public struct _ErasedCollection<Element> {
         makeIterator = { () -> AnyIterator<Element> in AnyIterator<Element>(base.makeIterator()) }
         element = { (i: AnyIndex) -> Element in base[base._unwrap(i)] }
         slice = { (bounds: Range<AnyIndex>) -> _ErasedCollection<Element> in
-            _ErasedCollection<Element>(base._slice(base._unwrap(bounds.lowerBound), base._unwrap(bounds.upperBound)), traversal)
+            _ErasedCollection<Element>(
+                base._slice(base._unwrap(bounds.lowerBound), base._unwrap(bounds.upperBound)), traversal)
         }
-        offset = { (i: AnyIndex, distance: Int) -> AnyIndex in AnyIndex(base.index(base._unwrap(i), offsetBy: distance)) }
+        offset = { (i: AnyIndex, distance: Int) -> AnyIndex in AnyIndex(base.index(base._unwrap(i), offsetBy: distance))
+        }
         limitedOffset = { (i: AnyIndex, distance: Int, limit: AnyIndex) -> AnyIndex? in
-            guard let moved = base.index(base._unwrap(i), offsetBy: distance, limitedBy: base._unwrap(limit)) else { return nil }
+            guard let moved = base.index(base._unwrap(i), offsetBy: distance, limitedBy: base._unwrap(limit)) else {
+                return nil
+            }
             return AnyIndex(moved)
         }
-        distance = { (start: AnyIndex, end: AnyIndex) -> Int in base.distance(from: base._unwrap(start), to: base._unwrap(end)) }
+        distance = { (start: AnyIndex, end: AnyIndex) -> Int in
+            base.distance(from: base._unwrap(start), to: base._unwrap(end))
+        }
     }
 }
 
@@ -115,7 +121,9 @@ public struct AnyCollection<Element>: _AnyCollectionProtocol {
 
     public init(_erased: _ErasedCollection<Element>) { self._erased = _erased }
 
-    public init<C: Collection>(_ base: C) where C.Element == Element { _erased = _ErasedCollection<Element>(base, .forward) }
+    public init<C: Collection>(_ base: C) where C.Element == Element {
+        _erased = _ErasedCollection<Element>(base, .forward)
+    }
 
     public init<C: BidirectionalCollection>(_ base: C) where C.Element == Element {
         _erased = _ErasedCollection<Element>(base, .bidirectional)
@@ -171,7 +179,9 @@ public struct AnyRandomAccessCollection<Element>: _AnyBidirectionalCollectionPro
         _erased = other._erased
     }
 
-    public init?(_ other: AnyBidirectionalCollection<Element>) { self.init(AnyCollection<Element>(_erased: other._erased)) }
+    public init?(_ other: AnyBidirectionalCollection<Element>) {
+        self.init(AnyCollection<Element>(_erased: other._erased))
+    }
 
     public func index(_ i: AnyIndex, offsetBy distance: Int, limitedBy limit: AnyIndex) -> AnyIndex? {
         _erased.limitedOffset(i, distance, limit)

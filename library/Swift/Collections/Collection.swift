@@ -131,13 +131,16 @@ extension Collection {
     }
 
     public func _failEarlyRangeCheck(_ range: Range<Index>, bounds: Range<Index>) {
-        Builtin.trapIf(range.lowerBound < bounds.lowerBound || bounds.upperBound < range.upperBound, "Range out of bounds")
+        Builtin.trapIf(
+            range.lowerBound < bounds.lowerBound || bounds.upperBound < range.upperBound, "Range out of bounds")
     }
 }
 
 extension Collection where Iterator == IndexingIterator<Self> {
     @_transparent
-    public func makeIterator() -> IndexingIterator<Self> { IndexingIterator<Self>(_elements: self, _position: startIndex) }
+    public func makeIterator() -> IndexingIterator<Self> {
+        IndexingIterator<Self>(_elements: self, _position: startIndex)
+    }
 }
 
 extension Collection where SubSequence == Slice<Self> {

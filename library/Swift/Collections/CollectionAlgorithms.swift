@@ -72,7 +72,8 @@ extension Collection {
         try _split(maxSplits, omittingEmptySubsequences, isSeparator)
     }
 
-    func _split(_ maxSplits: Int, _ omitsEmpty: Bool, _ isSeparator: (Element) throws -> Bool) rethrows -> [SubSequence] {
+    func _split(_ maxSplits: Int, _ omitsEmpty: Bool, _ isSeparator: (Element) throws -> Bool) rethrows -> [SubSequence]
+    {
         Builtin.trapIf(maxSplits < 0, "Must take zero or more splits")
         var pieces = Array<SubSequence>()
         var pieceStart = startIndex

@@ -18,7 +18,9 @@ public struct CollectionDifference<ChangeElement> {
 
         func _with(isInsertion: Bool, partner: Int?) -> Change {
             let details = _details
-            if isInsertion { return Change.insert(offset: details.offset, element: details.element, associatedWith: partner) }
+            if isInsertion {
+                return Change.insert(offset: details.offset, element: details.element, associatedWith: partner)
+            }
             return Change.remove(offset: details.offset, element: details.element, associatedWith: partner)
         }
     }
@@ -28,7 +30,9 @@ public struct CollectionDifference<ChangeElement> {
     public let removals: [Change]
 
     public func inverse() -> CollectionDifference<ChangeElement> {
-        let flip = { (change: Change) -> Change in change._with(isInsertion: !change._isInsertion, partner: change._details.partner) }
+        let flip = { (change: Change) -> Change in
+            change._with(isInsertion: !change._isInsertion, partner: change._details.partner)
+        }
         return CollectionDifference<ChangeElement>(insertions: removals.map(flip), removals: insertions.map(flip))
     }
 }
@@ -79,8 +83,12 @@ extension CollectionDifference: Equatable where ChangeElement: Equatable {}
 extension CollectionDifference: Hashable where ChangeElement: Hashable {
     /// Pairs the removal and the insertion of each element that has exactly one of both.
     public func inferringMoves() -> CollectionDifference<ChangeElement> {
-        let inserted = Dictionary<ChangeElement, [Change]>(grouping: insertions) { (change: Change) in change._details.element }
-        let removed = Dictionary<ChangeElement, [Change]>(grouping: removals) { (change: Change) in change._details.element }
+        let inserted = Dictionary<ChangeElement, [Change]>(grouping: insertions) { (change: Change) in
+            change._details.element
+        }
+        let removed = Dictionary<ChangeElement, [Change]>(grouping: removals) { (change: Change) in
+            change._details.element
+        }
         let pair = { (change: Change) -> Change in
             guard let arrivals = inserted[change._details.element], arrivals.count == 1,
                 let departures = removed[change._details.element], departures.count == 1
@@ -135,7 +143,9 @@ private func _editRounds(_ oldCount: Int, _ newCount: Int, _ matches: (Int, Int)
         var round = Array<Int>()
         for path in 0...rounds.count {
             var x = 0
-            if let previous = rounds.last { x = _extendsByInsertion(previous, path) ? previous[path] : previous[path - 1] + 1 }
+            if let previous = rounds.last {
+                x = _extendsByInsertion(previous, path) ? previous[path] : previous[path - 1] + 1
+            }
             var y = x - (2 * path - rounds.count)
             while x < oldCount && y < newCount && matches(x, y) {
                 x += 1
@@ -158,7 +168,11 @@ extension RangeReplaceableCollection {
         var kept = Array<Element>()
         var removals = ArraySlice<CollectionDifference<Element>.Change>(difference.removals)
         for pair in enumerated() {
-            if removals.first?._details.offset == pair.offset { removals.removeFirst(1) } else { kept.append(pair.element) }
+            if removals.first?._details.offset == pair.offset {
+                removals.removeFirst(1)
+            } else {
+                kept.append(pair.element)
+            }
         }
         guard removals.isEmpty else { return nil }
 

@@ -58,11 +58,15 @@ extension MutableCollection {
         _checkBounds(bounds)
         var position = bounds.lowerBound
         for element in source {
-            Builtin.trapIf(position == bounds.upperBound, "Cannot replace a slice of a MutableCollection with a slice of a larger size")
+            Builtin.trapIf(
+                position == bounds.upperBound,
+                "Cannot replace a slice of a MutableCollection with a slice of a larger size")
             self[position] = element
             formIndex(after: &position)
         }
-        Builtin.trapIf(position != bounds.upperBound, "Cannot replace a slice of a MutableCollection with a slice of a smaller size")
+        Builtin.trapIf(
+            position != bounds.upperBound,
+            "Cannot replace a slice of a MutableCollection with a slice of a smaller size")
     }
 }
 

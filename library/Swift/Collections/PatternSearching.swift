@@ -14,13 +14,17 @@ extension Collection {
     ) -> Range<Index>? where Pattern.Element == Element {
         var candidate = start
         while true {
-            if let end = _endOfMatch(pattern, at: candidate, areEqual) { return Range<Index>(_unchecked: candidate, end) }
+            if let end = _endOfMatch(pattern, at: candidate, areEqual) {
+                return Range<Index>(_unchecked: candidate, end)
+            }
             if candidate == endIndex { return nil }
             formIndex(after: &candidate)
         }
     }
 
-    func _endOfMatch<Pattern: Sequence>(_ pattern: Pattern, at start: Index, _ areEqual: (Element, Element) -> Bool) -> Index?
+    func _endOfMatch<Pattern: Sequence>(
+        _ pattern: Pattern, at start: Index, _ areEqual: (Element, Element) -> Bool
+    ) -> Index?
     where Pattern.Element == Element {
         var position = start
         for wanted in pattern {
@@ -62,7 +66,8 @@ extension Collection where Element: Equatable {
         var found = Array<Range<Index>>()
         var position = startIndex
         while found.count < limit,
-            let range = _firstRange(of: other, from: position, { (a: Element, b: Element) -> Bool in a == b }) {
+            let range = _firstRange(of: other, from: position, { (a: Element, b: Element) -> Bool in a == b })
+        {
             found.append(range)
             position = range.upperBound
             if range.isEmpty {

@@ -5,7 +5,8 @@ public protocol RangeReplaceableCollection<Element>: Collection where SubSequenc
     init(repeating repeatedValue: Element, count: Int)
     init<S: Sequence>(_ elements: S) where S.Element == Element
 
-    mutating func replaceSubrange<C: Collection>(_ subrange: Range<Index>, with newElements: C) where C.Element == Element
+    mutating func replaceSubrange<C: Collection>(_ subrange: Range<Index>, with newElements: C)
+    where C.Element == Element
     mutating func reserveCapacity(_ n: Int)
     mutating func append(_ newElement: __owned Element)
     mutating func append<S: Sequence>(contentsOf newElements: S) where S.Element == Element

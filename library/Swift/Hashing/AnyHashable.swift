@@ -69,7 +69,9 @@ extension _PrimitiveInteger {
 }
 
 extension Double {
-    public var _numericIdentity: _NumericIdentity? { Int(exactly: self)?._numericIdentity ?? _NumericIdentity.other(self) }
+    public var _numericIdentity: _NumericIdentity? {
+        Int(exactly: self)?._numericIdentity ?? _NumericIdentity.other(self)
+    }
 }
 
 extension Float {

@@ -143,23 +143,30 @@ public struct Dictionary<Key: Hashable, Value>: ExpressibleByDictionaryLiteral {
         _table.removeAll(keepingCapacity: keepCapacity)
     }
 
-    public mutating func merge<S: Sequence>(_ other: S, uniquingKeysWith combine: (Value, Value) throws -> Value) rethrows
+    public mutating func merge<S: Sequence>(
+        _ other: S, uniquingKeysWith combine: (Value, Value) throws -> Value
+    ) rethrows
     where S.Element == (Key, Value) {
         for pair in other { try _merge(pair.0, pair.1, combine) }
     }
 
-    public mutating func merge(_ other: [Key: Value], uniquingKeysWith combine: (Value, Value) throws -> Value) rethrows {
+    public mutating func merge(_ other: [Key: Value], uniquingKeysWith combine: (Value, Value) throws -> Value) rethrows
+    {
         for pair in other { try _merge(pair.key, pair.value, combine) }
     }
 
-    public func merging<S: Sequence>(_ other: S, uniquingKeysWith combine: (Value, Value) throws -> Value) rethrows -> [Key: Value]
+    public func merging<S: Sequence>(
+        _ other: S, uniquingKeysWith combine: (Value, Value) throws -> Value
+    ) rethrows -> [Key: Value]
     where S.Element == (Key, Value) {
         var result = self
         try result.merge(other, uniquingKeysWith: combine)
         return result
     }
 
-    public func merging(_ other: [Key: Value], uniquingKeysWith combine: (Value, Value) throws -> Value) rethrows -> [Key: Value] {
+    public func merging(
+        _ other: [Key: Value], uniquingKeysWith combine: (Value, Value) throws -> Value
+    ) rethrows -> [Key: Value] {
         var result = self
         try result.merge(other, uniquingKeysWith: combine)
         return result

@@ -253,7 +253,8 @@ final class _HashStorage<Key: Hashable, Value> {
         var cursor = _SlotCursor()
         for _ in 0..<count {
             let source = entries + cursor.advance(controls, mask)
-            let destination = result.entries + _claimFreshSlot(result.controls, result.mask, result.hash(source.pointee.key))
+            let destination =
+                result.entries + _claimFreshSlot(result.controls, result.mask, result.hash(source.pointee.key))
             if isUnique { _moveElements(destination, source, 1) } else { _copyElements(destination, source, 1) }
         }
         _finishFilling(result.controls, result.slotCount)

@@ -147,7 +147,9 @@ extension Set: SetAlgebra {
         return filter { (member: Element) -> Bool in other.contains(member) }
     }
 
-    public mutating func formIntersection<S: Sequence>(_ other: S) where S.Element == Element { self = intersection(other) }
+    public mutating func formIntersection<S: Sequence>(_ other: S) where S.Element == Element {
+        self = intersection(other)
+    }
 
     public mutating func formIntersection(_ other: Set<Element>) { self = intersection(other) }
 
@@ -189,7 +191,9 @@ extension Set: SetAlgebra {
     public func isSuperset<S: Sequence>(of other: S) -> Bool where S.Element == Element { _containsAll(other) }
     public func isSuperset(of other: Set<Element>) -> Bool { other.count <= count && _containsAll(other) }
 
-    public func isSubset<S: Sequence>(of other: S) -> Bool where S.Element == Element { intersection(other).count == count }
+    public func isSubset<S: Sequence>(of other: S) -> Bool where S.Element == Element {
+        intersection(other).count == count
+    }
     public func isSubset(of other: Set<Element>) -> Bool { other.isSuperset(of: self) }
 
     public func isStrictSuperset<S: Sequence>(of other: S) -> Bool where S.Element == Element {

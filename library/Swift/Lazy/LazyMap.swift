@@ -26,7 +26,8 @@ public struct LazyMapSequence<Base: Sequence, Element>: LazySequenceProtocol {
 
     public func map<U>(_ transform: @escaping (Element) -> U) -> LazyMapSequence<Base, U> {
         let earlier = _transform
-        return LazyMapSequence<Base, U>(_base: _base, _transform: { (element: Base.Element) -> U in transform(earlier(element)) })
+        return LazyMapSequence<Base, U>(
+            _base: _base, _transform: { (element: Base.Element) -> U in transform(earlier(element)) })
     }
 }
 

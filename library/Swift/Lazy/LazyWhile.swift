@@ -21,7 +21,9 @@ public struct LazyPrefixWhileSequence<Base: Sequence>: LazySequenceProtocol {
         }
     }
 
-    public func makeIterator() -> Iterator { Iterator(_base: _base.makeIterator(), _predicate: _predicate, _isDone: false) }
+    public func makeIterator() -> Iterator {
+        Iterator(_base: _base.makeIterator(), _predicate: _predicate, _isDone: false)
+    }
 
     public var underestimatedCount: Int { 0 }
 }
@@ -99,7 +101,9 @@ public struct LazyDropWhileSequence<Base: Sequence>: LazySequenceProtocol {
         }
     }
 
-    public func makeIterator() -> Iterator { Iterator(_base: _base.makeIterator(), _predicate: _predicate, _isDropping: true) }
+    public func makeIterator() -> Iterator {
+        Iterator(_base: _base.makeIterator(), _predicate: _predicate, _isDropping: true)
+    }
 
     public var underestimatedCount: Int { 0 }
 }

@@ -74,7 +74,9 @@ extension ClosedRange: Sequence where Bound: Strideable, Bound.Stride: SignedInt
 
     public var underestimatedCount: Int { count }
 
-    public func _customContainsEquatableElement(_ element: Bound) -> Bool? { lowerBound <= element && element <= upperBound }
+    public func _customContainsEquatableElement(_ element: Bound) -> Bool? {
+        lowerBound <= element && element <= upperBound
+    }
 }
 
 extension ClosedRange: Collection, BidirectionalCollection, RandomAccessCollection

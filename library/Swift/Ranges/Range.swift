@@ -65,7 +65,9 @@ extension Range: Sequence where Bound: Strideable, Bound.Stride: SignedInteger {
 
     public var underestimatedCount: Int { count }
 
-    public func _customContainsEquatableElement(_ element: Bound) -> Bool? { lowerBound <= element && element < upperBound }
+    public func _customContainsEquatableElement(_ element: Bound) -> Bool? {
+        lowerBound <= element && element < upperBound
+    }
 }
 
 extension Range: Collection, BidirectionalCollection, RandomAccessCollection
@@ -74,7 +76,9 @@ where Bound: Strideable, Bound.Stride: SignedInteger {
     public typealias Indices = Range<Bound>
     public typealias SubSequence = Range<Bound>
 
-    public init(_ other: ClosedRange<Bound>) { self.init(_unchecked: other.lowerBound, other.upperBound.advanced(by: 1)) }
+    public init(_ other: ClosedRange<Bound>) {
+        self.init(_unchecked: other.lowerBound, other.upperBound.advanced(by: 1))
+    }
 
     @_transparent public var startIndex: Bound { lowerBound }
     @_transparent public var endIndex: Bound { upperBound }
@@ -129,7 +133,9 @@ extension Range: Hashable where Bound: Hashable {
 
 extension Range: CustomStringConvertible, CustomDebugStringConvertible {
     public var description: String { "\(lowerBound)..<\(upperBound)" }
-    public var debugDescription: String { "Range(\(String(reflecting: lowerBound))..<\(String(reflecting: upperBound)))" }
+    public var debugDescription: String {
+        "Range(\(String(reflecting: lowerBound))..<\(String(reflecting: upperBound)))"
+    }
 }
 
 extension Range: Sendable where Bound: Sendable {}

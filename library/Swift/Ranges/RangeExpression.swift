@@ -65,7 +65,8 @@ public struct PartialRangeFrom<Bound: Comparable>: RangeExpression {
     public func contains(_ element: Bound) -> Bool { lowerBound <= element }
 }
 
-public typealias CountablePartialRangeFrom<Bound: Strideable> = PartialRangeFrom<Bound> where Bound.Stride: SignedInteger
+public typealias CountablePartialRangeFrom<Bound: Strideable> = PartialRangeFrom<Bound>
+where Bound.Stride: SignedInteger
 
 extension PartialRangeFrom: Sequence where Bound: Strideable, Bound.Stride: SignedInteger {
     public typealias Element = Bound

@@ -16,7 +16,8 @@ public struct RangeSet<Bound: Comparable>: Equatable, CustomStringConvertible {
         for range in ordered { insert(contentsOf: range) }
     }
 
-    public init<S: Sequence, C: Collection>(_ indices: S, within collection: C) where S.Element == Bound, C.Index == Bound {
+    public init<S: Sequence, C: Collection>(_ indices: S, within collection: C)
+    where S.Element == Bound, C.Index == Bound {
         self.init(indices.map { (index: Bound) -> Range<Bound> in index..<collection.index(after: index) })
     }
 
@@ -42,8 +43,12 @@ public struct RangeSet<Bound: Comparable>: Equatable, CustomStringConvertible {
         let end = _firstRange { (range: Range<Bound>) -> Bool in removed.upperBound <= range.lowerBound }
         if removed.isEmpty || first == end { return }
         var remains = Array<Range<Bound>>()
-        if ranges[first].lowerBound < removed.lowerBound { remains.append(ranges[first].lowerBound..<removed.lowerBound) }
-        if removed.upperBound < ranges[end - 1].upperBound { remains.append(removed.upperBound..<ranges[end - 1].upperBound) }
+        if ranges[first].lowerBound < removed.lowerBound {
+            remains.append(ranges[first].lowerBound..<removed.lowerBound)
+        }
+        if removed.upperBound < ranges[end - 1].upperBound {
+            remains.append(removed.upperBound..<ranges[end - 1].upperBound)
+        }
         ranges.replaceSubrange(first..<end, with: remains)
     }
 
@@ -71,7 +76,9 @@ public struct RangeSet<Bound: Comparable>: Equatable, CustomStringConvertible {
 
     public func union(_ other: RangeSet<Bound>) -> RangeSet<Bound> { RangeSet<Bound>(ranges + other.ranges) }
     public func intersection(_ other: RangeSet<Bound>) -> RangeSet<Bound> { subtracting(subtracting(other)) }
-    public func symmetricDifference(_ other: RangeSet<Bound>) -> RangeSet<Bound> { subtracting(other).union(other.subtracting(self)) }
+    public func symmetricDifference(_ other: RangeSet<Bound>) -> RangeSet<Bound> {
+        subtracting(other).union(other.subtracting(self))
+    }
 
     public func subtracting(_ other: RangeSet<Bound>) -> RangeSet<Bound> {
         var result = self
@@ -122,7 +129,8 @@ public struct DiscontiguousSlice<Base: Collection>: Collection {
 
     public func index(after i: Index) -> Index {
         let next = base.index(after: i.base)
-        return next < subranges.ranges[i._range].upperBound ? Index(_range: i._range, base: next) : _start(ofRange: i._range + 1)
+        return next < subranges.ranges[i._range].upperBound
+            ? Index(_range: i._range, base: next) : _start(ofRange: i._range + 1)
     }
 
     func _start(ofRange range: Int) -> Index {

@@ -68,7 +68,9 @@ struct _Strider<Element: Strideable> {
             let following: Int = Builtin.add(Builtin.bitCast(element), Builtin.bitCast(stride))
             current = Builtin.bitCast(following)
         } else {
-            guard !didOverflow, (stride > 0 ? element < end : element > end) || (includesEnd && element == end) else { return nil }
+            guard !didOverflow, (stride > 0 ? element < end : element > end) || (includesEnd && element == end) else {
+                return nil
+            }
             index &+= 1
             (current, didOverflow) = element._step(Builtin.convert(index), from: start, by: stride)
         }

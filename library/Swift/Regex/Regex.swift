@@ -52,7 +52,9 @@ func _makeRegex<Output>(_ pattern: String) -> Regex<Output> {
 extension Regex {
     public init(_ pattern: String, as outputType: Output.Type = Output.self) throws {
         _program = try _RegexParser.compile(pattern, _RegexOptions())
-        guard _program._canProduce(Output.self) else { throw _RegexError("the captures do not have type '\(Output.self)'") }
+        guard _program._canProduce(Output.self) else {
+            throw _RegexError("the captures do not have type '\(Output.self)'")
+        }
     }
 
     public init?(_ regex: Regex<AnyRegexOutput>, as outputType: Output.Type = Output.self) {
@@ -102,7 +104,9 @@ public enum RegexRepetitionBehavior: Hashable, Sendable {
 extension Regex {
     public func ignoresCase(_ isOn: Bool = true) -> Regex<Output> { _changing { $0.ignoresCase = isOn } }
     public func dotMatchesNewlines(_ isOn: Bool = true) -> Regex<Output> { _changing { $0.dotMatchesNewlines = isOn } }
-    public func anchorsMatchLineEndings(_ isOn: Bool = true) -> Regex<Output> { _changing { $0.anchorsMatchLines = isOn } }
+    public func anchorsMatchLineEndings(_ isOn: Bool = true) -> Regex<Output> {
+        _changing { $0.anchorsMatchLines = isOn }
+    }
     public func asciiOnlyWordCharacters(_ isOn: Bool = true) -> Regex<Output> { _changing { $0.hasASCIIWords = isOn } }
     public func asciiOnlyDigits(_ isOn: Bool = true) -> Regex<Output> { _changing { $0.hasASCIIDigits = isOn } }
     public func asciiOnlyWhitespace(_ isOn: Bool = true) -> Regex<Output> { _changing { $0.hasASCIIWhitespace = isOn } }
@@ -111,7 +115,9 @@ extension Regex {
         asciiOnlyWordCharacters(isOn).asciiOnlyDigits(isOn).asciiOnlyWhitespace(isOn)
     }
 
-    public func matchingSemantics(_ level: RegexSemanticLevel) -> Regex<Output> { _changing { $0.matchesScalars = level._isScalar } }
+    public func matchingSemantics(_ level: RegexSemanticLevel) -> Regex<Output> {
+        _changing { $0.matchesScalars = level._isScalar }
+    }
 
     public func wordBoundaryKind(_ kind: RegexWordBoundaryKind) -> Regex<Output> {
         _changing { $0.hasSimpleWordBoundaries = kind._isSimple }

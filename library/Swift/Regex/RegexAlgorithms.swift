@@ -72,7 +72,8 @@ extension StringProtocol where Self: RangeReplaceableCollection {
     }
 
     public func replacing<R: RegexComponent, Replacement: Collection>(
-        _ pattern: R, maxReplacements: Int = Int.max, with replacement: (Regex<R.RegexOutput>.Match) throws -> Replacement
+        _ pattern: R, maxReplacements: Int = Int.max,
+        with replacement: (Regex<R.RegexOutput>.Match) throws -> Replacement
     ) rethrows -> Self where Replacement.Element == Character {
         try replacing(pattern, subrange: _allIndices, maxReplacements: maxReplacements, with: replacement)
     }
@@ -80,11 +81,14 @@ extension StringProtocol where Self: RangeReplaceableCollection {
     public func replacing<R: RegexComponent, Replacement: Collection>(
         _ pattern: R, with replacement: Replacement, maxReplacements: Int = Int.max
     ) -> Self where Replacement.Element == Character {
-        replacing(pattern, maxReplacements: maxReplacements) { (_: Regex<R.RegexOutput>.Match) -> Replacement in replacement }
+        replacing(pattern, maxReplacements: maxReplacements) { (_: Regex<R.RegexOutput>.Match) -> Replacement in
+            replacement
+        }
     }
 
     public mutating func replace<R: RegexComponent, Replacement: Collection>(
-        _ pattern: R, maxReplacements: Int = Int.max, with replacement: (Regex<R.RegexOutput>.Match) throws -> Replacement
+        _ pattern: R, maxReplacements: Int = Int.max,
+        with replacement: (Regex<R.RegexOutput>.Match) throws -> Replacement
     ) rethrows where Replacement.Element == Character {
         self = try replacing(pattern, maxReplacements: maxReplacements, with: replacement)
     }

@@ -4,7 +4,9 @@ extension _RegexParser {
     mutating func atom() throws -> [_RegexInstruction] {
         if eat("[") { return [.consume(try characterClass())] }
         if eat("^") { return [.anchor(options.anchorsMatchLines ? .lineStart : .start)] }
-        if eat("$") { return [.anchor(options.anchorsMatchLines ? .lineEnd : options.followsICU ? .endBeforeNewline : .end)] }
+        if eat("$") {
+            return [.anchor(options.anchorsMatchLines ? .lineEnd : options.followsICU ? .endBeforeNewline : .end)]
+        }
         if eat(".") {
             let matchesNewlines = options.dotMatchesNewlines
             return [.consume { (character: Character) -> Bool in matchesNewlines || !character.isNewline }]
@@ -17,12 +19,16 @@ extension _RegexParser {
             defer { rest = rest.suffix(from: end.upperBound) }
             return literal(String(rest.prefix(upTo: end.lowerBound)))
         }
-        if let next = rest.first, "*+?".contains(next) { throw _RegexError("quantifier '\(next)' must appear after expression") }
+        if let next = rest.first, "*+?".contains(next) {
+            throw _RegexError("quantifier '\(next)' must appear after expression")
+        }
         return literal(String(try character()))
     }
 
     func literal(_ text: String) -> [_RegexInstruction] {
-        let elements = options.matchesScalars ? text.unicodeScalars.map { (scalar: Unicode.Scalar) in Character(scalar) } : Array(text)
+        let elements =
+            options.matchesScalars
+            ? text.unicodeScalars.map { (scalar: Unicode.Scalar) in Character(scalar) } : Array(text)
         return elements.map { (wanted: Character) -> _RegexInstruction in
             .consume(respectingCase { (character: Character) -> Bool in character == wanted })
         }
@@ -51,7 +57,8 @@ extension _RegexParser {
             if number == nil { throw _RegexError("no capture named '\(name)'") }
             return number
         }
-        let digits = rest.dropFirst().prefix { (character: Character) -> Bool in character.isASCII && character.isNumber }
+        let digits = rest.dropFirst().prefix { (character: Character) -> Bool in character.isASCII && character.isNumber
+        }
         guard rest.first == "\\", digits.first != "0", let number = Int(digits) else { return nil }
         rest = rest.suffix(from: digits.endIndex)
         return number
@@ -91,7 +98,9 @@ extension _RegexParser {
 
     /// `\d` and the like. The capital letter is the complement.
     mutating func escapedClass() throws -> _CharacterTest? {
-        guard rest.first == "\\", let letter = rest.dropFirst().first, "dDwWsShHvVpPRNX".contains(letter) else { return nil }
+        guard rest.first == "\\", let letter = rest.dropFirst().first, "dDwWsShHvVpPRNX".contains(letter) else {
+            return nil
+        }
         rest.removeFirst(2)
         let test: _CharacterTest
         switch letter.lowercased() {
@@ -106,17 +115,22 @@ extension _RegexParser {
         return letter.isUppercase && letter != "R" ? Self.complement(test) : test
     }
 
-    static func complement(_ test: @escaping _CharacterTest) -> _CharacterTest { { (character: Character) -> Bool in !test(character) } }
+    static func complement(_ test: @escaping _CharacterTest) -> _CharacterTest {
+        { (character: Character) -> Bool in !test(character) }
+    }
 
     /// A POSIX class, a Unicode property or a general category.
     func namedClass(_ name: String) throws -> _CharacterTest {
         let options = self.options
         switch name.lowercased() {
         case "digit" where options.followsICU:
-            return { (c: Character) in c.isASCII ? c.isNumber : c._hasCategory(from: .decimalNumber, through: .decimalNumber) }
+            return { (c: Character) in
+                c.isASCII ? c.isNumber : c._hasCategory(from: .decimalNumber, through: .decimalNumber)
+            }
         case "digit": return { (c: Character) in c.isNumber && (c.isASCII || !options.hasASCIIDigits) }
         case "word": return { (c: Character) in c._isWordCharacter && (c.isASCII || !options.hasASCIIWords) }
-        case "space", "whitespace", "white_space": return { (c: Character) in c.isWhitespace && (c.isASCII || !options.hasASCIIWhitespace) }
+        case "space", "whitespace", "white_space":
+            return { (c: Character) in c.isWhitespace && (c.isASCII || !options.hasASCIIWhitespace) }
         case "blank": return { (c: Character) in c.isWhitespace && !c.isNewline }
         case "alpha", "alphabetic": return { (c: Character) in c.isLetter }
         case "alnum": return { (c: Character) in c.isLetter || c.isNumber }
@@ -125,13 +139,16 @@ extension _RegexParser {
         case "xdigit", "hex_digit": return { (c: Character) in c.isHexDigit }
         case "ascii": return { (c: Character) in c.isASCII }
         case "print": return Self.complement(try property("C"))
-        case "graph": return { (c: Character) in !c.isWhitespace && !c._hasCategory(from: .control, through: .unassigned) }
+        case "graph":
+            return { (c: Character) in !c.isWhitespace && !c._hasCategory(from: .control, through: .unassigned) }
         default: return try property(name)
         }
     }
 
     func property(_ name: String) throws -> _CharacterTest {
-        guard Unicode.Scalar.Properties(_value: 0)._has(name) != nil else { throw _RegexError("unknown character property '\(name)'") }
+        guard Unicode.Scalar.Properties(_value: 0)._has(name) != nil else {
+            throw _RegexError("unknown character property '\(name)'")
+        }
         return { (character: Character) -> Bool in character._properties._has(name) == true }
     }
 
@@ -164,7 +181,9 @@ extension _RegexParser {
             members.append(try classMember())
         } while !(rest.hasPrefix("]") || rest.hasPrefix("&&") || rest.hasPrefix("--"))
         let all = members
-        return { (character: Character) -> Bool in all.contains { (member: _CharacterTest) -> Bool in member(character) } }
+        return { (character: Character) -> Bool in
+            all.contains { (member: _CharacterTest) -> Bool in member(character) }
+        }
     }
 
     mutating func classMember() throws -> _CharacterTest {
@@ -175,14 +194,19 @@ extension _RegexParser {
             return respectingCase { (character: Character) -> Bool in character == first }
         }
         let last = try character()
-        guard first <= last else { throw _RegexError("character '\(first)' must compare less than or equal to '\(last)'") }
+        guard first <= last else {
+            throw _RegexError("character '\(first)' must compare less than or equal to '\(last)'")
+        }
         // The keys of single scalars are their values, and those of longer clusters are above them all.
-        return respectingCase { (character: Character) -> Bool in first._key <= character._key && character._key <= last._key }
+        return respectingCase { (character: Character) -> Bool in
+            first._key <= character._key && character._key <= last._key
+        }
     }
 }
 
 extension Character {
     var _isWordCharacter: Bool {
-        isLetter || isNumber || _key == 0x5F || (_key >= 0x80 && _hasCategory(from: .nonspacingMark, through: .enclosingMark))
+        isLetter || isNumber || _key == 0x5F
+            || (_key >= 0x80 && _hasCategory(from: .nonspacingMark, through: .enclosingMark))
     }
 }

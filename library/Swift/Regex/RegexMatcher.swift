@@ -54,7 +54,8 @@ package struct _RegexMatcher {
     /// The one before `position`, which moves to its start.
     func element(before position: inout Int) -> Character? {
         if position <= text._start { return nil }
-        position = program.options.matchesScalars
+        position =
+            program.options.matchesScalars
             ? text._base._scalarStart(at: position - 1) : text._base._characterStart(before: position, text._start)
         var start = position
         return element(at: &start)
@@ -146,7 +147,9 @@ package struct _RegexMatcher {
         guard let range = captured else { return false }
         var source = range.lowerBound
         while source < range.upperBound, let wanted = element(at: &source) {
-            guard let next = element(at: &position), next == wanted || (ignoresCase && next.lowercased() == wanted.lowercased()) else {
+            guard let next = element(at: &position),
+                next == wanted || (ignoresCase && next.lowercased() == wanted.lowercased())
+            else {
                 return false
             }
         }
@@ -172,7 +175,9 @@ package struct _RegexMatcher {
         var ahead = position
         let before = element(before: &back)
         let after = element(at: &ahead)
-        if program.options.hasSimpleWordBoundaries { return (before?._isWordCharacter ?? false) != (after?._isWordCharacter ?? false) }
+        if program.options.hasSimpleWordBoundaries {
+            return (before?._isWordCharacter ?? false) != (after?._isWordCharacter ?? false)
+        }
         guard let left = before, let right = after else { return true }
         if left._isWordCharacter && right._isWordCharacter { return left._isIdeograph || right._isIdeograph }
         if left == " " && right == " " { return false }
@@ -183,7 +188,8 @@ package struct _RegexMatcher {
 /// Whether `middle` is punctuation within a word or a number, as in "don't" and "1,000".
 private func _joinsWord(_ one: Character, _ middle: Character, _ other: Character?) -> Bool {
     guard let far = other else { return false }
-    return (one.isLetter && far.isLetter && "'’.:·".contains(middle)) || (one.isNumber && far.isNumber && "'’.,;".contains(middle))
+    return (one.isLetter && far.isLetter && "'’.:·".contains(middle))
+        || (one.isNumber && far.isNumber && "'’.,;".contains(middle))
 }
 
 extension Character {

@@ -18,7 +18,8 @@ struct _RegexParser {
         }
         code.append(.accept)
         return _RegexProgram(
-            pattern: pattern, options: options, code: code, captures: parser.captures, registerCount: parser.registerCount)
+            pattern: pattern, options: options, code: code, captures: parser.captures,
+            registerCount: parser.registerCount)
     }
 
     mutating func eat(_ text: String) -> Bool {
@@ -117,7 +118,9 @@ struct _RegexParser {
         let isNegated = rest.hasPrefix("?<!")
         rest.removeFirst(3)
         let body = try groupBody()
-        for case .jump(let distance) in body where distance < 0 { throw _RegexError("a lookbehind must have a greatest length") }
+        for case .jump(let distance) in body where distance < 0 {
+            throw _RegexError("a lookbehind must have a greatest length")
+        }
         return [.lookbehind(body.count + 1, isNegated: isNegated)] + body + [.accept]
     }
 
@@ -176,7 +179,9 @@ struct _RegexParser {
         let isReluctant = isMarkedReluctant != options.isReluctant
         let isPossessive = !isMarkedReluctant && (eat("+") || options.isPossessive)
         guard least <= most ?? least else { throw _RegexError("the lower bound of a range is above its upper bound") }
-        guard most ?? least <= Self.codeLimit / (body.count + 1) else { throw _RegexError("the repetition count is too large") }
+        guard most ?? least <= Self.codeLimit / (body.count + 1) else {
+            throw _RegexError("the repetition count is too large")
+        }
         let optionally = { (skip: Int) -> _RegexInstruction in isReluctant ? .branch(skip, 1) : .branch(1, skip) }
 
         var code = Array<_RegexInstruction>()
@@ -197,5 +202,7 @@ struct _RegexParser {
         return isPossessive ? Self.atomic(code) : code
     }
 
-    static func atomic(_ body: [_RegexInstruction]) -> [_RegexInstruction] { [.atomic(body.count + 1)] + body + [.accept] }
+    static func atomic(_ body: [_RegexInstruction]) -> [_RegexInstruction] {
+        [.atomic(body.count + 1)] + body + [.accept]
+    }
 }

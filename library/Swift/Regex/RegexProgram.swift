@@ -16,7 +16,9 @@ package struct _RegexOptions {
     var hasASCIIWhitespace = false
 
     /// The dialect of `NSRegularExpression`.
-    package static var icu: _RegexOptions { _RegexOptions(followsICU: true, matchesScalars: true, hasSimpleWordBoundaries: true) }
+    package static var icu: _RegexOptions {
+        _RegexOptions(followsICU: true, matchesScalars: true, hasSimpleWordBoundaries: true)
+    }
 }
 
 typealias _CharacterTest = (Character) -> Bool
@@ -60,7 +62,9 @@ package struct _RegexProgram {
 }
 
 extension _RegexProgram {
-    package init(_ pattern: String, _ options: _RegexOptions) throws { self = try _RegexParser.compile(pattern, options) }
+    package init(_ pattern: String, _ options: _RegexOptions) throws {
+        self = try _RegexParser.compile(pattern, options)
+    }
 
     /// Not counting the whole match.
     package var captureCount: Int { captures.count - 1 }

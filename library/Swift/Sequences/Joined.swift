@@ -72,7 +72,9 @@ extension FlattenSequence: Collection where Base: Collection, Base.Element: Coll
 
     // Slices and other wrappers call these three through the `Collection` conformance, even to go backward.
 
-    public func index(_ i: Index, offsetBy distance: Int) -> Index { _walk(i, by: distance, limitedBy: nil, back: _index(before:))! }
+    public func index(_ i: Index, offsetBy distance: Int) -> Index {
+        _walk(i, by: distance, limitedBy: nil, back: _index(before:))!
+    }
 
     public func index(_ i: Index, offsetBy distance: Int, limitedBy limit: Index) -> Index? {
         _walk(i, by: distance, limitedBy: limit, back: _index(before:))
@@ -139,7 +141,8 @@ public struct JoinedSequence<Base: Sequence>: Sequence where Base.Element: Seque
     }
 
     public func makeIterator() -> Iterator {
-        Iterator(_outer: _base.makeIterator(), _inner: nil, _separator: _separator, _separatorPosition: _separator.count)
+        Iterator(
+            _outer: _base.makeIterator(), _inner: nil, _separator: _separator, _separatorPosition: _separator.count)
     }
 }
 

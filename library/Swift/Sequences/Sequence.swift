@@ -43,7 +43,9 @@ extension Sequence {
 
     // Packages call these two, though they are not public API.
 
-    public func _copyToContiguousArray() -> ContiguousArray<Element> { ContiguousArray<Element>(_wrapping: _copyToArray()) }
+    public func _copyToContiguousArray() -> ContiguousArray<Element> {
+        ContiguousArray<Element>(_wrapping: _copyToArray())
+    }
 
     public func _copyContents(initializing buffer: UnsafeMutableBufferPointer<Element>) -> (Iterator, Int) {
         buffer.initialize(from: self)

@@ -84,6 +84,7 @@ extension Sequence where Element: Equatable {
     public func split(
         separator: Element, maxSplits: Int = Int.max, omittingEmptySubsequences: Bool = true
     ) -> [ArraySlice<Element>] {
-        _copyToArray()._split(maxSplits, omittingEmptySubsequences) { (element: Element) -> Bool in element == separator }
+        _copyToArray()._split(maxSplits, omittingEmptySubsequences) { (element: Element) -> Bool in element == separator
+        }
     }
 }

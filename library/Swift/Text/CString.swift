@@ -32,7 +32,9 @@ extension String {
 }
 
 extension StringProtocol {
-    public func withCString<R>(_ body: (UnsafePointer<CChar>) throws -> R) rethrows -> R { try _string._withCString(body) }
+    public func withCString<R>(_ body: (UnsafePointer<CChar>) throws -> R) rethrows -> R {
+        try _string._withCString(body)
+    }
 
     public mutating func withUTF8<R>(_ body: (UnsafeBufferPointer<UInt8>) throws -> R) rethrows -> R {
         try _withUTF8 { (bytes: UnsafePointer<UInt8>, count: Int) throws -> R in
@@ -49,14 +51,18 @@ extension StringProtocol {
 extension StringProtocol {
     public init(cString: UnsafePointer<CChar>) { self.init(stringLiteral: String(cString: cString)) }
 
-    public init<Encoding: UnicodeCodec>(decodingCString units: UnsafePointer<Encoding.CodeUnit>, as encoding: Encoding.Type) {
+    public init<Encoding: UnicodeCodec>(
+        decodingCString units: UnsafePointer<Encoding.CodeUnit>, as encoding: Encoding.Type
+    ) {
         self.init(decoding: _unitsBeforeZero(units), as: encoding)
     }
 
     public func withCString<R, Encoding: UnicodeCodec>(
         encodedAs encoding: Encoding.Type, _ body: (UnsafePointer<Encoding.CodeUnit>) throws -> R
     ) rethrows -> R {
-        var units = _string.unicodeScalars.flatMap { (scalar: Unicode.Scalar) -> [Encoding.CodeUnit] in Encoding._units(of: scalar) }
+        var units = _string.unicodeScalars.flatMap { (scalar: Unicode.Scalar) -> [Encoding.CodeUnit] in
+            Encoding._units(of: scalar)
+        }
         units.append(0)
         return try units.withUnsafeBufferPointer { (buffer: UnsafeBufferPointer<Encoding.CodeUnit>) throws -> R in
             try body(buffer.baseAddress!)
@@ -66,7 +72,8 @@ extension StringProtocol {
 
 extension String {
     public static func decodeCString<Encoding: UnicodeCodec>(
-        _ cString: UnsafePointer<Encoding.CodeUnit>?, as encoding: Encoding.Type, repairingInvalidCodeUnits isRepairing: Bool = true
+        _ cString: UnsafePointer<Encoding.CodeUnit>?, as encoding: Encoding.Type,
+        repairingInvalidCodeUnits isRepairing: Bool = true
     ) -> (result: String, repairsMade: Bool)? {
         guard let units = cString else { return nil }
         var text = String()

@@ -87,7 +87,9 @@ public struct Character: @unchecked Sendable {
 
 extension String {
     fileprivate var _interned: UnsafePointer<Int> {
-        _withUTF8 { (bytes: UnsafePointer<UInt8>, count: Int) -> UnsafePointer<Int> in _intern(UnsafeRawPointer(bytes), count) }
+        _withUTF8 { (bytes: UnsafePointer<UInt8>, count: Int) -> UnsafePointer<Int> in
+            _intern(UnsafeRawPointer(bytes), count)
+        }
     }
 }
 

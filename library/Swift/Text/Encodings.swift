@@ -38,7 +38,8 @@ extension Unicode {
 
         public init() {}
 
-        public mutating func decode<I: IteratorProtocol>(_ input: inout I) -> UnicodeDecodingResult where I.Element == UInt8 {
+        public mutating func decode<I: IteratorProtocol>(_ input: inout I) -> UnicodeDecodingResult
+        where I.Element == UInt8 {
             guard let lead = _unused.take() ?? input.next() else { return .emptyInput }
             if lead < 0x80 { return .scalarValue(Unicode.Scalar(lead)) }
             guard _isMultibyteLead(lead) else { return .error }
@@ -74,7 +75,8 @@ extension Unicode {
 
         public init() {}
 
-        public mutating func decode<I: IteratorProtocol>(_ input: inout I) -> UnicodeDecodingResult where I.Element == UInt16 {
+        public mutating func decode<I: IteratorProtocol>(_ input: inout I) -> UnicodeDecodingResult
+        where I.Element == UInt16 {
             guard let lead = _unused.take() ?? input.next() else { return .emptyInput }
             if let scalar = Unicode.Scalar(lead) { return .scalarValue(scalar) }
             guard Unicode.UTF16.isLeadSurrogate(lead), let trail = input.next() else { return .error }
@@ -110,13 +112,16 @@ extension Unicode {
 
         public init() {}
 
-        public mutating func decode<I: IteratorProtocol>(_ input: inout I) -> UnicodeDecodingResult where I.Element == UInt32 {
+        public mutating func decode<I: IteratorProtocol>(_ input: inout I) -> UnicodeDecodingResult
+        where I.Element == UInt32 {
             guard let unit = input.next() else { return .emptyInput }
             guard let scalar = Unicode.Scalar(unit) else { return .error }
             return .scalarValue(scalar)
         }
 
-        public static func encode(_ input: Unicode.Scalar, into processCodeUnit: (UInt32) -> Void) { processCodeUnit(input.value) }
+        public static func encode(_ input: Unicode.Scalar, into processCodeUnit: (UInt32) -> Void) {
+            processCodeUnit(input.value)
+        }
         public static func isASCII(_ unit: UInt32) -> Bool { unit < 0x80 }
     }
 
@@ -125,7 +130,8 @@ extension Unicode {
 
         public init() {}
 
-        public mutating func decode<I: IteratorProtocol>(_ input: inout I) -> UnicodeDecodingResult where I.Element == UInt8 {
+        public mutating func decode<I: IteratorProtocol>(_ input: inout I) -> UnicodeDecodingResult
+        where I.Element == UInt8 {
             guard let unit = input.next() else { return .emptyInput }
             return unit < 0x80 ? .scalarValue(Unicode.Scalar(unit)) : .error
         }
@@ -165,7 +171,8 @@ extension String {
     public init<C: Collection, Encoding: UnicodeCodec>(decoding codeUnits: C, as encoding: Encoding.Type)
     where C.Element == Encoding.CodeUnit {
         if Builtin.isSameType(Encoding.self, Unicode.UTF8.self) {
-            let text: String? = codeUnits.withContiguousStorageIfAvailable { (buffer: UnsafeBufferPointer<C.Element>) -> String in
+            let text: String? = codeUnits.withContiguousStorageIfAvailable {
+                (buffer: UnsafeBufferPointer<C.Element>) -> String in
                 guard let start = buffer.baseAddress else { return String() }
                 return String(_repairing: Builtin.convert(start), count: buffer.count)
             }
@@ -183,7 +190,9 @@ extension String {
     }
 
     /// Returns whether the units were valid.
-    mutating func _append<S: Sequence, Encoding: UnicodeCodec>(decoding codeUnits: S, as encoding: Encoding.Type) -> Bool
+    mutating func _append<S: Sequence, Encoding: UnicodeCodec>(
+        decoding codeUnits: S, as encoding: Encoding.Type
+    ) -> Bool
     where S.Element == Encoding.CodeUnit {
         !transcode(codeUnits.makeIterator(), from: encoding, to: Unicode.UTF32.self, stoppingOnError: false) {
             (value: UInt32) -> Void in append(String(_scalar: value))

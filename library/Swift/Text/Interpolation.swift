@@ -18,7 +18,9 @@ extension ExpressibleByStringInterpolation where StringInterpolation == DefaultS
     public init(stringInterpolation: DefaultStringInterpolation) { self.init(stringLiteral: stringInterpolation._text) }
 }
 
-public struct DefaultStringInterpolation: StringInterpolationProtocol, TextOutputStream, CustomStringConvertible, Sendable {
+public struct DefaultStringInterpolation: StringInterpolationProtocol, TextOutputStream, CustomStringConvertible,
+    Sendable
+{
     public typealias StringLiteralType = String
 
     var _text: String
@@ -27,7 +29,9 @@ public struct DefaultStringInterpolation: StringInterpolationProtocol, TextOutpu
     public init(literalCapacity: Int, interpolationCount: Int) {
         _text = String()
         // A result that may turn out small is left to grow by itself.
-        if literalCapacity + interpolationCount > 15 { _text._reallocate(capacity: literalCapacity + interpolationCount * 12) }
+        if literalCapacity + interpolationCount > 15 {
+            _text._reallocate(capacity: literalCapacity + interpolationCount * 12)
+        }
     }
 
     public mutating func appendLiteral(_ literal: String) { _text.append(literal) }

@@ -23,7 +23,9 @@ public struct _ForwardParser<Encoding: UnicodeCodec>: _UnicodeParser {
 
     public init() {}
 
-    public mutating func parseScalar<I: IteratorProtocol>(from input: inout I) -> Unicode.ParseResult<[Encoding.CodeUnit]>
+    public mutating func parseScalar<I: IteratorProtocol>(
+        from input: inout I
+    ) -> Unicode.ParseResult<[Encoding.CodeUnit]>
     where I.Element == Encoding.CodeUnit {
         while _window.count < 4, let unit = input.next() { _window.append(unit) }
         let first = Encoding._parseFirst(_window[...])
@@ -38,7 +40,9 @@ public struct _ReverseParser<Encoding: UnicodeCodec>: _UnicodeParser {
 
     public init() {}
 
-    public mutating func parseScalar<I: IteratorProtocol>(from input: inout I) -> Unicode.ParseResult<[Encoding.CodeUnit]>
+    public mutating func parseScalar<I: IteratorProtocol>(
+        from input: inout I
+    ) -> Unicode.ParseResult<[Encoding.CodeUnit]>
     where I.Element == Encoding.CodeUnit {
         while _window.count < 4, let unit = input.next() { _window.insert(unit, at: 0) }
         var length = _window.count
@@ -77,7 +81,9 @@ extension UnicodeCodec {
         return decode(units) == content ? units : nil
     }
 
-    public static func transcode<Source: UnicodeCodec>(_ content: [Source.CodeUnit], from source: Source.Type) -> [CodeUnit]? {
+    public static func transcode<Source: UnicodeCodec>(
+        _ content: [Source.CodeUnit], from source: Source.Type
+    ) -> [CodeUnit]? {
         encode(Source.decode(content))
     }
 

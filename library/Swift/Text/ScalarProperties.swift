@@ -47,7 +47,9 @@ extension Unicode {
         public static var doubleAbove: Self { Self(rawValue: 234) }
         public static var iotaSubscript: Self { Self(rawValue: 240) }
 
-        public static func < (a: CanonicalCombiningClass, b: CanonicalCombiningClass) -> Bool { a.rawValue < b.rawValue }
+        public static func < (a: CanonicalCombiningClass, b: CanonicalCombiningClass) -> Bool {
+            a.rawValue < b.rawValue
+        }
     }
 }
 

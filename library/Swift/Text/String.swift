@@ -71,10 +71,16 @@ extension String: RangeReplaceableCollection {
         }
     }
 
-    public init(repeating repeatedValue: Character, count: Int) { self.init(repeating: repeatedValue._string, count: count) }
+    public init(repeating repeatedValue: Character, count: Int) {
+        self.init(repeating: repeatedValue._string, count: count)
+    }
 
     public mutating func append(_ character: Character) {
-        if character._isASCIIScalar { _append(ascii: Builtin.convert(character._key)) } else { append(character._string) }
+        if character._isASCIIScalar {
+            _append(ascii: Builtin.convert(character._key))
+        } else {
+            append(character._string)
+        }
     }
 
     public mutating func append<S: Sequence>(contentsOf newElements: S) where S.Element == Character {

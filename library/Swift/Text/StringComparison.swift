@@ -13,7 +13,8 @@ extension String {
         guard _isKnownASCII && other._isKnownASCII else { return _compare(other) == 0 }
         if _count != other._count { return false }
         if _isSmall || other._isSmall { return _compare(other) == 0 }
-        return _commonPrefixLength(UnsafePointer<UInt8>(_largeBytes), UnsafePointer<UInt8>(other._largeBytes), _count) == _count
+        return _commonPrefixLength(UnsafePointer<UInt8>(_largeBytes), UnsafePointer<UInt8>(other._largeBytes), _count)
+            == _count
     }
 
     @inline(never)
@@ -61,8 +62,9 @@ private func _compareSpans<Span: _TextSpan>(_ a: Span, _ b: Span) -> Int {
     a._withUTF8 { (left: UnsafePointer<UInt8>, leftCount: Int) -> Int in
         b._withUTF8 { (right: UnsafePointer<UInt8>, rightCount: Int) -> Int in
             let offset = _commonPrefixLength(left, right, leftCount < rightCount ? leftCount : rightCount)
-            guard (a._base._isKnownASCII || a._base._survivesNormalization(at: a._start &+ offset, a._end))
-                && (b._base._isKnownASCII || b._base._survivesNormalization(at: b._start &+ offset, b._end))
+            guard
+                (a._base._isKnownASCII || a._base._survivesNormalization(at: a._start &+ offset, a._end))
+                    && (b._base._isKnownASCII || b._base._survivesNormalization(at: b._start &+ offset, b._end))
             else { return _compareNFC(UnsafeRawPointer(left), leftCount, UnsafeRawPointer(right), rightCount) }
             if offset == leftCount || offset == rightCount { return leftCount &- rightCount }
             return Int(left[offset]) &- Int(right[offset])

@@ -34,7 +34,9 @@ extension String.Index {
         }
     }
 
-    public func utf16Offset<S: StringProtocol>(in text: S) -> Int { text.utf16.distance(from: text.startIndex, to: self) }
+    public func utf16Offset<S: StringProtocol>(in text: S) -> Int {
+        text.utf16.distance(from: text.startIndex, to: self)
+    }
 
     public init?<S: StringProtocol>(_ position: String.Index, within target: S) {
         guard position._isOnScalar(in: target), target._characterStart(position) == position._offset else { return nil }
@@ -62,7 +64,8 @@ extension String.Index {
     public func samePosition(in view: String.UTF16View) -> String.Index? { String.Index(self, within: view) }
 
     func _isOnScalar<Span: _TextSpan>(in span: Span) -> Bool {
-        !_isTrailingSurrogate && _offset >= span._start && _offset <= span._end && span._base._scalarStart(at: _offset) == _offset
+        !_isTrailingSurrogate && _offset >= span._start && _offset <= span._end
+            && span._base._scalarStart(at: _offset) == _offset
     }
 }
 
@@ -78,7 +81,8 @@ extension _TextSpan {
     package func _withUTF8<R>(_ body: (UnsafePointer<UInt8>, Int) throws -> R) rethrows -> R {
         let start = _start
         let count = _end &- start
-        return try _base._withUTF8 { (bytes: UnsafePointer<UInt8>, _: Int) throws -> R in try body(bytes + start, count) }
+        return try _base._withUTF8 { (bytes: UnsafePointer<UInt8>, _: Int) throws -> R in try body(bytes + start, count)
+        }
     }
 
     @inline(__always) package var _substring: Substring { _bytes(_start, _end) }

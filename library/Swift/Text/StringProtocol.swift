@@ -1,9 +1,12 @@
 // What strings and substrings have in common, as collections of characters.
 
-public protocol StringProtocol: _TextSpan, BidirectionalCollection, Comparable, Hashable, ExpressibleByStringInterpolation,
+public protocol StringProtocol: _TextSpan, BidirectionalCollection, Comparable, Hashable,
+    ExpressibleByStringInterpolation,
     LosslessStringConvertible, TextOutputStream, TextOutputStreamable
-where Element == Character, Index == String.Index, SubSequence == Substring, StringLiteralType == String,
-    StringInterpolation == DefaultStringInterpolation {
+where
+    Element == Character, Index == String.Index, SubSequence == Substring, StringLiteralType == String,
+    StringInterpolation == DefaultStringInterpolation
+{
     associatedtype UTF8View: Collection where UTF8View.Element == UInt8, UTF8View.Index == String.Index
     associatedtype UTF16View: BidirectionalCollection where UTF16View.Element == UInt16, UTF16View.Index == String.Index
     associatedtype UnicodeScalarView: BidirectionalCollection
@@ -44,7 +47,8 @@ extension StringProtocol {
     @inline(__always)
     func _characterStart(_ position: String.Index) -> Int {
         let offset = _boundaryOffset(position)
-        return Builtin.expect(position._isCharacterStart, true) ? offset : _base._characterStart(containing: offset, _start, _end)
+        return Builtin.expect(position._isCharacterStart, true)
+            ? offset : _base._characterStart(containing: offset, _start, _end)
     }
 
     public func index(after i: String.Index) -> String.Index {

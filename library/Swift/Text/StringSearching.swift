@@ -40,7 +40,8 @@ extension Substring {
         }
         let offset = _offset(ofBytes: pattern, from: start._offset)
         if offset < 0 { return nil }
-        return Range<String.Index>(_unchecked: String.Index(_character: offset), String.Index(_character: offset &+ pattern._count))
+        return Range<String.Index>(
+            _unchecked: String.Index(_character: offset), String.Index(_character: offset &+ pattern._count))
     }
 
     /// Where the bytes of `pattern` next occur, or -1.

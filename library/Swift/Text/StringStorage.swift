@@ -105,7 +105,8 @@ extension String {
         if count == _count { return self }
         guard _isSmall else {
             let bytes = UnsafePointer<UInt8>(_largeBytes + start)
-            return count > 15 && _isKnownASCII ? String(_ascii: bytes, count: count) : String(_validUTF8: bytes, count: count)
+            return count > 15 && _isKnownASCII
+                ? String(_ascii: bytes, count: count) : String(_validUTF8: bytes, count: count)
         }
         let shifted: UInt128 = Builtin.shiftRight(_smallText, Builtin.convert(start &* 8))
         let mask: UInt128 = Builtin.shiftLeft(1, Builtin.convert(count &* 8)) &- 1
@@ -156,7 +157,9 @@ extension String {
         self.init(_smallUTF8: low, high, count: count)
     }
 
-    package init(_ascii bytes: UnsafePointer<UInt8>, count: Int) { self.init(_bytes: bytes, count: count, isASCII: true) }
+    package init(_ascii bytes: UnsafePointer<UInt8>, count: Int) {
+        self.init(_bytes: bytes, count: count, isASCII: true)
+    }
 
     package init(_validUTF8 bytes: UnsafePointer<UInt8>, count: Int) {
         self.init(_bytes: bytes, count: count, isASCII: count > 15 && _isASCII(bytes, count))
@@ -187,7 +190,8 @@ extension String {
         if _isSmall {
             let count = _smallCount(_bits)
             guard count &+ extra <= 15 else { return _growAndAppend(small: low, bits) }
-            let text = _smallText | Builtin.shiftLeft(_joinWords(low, bits & _smallTextMask), Builtin.convert(count &* 8))
+            let text =
+                _smallText | Builtin.shiftLeft(_joinWords(low, bits & _smallTextMask), Builtin.convert(count &* 8))
             let tag = (_bits & bits & _smallASCIITag) | Builtin.shiftLeft(_word(count &+ extra), 56)
             // A small string owns nothing, so it can be overwritten without being destroyed.
             let joined = String(_small: Builtin.convert(text), tag | Builtin.convert(Builtin.shiftRight(text, 64)))
@@ -210,8 +214,10 @@ extension String {
     mutating func _append(_ other: String, _ start: Int, _ end: Int) {
         let extra = end &- start
         if extra <= 15 {
-            let piece = other._isSmall
-                ? other._copy(start, end) : String(_smallBytes: UnsafePointer<UInt8>(other._largeBytes + start), count: extra)
+            let piece =
+                other._isSmall
+                ? other._copy(start, end)
+                : String(_smallBytes: UnsafePointer<UInt8>(other._largeBytes + start), count: extra)
             _append(small: piece._low, piece._bits)
         } else {
             let bytes = UnsafePointer<UInt8>(other._largeBytes + start)
@@ -258,7 +264,8 @@ extension String {
 
     @inline(never)
     mutating func _reallocate(capacity: Int) {
-        let result = String(_storage: _StringStorage.allocate(capacity: capacity), count: _count, isASCII: _isKnownASCII)
+        let result = String(
+            _storage: _StringStorage.allocate(capacity: capacity), count: _count, isASCII: _isKnownASCII)
         if _isSmall {
             _storeWords(result._largeBytes, _low, _bits)
         } else {

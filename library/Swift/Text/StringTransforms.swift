@@ -17,7 +17,8 @@ extension Substring {
             while true {
                 let output = UnsafeMutablePointer<UInt8>.allocate(capacity: capacity)
                 defer { output.deallocate() }
-                let needed = _transformText(form, UnsafeRawPointer(bytes), count, UnsafeMutableRawPointer(output), capacity)
+                let needed = _transformText(
+                    form, UnsafeRawPointer(bytes), count, UnsafeMutableRawPointer(output), capacity)
                 if needed <= capacity { return String(_validUTF8: UnsafePointer<UInt8>(output), count: needed) }
                 capacity = needed
             }
@@ -36,7 +37,8 @@ extension Substring {
         // Gives unique storage, whose spare bytes let the last word run past the end.
         let bytes = result._extend(by: 0, isASCII: true) - result._count
         for index in 0..<(result._count &+ 7) &>> 3 {
-            Builtin.storeUnaligned(bytes + index &* 8, _flipCase(Builtin.loadUnaligned(bytes + index &* 8), firstLetter))
+            Builtin.storeUnaligned(
+                bytes + index &* 8, _flipCase(Builtin.loadUnaligned(bytes + index &* 8), firstLetter))
         }
         return result
     }

@@ -7,19 +7,22 @@ extension _UTF16ViewProtocol {
         _trapIfOutOfBounds(position < startIndex || position >= endIndex)
         let scalar = Unicode.Scalar(_unchecked: _base._scalar(at: _base._scalarStart(at: position._offset)))
         if scalar.value < 0x10000 { return UInt16(truncatingIfNeeded: scalar.value) }
-        return position._isTrailingSurrogate ? Unicode.UTF16.trailSurrogate(scalar) : Unicode.UTF16.leadSurrogate(scalar)
+        return position._isTrailingSurrogate
+            ? Unicode.UTF16.trailSurrogate(scalar) : Unicode.UTF16.leadSurrogate(scalar)
     }
 
     public subscript(bounds: Range<String.Index>) -> Substring.UTF16View {
         _checkRange(bounds)
-        return Substring.UTF16View(_base: _base, startIndex: _aligned(bounds.lowerBound), endIndex: _aligned(bounds.upperBound))
+        return Substring.UTF16View(
+            _base: _base, startIndex: _aligned(bounds.lowerBound), endIndex: _aligned(bounds.upperBound))
     }
 
     public func index(after i: String.Index) -> String.Index {
         _trapIfOutOfBounds(i._offset >= _base._count)
         let start = _base._scalarStart(at: i._offset)
         let end = _base._scalarEnd(from: start)
-        return end &- start == 4 && !i._isTrailingSurrogate ? String.Index(_trailingSurrogate: start) : String.Index(_offset: end)
+        return end &- start == 4 && !i._isTrailingSurrogate
+            ? String.Index(_trailingSurrogate: start) : String.Index(_offset: end)
     }
 
     public func index(before i: String.Index) -> String.Index {
@@ -123,7 +126,9 @@ extension Substring {
         public var _end: Int { endIndex._offset }
     }
 
-    public var utf16: Substring.UTF16View { Substring.UTF16View(_base: _base, startIndex: startIndex, endIndex: endIndex) }
+    public var utf16: Substring.UTF16View {
+        Substring.UTF16View(_base: _base, startIndex: startIndex, endIndex: endIndex)
+    }
 
     public init(_ units: Substring.UTF16View) { self = units._substring }
 }

@@ -47,7 +47,9 @@ private func _measureScalar(_ bytes: UnsafePointer<UInt8>, _ count: Int, _ offse
     guard _isMultibyteLead(lead) else { return -1 }
     let length = _scalarLength(lead)
     for taken in 1..<length {
-        guard offset &+ taken < count, _canContinue(lead, with: bytes[offset &+ taken], at: taken) else { return -taken }
+        guard offset &+ taken < count, _canContinue(lead, with: bytes[offset &+ taken], at: taken) else {
+            return -taken
+        }
     }
     return length
 }
@@ -85,7 +87,11 @@ extension String {
 
     @inline(__always)
     init(_scalar value: UInt32) {
-        if value < 0x80 { self.init(_smallASCII: UInt64(value), 0, count: 1) } else { self.init(_multibyteScalar: value) }
+        if value < 0x80 {
+            self.init(_smallASCII: UInt64(value), 0, count: 1)
+        } else {
+            self.init(_multibyteScalar: value)
+        }
     }
 
     @inline(never)

@@ -88,7 +88,9 @@ extension String {
 
     /// Fails if either bound is inside a scalar.
     public init?(_ units: Substring.UTF8View) {
-        guard units.startIndex._isOnScalar(in: units._base), units.endIndex._isOnScalar(in: units._base) else { return nil }
+        guard units.startIndex._isOnScalar(in: units._base), units.endIndex._isOnScalar(in: units._base) else {
+            return nil
+        }
         self = units._string
     }
 }

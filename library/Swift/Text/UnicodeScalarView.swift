@@ -34,12 +34,16 @@ extension _UnicodeScalarViewProtocol {
         let to = _base._scalarStart(at: _boundaryOffset(end))
         if _base._isKnownASCII { return to &- from }
         var count = 0
-        for offset in Swift.min(from, to)..<Swift.max(from, to) where !_isContinuation(_base._byte(at: offset)) { count &+= 1 }
+        for offset in Swift.min(from, to)..<Swift.max(from, to) where !_isContinuation(_base._byte(at: offset)) {
+            count &+= 1
+        }
         return to < from ? -count : count
     }
 
     @inline(__always)
-    public func makeIterator() -> _UnicodeScalarIterator { _UnicodeScalarIterator(_base: _base, _position: _start, _end: _end) }
+    public func makeIterator() -> _UnicodeScalarIterator {
+        _UnicodeScalarIterator(_base: _base, _position: _start, _end: _end)
+    }
 }
 
 public struct _UnicodeScalarIterator: IteratorProtocol, Sequence {
@@ -64,7 +68,9 @@ public struct _UnicodeScalarIterator: IteratorProtocol, Sequence {
 }
 
 extension String {
-    public struct UnicodeScalarView: _UnicodeScalarViewProtocol, CustomStringConvertible, CustomDebugStringConvertible, Sendable {
+    public struct UnicodeScalarView: _UnicodeScalarViewProtocol, CustomStringConvertible, CustomDebugStringConvertible,
+        Sendable
+    {
         public typealias Element = Unicode.Scalar
         public typealias Index = String.Index
         public typealias Iterator = _UnicodeScalarIterator
@@ -99,7 +105,11 @@ extension String.UnicodeScalarView: RangeReplaceableCollection {
     public init() { self.init(_base: String()) }
 
     public mutating func append(_ scalar: Unicode.Scalar) {
-        if scalar.isASCII { _base._append(ascii: Builtin.convert(scalar.value)) } else { _base.append(scalar.description) }
+        if scalar.isASCII {
+            _base._append(ascii: Builtin.convert(scalar.value))
+        } else {
+            _base.append(scalar.description)
+        }
     }
 
     public mutating func reserveCapacity(_ n: Int) { _base.reserveCapacity(n) }
