@@ -1,7 +1,7 @@
 // Searching, slicing and mapping by index.
 
 extension Collection {
-    public func map<T>(_ transform: (Element) throws -> T) rethrows -> [T] {
+    public func map<T, E: Error>(_ transform: (Element) throws(E) -> T) throws(E) -> [T] {
         let total = count
         if total <= 0 { return Array<T>() }
         var result = Array<T>(_capacity: total)

@@ -26,7 +26,7 @@ extension Sequence {
         return true
     }
 
-    public func count(where predicate: (Element) throws -> Bool) rethrows -> Int {
+    public func count<E: Error>(where predicate: (Element) throws(E) -> Bool) throws(E) -> Int {
         var matches = 0
         for element in self {
             if try predicate(element) { matches &+= 1 }

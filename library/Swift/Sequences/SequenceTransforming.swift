@@ -1,7 +1,7 @@
 // The algorithms that make an array from a sequence.
 
 extension Sequence {
-    public func map<T>(_ transform: (Element) throws -> T) rethrows -> [T] {
+    public func map<T, E: Error>(_ transform: (Element) throws(E) -> T) throws(E) -> [T] {
         var result = Array<T>(_capacity: underestimatedCount)
         for element in self { result.append(try transform(element)) }
         return result

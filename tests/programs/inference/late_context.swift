@@ -27,3 +27,6 @@ print(perform(.edit { $0 += 2 }), type(of: "ab".dropFirst() + "!"))
 func first(_ p: UnsafeRawPointer?) -> UInt8 { p?.load(as: UInt8.self) ?? 0 }
 var bytes: [UInt8] = [9]
 print(bytes.withUnsafeMutableBufferPointer { first($0.baseAddress) })
+func depth(_ list: [Any?]) -> Int { 1 + (list.compactMap { ($0 as? [Any?]).map(depth) }.max() ?? 0) }
+func doubled(_ list: [Int], _ f: (Int) throws -> Int) rethrows -> [Int] { try list.map(f).map { try f($0) } }
+print(depth([0, [[nil]], nil]), doubled([1]) { $0 * 2 })

@@ -3,8 +3,8 @@
 use apus_source::{Diagnostic, Name, Span};
 use apus_types::tree::{Argument, Block, Body, ClosureKind, Dispatch, ExprId, ExprKind, Operand, Use};
 use apus_types::{
-    AccessorKind, BodyOwner, Convention, DeclId, DeclKind, FunctionParam, FunctionType, Program, Type,
-    TypeKind, Types,
+    AccessorKind, BodyOwner, Callable, Convention, DeclId, DeclKind, FunctionParam, FunctionType, Program,
+    Type, TypeKind, Types,
 };
 
 use super::mutability::Change;
@@ -150,7 +150,10 @@ impl BodyChecker<'_, '_> {
         let thrown = self.thrown_by(&usage);
         if let Some(thrown) = thrown {
             self.note_throwing_call(thrown, usage.span);
-            if decl.storage().is_some() || !self.program.callable(usage.decl).rethrows {
+            // `throws(E)` for a generic `E` passes on what its arguments throw, as `rethrows` does.
+            let passes_on =
+                |callable: &Callable| callable.rethrows || callable.throws.is_some_and(Type::is_abstract);
+            if decl.storage().is_some() || !passes_on(self.program.callable(usage.decl)) {
                 self.note_own_error(usage.span);
             }
         }

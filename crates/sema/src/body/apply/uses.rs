@@ -58,9 +58,11 @@ impl Solver<'_, '_, '_> {
             (Target::Unbound(decl), _) => {
                 self.body.unbound_method(Usage::new(decl, generic_args, None, span), ty)
             }
-            (Target::Decl(decl), _) if self.program.decl(decl).is_type() => {
-                self.body.expr(ExprKind::Metatype, ty, span)
-            }
+            (Target::Decl(decl), _) if self.program.decl(decl).is_type() => self.body.expr(
+                generic_args.first().map_or(ExprKind::Metatype, |&integer| ExprKind::GenericValue(integer)),
+                ty,
+                span,
+            ),
             (Target::Decl(decl), _) => {
                 let receiver = self.receiver_of(site, &choice, decl, base, span);
                 let usage = Usage { is_super, ..Usage::new(decl, generic_args, receiver, span) };

@@ -123,7 +123,14 @@ impl Solver<'_, '_, '_> {
                 });
             nodes.push(node);
         }
-        if count != 1 {
+        if !nodes.is_empty() && nodes.iter().all(|node| matches!(node.kind, NodeKind::Nil)) {
+            self.require(
+                Relation::Default,
+                element,
+                self.program.optional(last_resort),
+                Blame::new(span, Role::Element),
+            );
+        } else if count != 1 {
             self.require(Relation::Default, element, last_resort, Blame::new(span, Role::Element));
         }
         nodes

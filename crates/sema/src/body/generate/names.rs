@@ -318,18 +318,20 @@ impl<'c> Solver<'_, 'c, '_> {
                 self.require_requirement(requirement, Blame::new(span, Role::Value));
             }
         }
-        let params = self.environment.map_or(&[][..], |decl| &self.program.signature(decl).params);
-        let is_integer = match *ty.kind() {
-            TypeKind::Param { index, .. } => {
-                params.get(index as usize).is_some_and(|param| param.kind == GenericParamKind::Integer)
-            }
-            TypeKind::Integer(_) => true,
-            _ => false,
-        };
-        if is_integer {
+        if self.is_integer_argument(ty) {
             return Node { kind: NodeKind::GenericValue(ty), ty: self.program.int_type(), span };
         }
         self.called(Node::of_type(ty, span), reference.call)
+    }
+
+    pub(crate) fn is_integer_argument(&self, ty: Type) -> bool {
+        let params = self.environment.map_or(&[][..], |decl| &self.program.signature(decl).params);
+        match *ty.kind() {
+            TypeKind::Param { index, .. } => {
+                params.get(index as usize).is_some_and(|param| param.kind == GenericParamKind::Integer)
+            }
+            ref other => matches!(other, TypeKind::Integer(_)),
+        }
     }
 
     pub(super) fn generate_member(&mut self, base: Node, reference: Reference) -> Node {

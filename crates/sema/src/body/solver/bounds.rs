@@ -245,7 +245,11 @@ impl Solver<'_, '_, '_> {
         };
         let is_own_literal = !matches!(self.origin_of(variable), Origin::Plain);
         let mut types = Types::new();
-        if has(Literal::Nil) && origins.len() > 1 {
+        if origins.iter().all(|origin| matches!(origin, Origin::Literal(Literal::Nil)))
+            && !all[&variable].defaults.is_empty()
+        {
+            // `nil` alone says nothing of what it would wrap.
+        } else if has(Literal::Nil) && origins.len() > 1 {
             types.push(self.default_literal_type(&Literal::Nil, span));
         } else if has(Literal::Float) {
             types.push(self.default_literal_type(&Literal::Float, span));

@@ -104,7 +104,13 @@ impl Solver<'_, '_, '_> {
             }
             Target::Inner => choice.inner = Some(self.apply_operator_value(&site)?),
             Target::Decl(decl) if self.program.decl(decl).is_type() => {
-                choice.ty = self.nested_type(&site, decl, candidate.base)
+                choice.ty = self.nested_type(&site, decl, candidate.base);
+                if let Some(integer) =
+                    choice.ty.instance_type().filter(|&ty| self.is_integer_argument(self.head(ty)))
+                {
+                    choice.ty = self.program.int_type();
+                    choice.generic_args.push(integer);
+                }
             }
             Target::Decl(decl)
             | Target::Unbound(decl)
