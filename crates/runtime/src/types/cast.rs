@@ -40,7 +40,7 @@ pub(super) unsafe fn cast(source: Value, target: Type, result: *mut u8) -> bool 
     }
     let is_optional = source.ty.kind == Kind::Optional;
     let succeeded = match target.kind {
-        Kind::Optional => return to_optional(source, target, result),
+        Kind::Optional => to_optional(source, target, result),
         Kind::Class => to_class(source, target, result),
         Kind::Tuple => to_tuple(source, target, result),
         Kind::Metatype | Kind::ExistentialMetatype => {
