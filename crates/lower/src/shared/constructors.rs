@@ -11,6 +11,7 @@ use apus_sil::unknown_type;
 use apus_source::Name;
 use apus_types::{DeclKind, FunctionType, Primitive, Reference, Requirement, Type, TypeKind};
 
+use super::map_arguments;
 use crate::context::Context;
 use crate::metadata::{Demand, case_names, is_cast_by_library, property_name};
 
@@ -24,14 +25,10 @@ pub(super) struct Constructor {
 
 /// `ty` with a placeholder for each argument. The names of the placeholders make its name a template.
 fn skeleton(ty: Type) -> Type {
-    let mut count = 0;
-    ty.map_children(&mut |_| {
-        let [open, close] = ARGUMENT_MARKS;
-        count += 1;
-        Type::new(TypeKind::Param {
-            index: count - 1,
-            name: Name::from(&format!("{open}{}{close}", count - 1)),
-        })
+    let mut indexes = 0..;
+    map_arguments(ty, &mut |_| {
+        let ([open, close], index) = (ARGUMENT_MARKS, indexes.next().unwrap_or_default());
+        Type::new(TypeKind::Param { index, name: Name::from(&format!("{open}{index}{close}")) })
     })
 }
 
@@ -87,7 +84,7 @@ impl Context<'_> {
         let container = is_container.then(|| self.repr(skeleton).container()).flatten();
         let superclass = match skeleton.kind() {
             TypeKind::Nominal { decl, .. } if program.is_class(skeleton) => {
-                program.superclass_of_decl(*decl).map(|class| self.member_pattern(class))
+                program.superclass_of_decl(*decl).map(|class| self.member_pattern(class, skeleton))
             }
             TypeKind::Existential(existential) => existential.superclass.map(|class| self.pattern(class)),
             _ => None,
@@ -143,9 +140,11 @@ impl Context<'_> {
         }
     }
 
-    /// `ty` is from a declaration, and may have opaque types.
-    fn member_pattern(&mut self, ty: Type) -> DataId {
-        self.pattern(self.program.instantiate(ty, &[]))
+    /// `ty` is from the declaration of the nominal `skeleton`.
+    fn member_pattern(&mut self, ty: Type, skeleton: Type) -> DataId {
+        self.pattern(
+            self.program.instantiate(ty, skeleton.as_nominal().map_or(&[], |(_, arguments)| arguments)),
+        )
     }
 
     fn field_records(&mut self, skeleton: Type) -> Vec<FieldRecord> {
@@ -161,7 +160,11 @@ impl Context<'_> {
                 let cases = (0..).zip(program.enum_cases(decl)).map(|(index, &case)| {
                     let payload = program.stored_payload(program.declared_type(decl), index, Some(decl));
                     let (name, payload_label) = case_names(program, case);
-                    FieldRecord { name, payload_label, ty: payload.map(|ty| self.member_pattern(ty)) }
+                    FieldRecord {
+                        name,
+                        payload_label,
+                        ty: payload.map(|ty| self.member_pattern(ty, skeleton)),
+                    }
                 });
                 cases.collect()
             }
@@ -169,7 +172,7 @@ impl Context<'_> {
                 let properties = program.stored_properties(decl).iter().map(|&property| {
                     field(
                         property_name(program, property),
-                        self.member_pattern(program.stored_type(property)),
+                        self.member_pattern(program.stored_type(property), skeleton),
                     )
                 });
                 properties.collect()
@@ -179,8 +182,8 @@ impl Context<'_> {
     }
 
     fn associated_type(&mut self, skeleton: Type, name: Name) -> Option<DataId> {
-        let (decl, _) = skeleton.as_nominal()?;
-        let ty = self.program.instantiate(self.program.declared_type(decl).member(name), &[]);
+        skeleton.as_nominal()?;
+        let ty = self.program.instantiate(skeleton.member(name), &[]);
         (!ty.has_error()).then(|| self.pattern(ty))
     }
 

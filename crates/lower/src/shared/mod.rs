@@ -155,6 +155,17 @@ impl Context<'_> {
 /// What the constructor of `ty` is applied to.
 pub(crate) fn arguments_of(ty: Type) -> Vec<Type> {
     let mut arguments = Vec::new();
-    ty.for_each_child(&mut |child| arguments.push(child));
+    map_arguments(ty, &mut |argument| {
+        arguments.push(argument);
+        argument
+    });
     arguments
+}
+
+/// Each element of a pack is an argument, so a type has a constructor for each length.
+fn map_arguments(ty: Type, map: &mut dyn FnMut(Type) -> Type) -> Type {
+    ty.map_children(&mut |child| match child.kind() {
+        TypeKind::Pack(_) => child.map_children(map),
+        _ => map(child),
+    })
 }

@@ -4,10 +4,11 @@
 //! the same generic function with ever larger arguments, directly or through the entries of a table.
 
 use apus_sil::{Function, FunctionId, Instance, Op, Symbol};
-use apus_types::{Inline, Type, TypeKind};
+use apus_types::{Inline, Type};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
+use super::shared::needs_shape;
 use super::{Recipe, Specializer};
 use crate::Level;
 use crate::scope::{Home, declaration_of};
@@ -99,10 +100,7 @@ impl Specializer<'_> {
 
     /// Shared code has no form for packs, integer arguments and noncopyable types.
     fn can_share(&self, instance: &Instance) -> bool {
-        let is_ordinary = |&arg: &Type| {
-            !matches!(arg.kind(), TypeKind::Pack(_) | TypeKind::PackExpansion { .. } | TypeKind::Integer(_))
-                && self.source.value_destructor(arg).is_none()
-        };
+        let is_ordinary = |&arg: &Type| !needs_shape(arg) && self.source.value_destructor(arg).is_none();
         !instance.args.is_empty() && instance.args.iter().all(is_ordinary)
     }
 

@@ -40,7 +40,8 @@ impl<'a> Substitution<'a> {
     pub fn arguments(&mut self, callee: &Instance) -> Types {
         let mut args = self.types(&callee.args);
         if let Symbol::Closure(..) | Symbol::Derived { .. } = callee.symbol {
-            let inherited = args.iter_mut().zip(self.args);
+            // A derived function has no arguments of its own, and makes the cursors.
+            let inherited = args.iter_mut().zip(if self.args.is_empty() { &callee.args } else { self.args });
             inherited
                 .filter(|(_, own)| matches!(own.kind(), TypeKind::PackExpansion { .. }))
                 .for_each(|(arg, &own)| *arg = own);

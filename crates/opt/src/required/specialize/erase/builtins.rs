@@ -20,11 +20,16 @@ impl Eraser<'_, '_> {
                 self.equal(a, b)
             }
             Builtin::Index => {
-                let (int, byte) = (program.int_type(), program.library_type("UInt8", &[]));
-                let (pointer, stride) = (self.word(operands[0]), self.ask(Service::Stride, args[1], int));
-                let bytes = self.builtin(Builtin::Multiply, &[int], &[operands[1], stride], int);
-                let unit = self.build().owned(Op::Metatype, &[], byte.metatype());
-                self.builtin(builtin, &[self.pointer_type, byte], &[pointer, bytes, unit], self.pointer_type)
+                let base = self.word(operands[0]);
+                self.element_pointer(base, operands[1], args[1])
+            }
+            Builtin::Element => {
+                let base = self.lend(operands[0]);
+                let (source, metadata) =
+                    (self.element_pointer(base, operands[1], args[1]), self.metadata(args[1]));
+                return self.define_by(result, |this, buffer| {
+                    this.effect(Service::Copy, &[buffer, source, metadata])
+                });
             }
             Builtin::BitCast | Builtin::CastReference
                 if self.is_in_memory(operands[0]) || self.is_in_memory(result) =>
@@ -44,7 +49,7 @@ impl Eraser<'_, '_> {
                 self.build().void()
             }
             Builtin::AllocateWithTail => {
-                let metadata = self.metadata(args[0]);
+                let metadata = self.content_type(operands[0]);
                 self.service(Service::Allocate, &[metadata, operands[1]])
             }
             Builtin::Tail => {
@@ -85,6 +90,15 @@ impl Eraser<'_, '_> {
         } else {
             self.build().push(Op::Reinterpret, &[value], &[result]);
         }
+    }
+
+    fn element_pointer(&mut self, base: Value, index: Value, element: Type) -> Value {
+        let program = self.specializer.program;
+        let (int, byte) = (program.int_type(), program.library_type("UInt8", &[]));
+        let stride = self.ask(Service::Stride, element, int);
+        let bytes = self.builtin(Builtin::Multiply, &[int], &[index, stride], int);
+        let unit = self.build().owned(Op::Metatype, &[], byte.metatype());
+        self.builtin(Builtin::Index, &[self.pointer_type, byte], &[base, bytes, unit], self.pointer_type)
     }
 
     fn ask(&mut self, service: Service, ty: Type, result: Type) -> Value {

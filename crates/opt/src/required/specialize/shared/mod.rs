@@ -18,7 +18,7 @@ use apus_types::{Convention, Type};
 use rustc_hash::FxHashMap;
 
 pub use self::function_values::ValueOperation;
-pub use self::patterns::{could_be_same, parameter, parameters};
+pub use self::patterns::{could_be_same, needs_shape, parameter, parameters};
 use self::tables::Tables;
 use super::adapter::Adapter;
 use super::{Recipe, Specializer};
@@ -35,7 +35,7 @@ pub struct Sharing {
 /// Whether its arguments, or those that a thunk's symbol holds, have parameters.
 pub fn is_pattern(instance: &Instance) -> bool {
     let held = match instance.symbol {
-        Symbol::WitnessThunk { args, .. } => args.has_param(),
+        Symbol::WitnessThunk { args, .. } | Symbol::Derived { args: Some(args), .. } => args.has_param(),
         Symbol::OverrideThunk { args, class, .. } => args.has_param() || class.has_param(),
         _ => false,
     };

@@ -17,11 +17,21 @@ pub fn parameters(indexes: Range<u32>) -> Types {
     indexes.map(parameter).collect()
 }
 
+/// A body cannot be made without the lengths of its packs and the values of its integer arguments.
+pub fn needs_shape(argument: Type) -> bool {
+    matches!(argument.kind(), TypeKind::Pack(_) | TypeKind::PackExpansion { .. } | TypeKind::Integer(_))
+}
+
 /// Patterns with parameters of their own, and the types that give `args` again when put for those.
 pub fn abstract_over(args: &[Type], keeps_shapes: bool) -> (Types, Vec<Type>) {
     fn shape(ty: Type, depth: u32, parts: &mut Vec<Type>) -> Type {
         match ty.kind() {
             _ if ty.is_concrete() && ty.depth() <= depth => ty,
+            TypeKind::Pack(_) => ty.map_children(&mut |child| shape(child, depth.saturating_sub(1), parts)),
+            &TypeKind::PackExpansion { pattern, count } => {
+                let pattern = shape(pattern, depth.saturating_sub(1), parts);
+                Type::new(TypeKind::PackExpansion { pattern, count: shape(count, depth, parts) })
+            }
             TypeKind::Nominal { .. } | TypeKind::Tuple(_) if depth > 0 => {
                 ty.map_children(&mut |child| shape(child, depth - 1, parts))
             }
@@ -32,7 +42,8 @@ pub fn abstract_over(args: &[Type], keeps_shapes: bool) -> (Types, Vec<Type>) {
             }
         }
     }
-    if !keeps_shapes {
+
+    if !keeps_shapes && !args.iter().copied().any(needs_shape) {
         return (parameters(0..args.len() as u32), args.to_vec());
     }
     let mut parts = Vec::new();
