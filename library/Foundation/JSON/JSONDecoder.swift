@@ -265,7 +265,7 @@ private final class Members {
             entries.append((name, key + 1))
             key = session.document.node(after: key + 1)
         }
-        if object.count > 16 { valuesByName = Dictionary(entries) { first, _ in first } }
+        if object.count > 16 { valuesByName = Dictionary(entries.map { ($0.name, $0.value) }) { first, _ in first } }
     }
 
     @inline(never) func value(named name: String) -> Int? {

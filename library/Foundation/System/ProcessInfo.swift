@@ -7,6 +7,20 @@ func environmentValue(_ name: String) -> String? { getenv(name).map { String(cSt
 @_silgen_name("getpagesize") private func pageSize() -> Int32
 @_silgen_name("gethostname") private func readHostName(_ buffer: UnsafeMutablePointer<CChar>, _ size: Int) -> Int32
 
+public struct OperatingSystemVersion: Hashable, Sendable {
+    public var majorVersion: Int
+    public var minorVersion: Int
+    public var patchVersion: Int
+
+    public init(majorVersion: Int = 0, minorVersion: Int = 0, patchVersion: Int = 0) {
+        self.majorVersion = majorVersion
+        self.minorVersion = minorVersion
+        self.patchVersion = patchVersion
+    }
+
+    var parts: (Int, Int, Int) { (majorVersion, minorVersion, patchVersion) }
+}
+
 open class ProcessInfo: NSObject {
     public static let processInfo = ProcessInfo()
 
@@ -19,6 +33,17 @@ open class ProcessInfo: NSObject {
     public var physicalMemory: UInt64 { UInt64(physicalPageCount()) * UInt64(pageSize()) }
     public var systemUptime: TimeInterval { readClock(CLOCK_MONOTONIC) }
     public var globallyUniqueString: String { "\(UUID())-\(getpid())" }
+
+    /// That of the kernel.
+    public var operatingSystemVersion: OperatingSystemVersion {
+        let release = (try? String(contentsOfFile: "/proc/sys/kernel/osrelease")) ?? ""
+        let numbers = release.split { !$0.isNumber }.compactMap { Int($0) } + [0, 0, 0]
+        return OperatingSystemVersion(majorVersion: numbers[0], minorVersion: numbers[1], patchVersion: numbers[2])
+    }
+
+    public func isOperatingSystemAtLeast(_ version: OperatingSystemVersion) -> Bool {
+        operatingSystemVersion.parts >= version.parts
+    }
 
     public var hostName: String {
         var buffer = [CChar](repeating: 0, count: 257)
