@@ -30,3 +30,14 @@ print(bytes.withUnsafeMutableBufferPointer { first($0.baseAddress) })
 func depth(_ list: [Any?]) -> Int { 1 + (list.compactMap { ($0 as? [Any?]).map(depth) }.max() ?? 0) }
 func doubled(_ list: [Int], _ f: (Int) throws -> Int) rethrows -> [Int] { try list.map(f).map { try f($0) } }
 print(depth([0, [[nil]], nil]), doubled([1]) { $0 * 2 })
+func sync<T>(_ body: () -> T) -> T { body() }
+var cache = [1: 2], tries = 0
+func clear(_ all: Bool) { sync { if all { cache.removeAll() } else { cache.removeValue(forKey: 1) } } }
+again: do {
+    tries += 1
+    if tries < 3 { continue again }
+}
+let handlers: [String: () throws -> Int] = [:]
+func fallback() -> (() throws -> Int)? { nil }
+clear(false)
+print(cache, tries, (handlers["a"] ?? fallback()) == nil)

@@ -3,8 +3,8 @@
 use apus_source::{Diagnostic, Name, Span};
 use apus_types::tree::{Argument, Block, Body, ClosureKind, Dispatch, ExprId, ExprKind, Operand, Use};
 use apus_types::{
-    AccessorKind, BodyOwner, Callable, Convention, DeclId, DeclKind, FunctionParam, FunctionType, Program,
-    Type, TypeKind, Types,
+    AccessorKind, BodyOwner, Callable, Convention, DeclId, DeclKind, FunctionParam, FunctionType, Parameter,
+    Program, Type, TypeKind, Types,
 };
 
 use super::mutability::Change;
@@ -187,8 +187,18 @@ impl BodyChecker<'_, '_> {
         };
         let thrown = Some(self.substitute(callable.throws?, usage))
             .filter(|&thrown| !self.program.is_uninhabited(thrown));
+        let takes_function = |param: &Parameter| {
+            self.program.wrapped_type(param.passing.ty).unwrap_or(param.passing.ty).as_function().is_some()
+        };
         let throws = |argument: &Argument| matches!(*argument, Argument::Value(value) if self.is_throwing_function(value));
-        thrown.filter(|_| !callable.rethrows || usage.arguments.iter().any(throws))
+        thrown.filter(|_| {
+            !callable.rethrows
+                || usage
+                    .arguments
+                    .iter()
+                    .zip(&callable.params)
+                    .any(|(argument, param)| takes_function(param) && throws(argument))
+        })
     }
 
     /// Whether a stored variable is used where its observers do not run.

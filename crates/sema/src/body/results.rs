@@ -226,8 +226,14 @@ impl BodyChecker<'_, '_> {
             _ => body.deliver(deferred.expr, Destination::Infer(template), true, &mut Block::new()),
         });
         self.end_closure(Vec::new(), Block::new());
-        let found: Rc<[Inferred]> =
-            std::mem::replace(&mut self.trial, outer.0).map(|(_, found)| found).unwrap_or_default().into();
+        let mut found =
+            std::mem::replace(&mut self.trial, outer.0).map(|(_, found)| found).unwrap_or_default();
+        // A closure's lone `if` or `switch` is a plain statement if any branch gives nothing.
+        let is_void = |it: &Inferred| matches!(it, Inferred::Type(ty) if ty.is_void());
+        if matches!(kind, syntax::ExprKind::Closure(_)) && found.iter().any(is_void) {
+            found.retain(is_void);
+        }
+        let found: Rc<[Inferred]> = found.into();
         self.has_errors = outer.1;
         unsolved.iter().rev().for_each(|input| _ = swap(self, input));
         self.inferred.insert(key, found.clone());

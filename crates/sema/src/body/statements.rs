@@ -28,6 +28,8 @@ pub(super) enum JumpKind {
     Switch,
     /// An `if` or `do`, which only a `break` with its name leaves.
     Named,
+    /// A `do` that a `continue` with its name starts again.
+    Restartable,
 }
 
 impl BodyChecker<'_, '_> {
@@ -191,6 +193,19 @@ impl BodyChecker<'_, '_> {
             syntax::StmtKind::For(for_loop) => {
                 self.check_for(name, for_loop, span, |body| body.check_block(&for_loop.body.statements))
             }
+            syntax::StmtKind::Do { throws, body, catches }
+                if name.is_some_and(|name| self.is_continued(statement, name)) =>
+            {
+                self.jumpable(name, JumpKind::Restartable, |checker, label| {
+                    let always = checker.bool_literal(true, checker.program.bool_type(), span);
+                    let steps = [checker.check_do(None, *throws, body, catches), StmtKind::Break(label)];
+                    StmtKind::While {
+                        label,
+                        conditions: vec![Condition::Bool(always)],
+                        body: steps.map(|kind| Stmt { kind, span }).into(),
+                    }
+                })
+            }
             syntax::StmtKind::Do { throws, body, catches } => {
                 self.jumpable(name, JumpKind::Named, |checker, label| {
                     checker.check_do(name.and(Some(label)), *throws, body, catches)
@@ -198,6 +213,16 @@ impl BodyChecker<'_, '_> {
             }
         };
         block.push(Stmt { kind, span });
+    }
+
+    fn is_continued(&self, statement: syntax::StmtId, name: Name) -> bool {
+        let mut found = false;
+        self.syntax().walk(Node::Stmt(statement), |node| {
+            let Node::Stmt(inner) = node else { return false };
+            found |= matches!(self.syntax()[inner].kind, syntax::StmtKind::Continue(Some(label)) if label.name == name);
+            true
+        });
+        found
     }
 
     /// Checks a statement that `break` or `continue` may name.
@@ -224,7 +249,7 @@ impl BodyChecker<'_, '_> {
             .jumps
             .iter()
             .rfind(is_meant)
-            .filter(|jump| !is_continue || jump.kind == JumpKind::Loop)
+            .filter(|jump| !is_continue || matches!(jump.kind, JumpKind::Loop | JumpKind::Restartable))
             .map(|jump| jump.label);
         if found.is_none() {
             let message = match (name, is_continue) {

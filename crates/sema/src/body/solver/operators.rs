@@ -7,7 +7,7 @@
 
 use apus_types::{DeclId, Type, TypeKind, Types};
 
-use super::{Candidate, Literal, Origin, Site, SiteKind, Solver, Target, same_form};
+use super::{Candidate, Literal, Origin, Penalty, Site, SiteKind, Solver, Target, same_form};
 
 impl Solver<'_, '_, '_> {
     /// `None` where the answer needs a guess and there are no `guesses`.
@@ -47,7 +47,7 @@ impl Solver<'_, '_, '_> {
                 found.push(Candidate::new(Target::Decl(decl), base));
             }
         }
-        let mut free = self.checker.global_operators(self.scope, site.name);
+        let free = self.checker.global_operators(self.scope, site.name);
         if guesses.is_none()
             && !is_anything_known
             && self.unbound(site.result).is_some()
@@ -55,16 +55,23 @@ impl Solver<'_, '_, '_> {
         {
             return None;
         }
-        if slots[..slots.len() - 1].iter().any(|&ty| self.unbound(ty).is_some()) {
-            // An operand of unknown type may turn out to be the type that declares the operator.
-            let declared = self.checker.member_operators(self.scope, site.name);
-            free.extend(declared.into_iter().filter(|&decl| !found.iter().any(|it| it.decl() == Some(decl))));
-        }
         found.extend(
             free.into_iter()
                 .filter(|&decl| fits(self, decl))
                 .map(|decl| Candidate::new(Target::Decl(decl), None)),
         );
+        if slots[..slots.len() - 1].iter().any(|&ty| self.unbound(ty).is_some()) {
+            // An operand of unknown type may turn out to be the type that declares the operator.
+            for decl in self.checker.member_operators(self.scope, site.name) {
+                if fits(self, decl) && !found.iter().any(|it| it.decl() == Some(decl)) {
+                    let candidate = Candidate::new(Target::Decl(decl), None);
+                    found.push(Candidate {
+                        penalty: candidate.penalty.with(Penalty::UnrelatedOperator),
+                        ..candidate
+                    });
+                }
+            }
+        }
 
         let mut distinct: Vec<Candidate> = Vec::new();
         for mut candidate in found {

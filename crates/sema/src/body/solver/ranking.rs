@@ -14,7 +14,7 @@ pub(crate) enum Rank {
 
 impl Rank {
     /// By a merit that each of the two may have.
-    fn by(first: bool, second: bool) -> Rank {
+    pub(super) fn by(first: bool, second: bool) -> Rank {
         match (first, second) {
             (true, false) => Rank::Better,
             (false, true) => Rank::Worse,

@@ -22,6 +22,8 @@ pub(crate) enum Penalty {
     ValueToOptional,
     ErasureToAny,
     Pointer,
+    /// An operator of a type that no operand is known to have.
+    UnrelatedOperator,
     /// A function that is named and not called.
     Unapplied,
 }

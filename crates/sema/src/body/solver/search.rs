@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 use super::bounds::{AllBounds, Bounds, distinct};
 use super::overloads::Viable;
 use super::{
-    Blame, Change, Constraint, Failure, Origin, Outcome, Problem, Rank, Relation, Role, Score, Site, SiteId,
-    SiteKind, Solver,
+    Blame, Candidate, Change, Constraint, Failure, Origin, Outcome, Problem, Rank, Relation, Role, Score,
+    Site, SiteId, SiteKind, Solver,
 };
 
 /// Far above what ordinary code needs, and reached in about a second.
@@ -178,7 +178,16 @@ impl Solver<'_, '_, '_> {
                 continue;
             }
             let to_beat = best.as_ref().map(|(_, solution)| solution.score);
-            match self.attempt(&rest, to_beat, |solver| solver.choose(id, entry.candidate)) {
+            let outcome = self.attempt(&rest, to_beat, |solver| solver.choose(id, entry.candidate));
+            let rank = match (&outcome, &best) {
+                (Ok(Some(solution)), Some((_, leading)))
+                    if rank == Some(Rank::Neither) && solution.score == leading.score =>
+                {
+                    Some(self.rank_solutions(solution, leading))
+                }
+                _ => rank,
+            };
+            match outcome {
                 Err(failure) => failures.push(failure),
                 Ok(Some(solution))
                     if to_beat.is_none_or(|score| {
@@ -206,6 +215,18 @@ impl Solver<'_, '_, '_> {
             solution.changes.push(Change::Ambiguous(self.fail(site.blame(), Problem::Ambiguous(one, other))));
         }
         Ok(solution)
+    }
+
+    /// By the overloads that two solutions choose for the same sites.
+    fn rank_solutions(&mut self, first: &Solution, second: &Solution) -> Rank {
+        let choice = |change: &Change| match change {
+            Change::Choose(site, choice) => Some((*site, choice.candidate)),
+            _ => None,
+        };
+        let others: FxHashMap<SiteId, Candidate> = second.changes.iter().filter_map(choice).collect();
+        let rank = |(id, own): (SiteId, Candidate)| Some(self.rank(&self.site(id), &own, others.get(&id)?));
+        let ranks: Vec<Rank> = first.changes.iter().filter_map(choice).filter_map(rank).collect();
+        Rank::by(ranks.contains(&Rank::Better), ranks.contains(&Rank::Worse))
     }
 
     fn next_step(&mut self, part: &[Constraint]) -> Step {
