@@ -59,6 +59,11 @@ impl<K: Copy + Eq + Hash, V> MemoTable<K, V> {
         self.values.get(&key)
     }
 
+    /// How many answers are being computed inside each other.
+    pub fn depth(&self) -> usize {
+        self.active.depth()
+    }
+
     /// The first answer stands.
     pub fn set(&self, key: K, value: V) -> &V {
         self.values.insert(key, Box::new(value))

@@ -188,3 +188,10 @@ func put<S: Store>(_ s: inout S) where S.Key == Int, S.Value == String {
 }
 var m = Mem<Int, String>()
 put(&m)
+struct Mixed {
+    var base = 1
+    @Log var logged = 2
+    lazy var next: Int = base + 1
+}
+var (computed, given) = (Mixed(base: 3), Mixed(next: 9))
+print(computed.next, given.next)

@@ -4,6 +4,9 @@ use apus_types::{DeclId, DeclKind, Environment, Program, Requirement, Type, Type
 
 use crate::Checker;
 
+/// Conditions that nest deeper are taken to ask about ever larger types.
+const MAX_CONDITION_DEPTH: usize = 2000;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Conformance {
     pub protocol: DeclId,
@@ -143,17 +146,20 @@ impl Checker<'_> {
 
     pub(crate) fn conforms_fully(&self, ty: Type, protocol: DeclId, environment: Environment) -> bool {
         let ty = self.reduce(ty, environment);
-        let compute = || {
-            let conditions = self.conformance(ty, protocol, environment);
-            conditions
-                .is_some_and(|all| all.into_iter().all(|condition| self.satisfies(condition, environment)))
-        };
-        if ty.has_variable() || ty.depth() == 0 {
-            return compute();
+        let (tables, id) = (&self.conformances, self.generics_id(environment.filter(|_| ty.has_param())));
+        if let Some(&known) = tables.conditions_hold.get((ty, protocol, id)) {
+            return known;
         }
-        let key = (ty, protocol, self.generics_id(environment.filter(|_| ty.has_param())));
+        let Some(conditions) = self.conformance(ty, protocol, environment) else { return false };
+        if conditions.is_empty() {
+            return true;
+        }
+        if tables.conditions_hold.depth() > MAX_CONDITION_DEPTH {
+            return false;
+        }
+        let compute = || conditions.into_iter().all(|condition| self.satisfies(condition, environment));
         // A conformance that is its own condition holds.
-        self.conformances.conditions_hold.get_or_compute(key, compute).is_none_or(|&holds| holds)
+        tables.conditions_hold.get_or_compute((ty, protocol, id), compute).is_none_or(|&holds| holds)
     }
 
     pub(crate) fn satisfies(&self, requirement: Requirement, environment: Environment) -> bool {

@@ -104,21 +104,17 @@ impl Checker<'_> {
     }
 
     fn default_argument_of(&self, decl: DeclId, index: usize) -> Option<BodySyntax<'_>> {
+        if let Some(expr) = self.parameter_syntax(decl).get(index).and_then(|parameter| parameter.default) {
+            return Some(BodySyntax::Expr { scope: self.scope_of(decl), expr });
+        }
         if let Some(properties) = self.classes.memberwise_properties.get(decl) {
             let property = *properties.get(index)?;
-            if let Some(value) =
-                self.wrapped_initial_value(property).or_else(|| self.initial_value_of(property))
-            {
-                return Some(value);
-            }
+            return self.wrapped_initial_value(property).or_else(|| self.initial_value_of(property));
         }
-        match self.decl(decl).initializer().map(|initializer| initializer.source) {
-            Some(InitializerSource::Inherited(original)) => self.default_argument_of(original, index),
-            _ => {
-                let expr = self.parameter_syntax(decl).get(index)?.default?;
-                Some(BodySyntax::Expr { scope: self.scope_of(decl), expr })
-            }
-        }
+        let InitializerSource::Inherited(original) = self.decl(decl).initializer()?.source else {
+            return None;
+        };
+        self.default_argument_of(original, index)
     }
 
     pub(crate) fn variable_syntax(&self, variable: DeclId) -> Option<VariableSyntax> {

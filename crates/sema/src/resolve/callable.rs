@@ -66,7 +66,7 @@ impl Checker<'_> {
                 }
                 if let Some(properties) = self.classes.memberwise_properties.get(id) {
                     callable.params =
-                        properties.iter().map(|&property| self.memberwise_parameter(property)).collect();
+                        properties.iter().map(|&property| self.memberwise_parameter(id, property)).collect();
                     return callable;
                 }
             }
@@ -184,10 +184,17 @@ impl Checker<'_> {
         Callable { receiver: own.receiver, result: own.result, ..inherited }
     }
 
-    fn memberwise_parameter(&self, property: DeclId) -> Parameter {
+    fn memberwise_parameter(&self, initializer: DeclId, property: DeclId) -> Parameter {
         let decl = self.decl(property);
         let (value, is_built) = (self.value_type(property), self.is_built(property));
-        let ty = if is_built { Type::function(Vec::new(), value, None) } else { value };
+        let is_optional = self.is_lazy(property) && self.item(initializer).is_some();
+        let ty = if is_built {
+            Type::function(Vec::new(), value, None)
+        } else if is_optional {
+            self.program().optional(value)
+        } else {
+            value
+        };
         let passing = FunctionParam {
             convention: Convention::Owned,
             is_non_escaping: is_built,

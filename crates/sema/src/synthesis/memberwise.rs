@@ -64,6 +64,11 @@ impl Checker<'_> {
         self.written_builder(property).is_some() && self.value_type(property).as_function().is_none()
     }
 
+    /// A memberwise initializer with a body takes an optional for such a property.
+    pub(crate) fn is_lazy(&self, property: DeclId) -> bool {
+        self.decl(property).storage().is_some_and(|storage| storage.is_lazy)
+    }
+
     /// A memberwise initializer with a body, if any of the properties is wrapped or built.
     pub(crate) fn synthesize_wrapping_initializer(
         &self,
@@ -74,9 +79,14 @@ impl Checker<'_> {
         properties
             .iter()
             .find(|&&property| self.synthesis.wrapped.get(property).is_some() || self.is_built(property))?;
-        let (mut parameters, mut body) = (Vec::new(), String::new());
+        let (mut parameters, mut body, mut once_complete) = (Vec::new(), String::new(), String::new());
         for &property in properties {
             let label = quoted(self.memberwise_label(property));
+            if self.is_lazy(property) {
+                parameters.push(format!("{label}: _ = nil"));
+                once_complete += &format!("if let {label} {{ self.{label} = {label} }}\n");
+                continue;
+            }
             let default = self
                 .value_of_preset_wrapper(property)
                 .map_or_else(String::new, |value| format!(" = {value}"));
@@ -92,7 +102,8 @@ impl Checker<'_> {
             };
             body += &format!("self.{} = {value}\n", quoted(self.decl(target).name));
         }
-        let text = format!("{} init({}) {{\n{body}}}", access_keyword(access), parameters.join(", "));
+        let text =
+            format!("{} init({}) {{\n{body}{once_complete}}}", access_keyword(access), parameters.join(", "));
         self.synthesize_members(nominal, self.decl(nominal).span, text).pop()
     }
 }
