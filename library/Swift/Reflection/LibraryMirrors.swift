@@ -1,7 +1,7 @@
 // What mirrors show of the library's own types.
 //
-// These do not conform to `CustomReflectable`: `print` asks for that, and so every program that prints
-// an array would compile its mirror.
+// Those that describe themselves do not conform to `CustomReflectable`: `print` asks for that, and so
+// every program that prints an array would compile its mirror.
 
 public protocol _LibraryReflectable {
     var _mirrorChildren: [Mirror.Child] { get }
@@ -69,13 +69,13 @@ extension ClosedRange: _LibraryReflectable {
     public var _mirrorChildren: [Mirror.Child] { [("lowerBound", lowerBound), ("upperBound", upperBound)] }
 }
 
-extension StrideTo: _LibraryReflectable {
+extension StrideTo: _LibraryReflectable, CustomReflectable {
     public var _mirrorChildren: [Mirror.Child] {
         [("from", _strider.start), ("to", _strider.end), ("by", _strider.stride)]
     }
 }
 
-extension StrideThrough: _LibraryReflectable {
+extension StrideThrough: _LibraryReflectable, CustomReflectable {
     public var _mirrorChildren: [Mirror.Child] {
         [("from", _strider.start), ("through", _strider.end), ("by", _strider.stride)]
     }
