@@ -1,7 +1,8 @@
 //! From generic SIL to a whole, optimized [`Module`].
 //!
-//! `required` runs at every level: it specializes what `main` reaches, fills the tables of a closed world, and
-//! in the end splits coroutines and drops what is dead. `passes` are optional, and run in between.
+//! `required` runs at every level: it specializes what `main` reaches, fills the tables of a closed world,
+//! shares the generic code that it does not specialize, and in the end splits coroutines and drops what is dead.
+//! `scope` says what a pass may see. `passes` are optional, and run in between.
 //! `transform` has the rewrites that both use, and `pipeline` the order and the tools for finding a bug.
 
 mod analysis;

@@ -58,7 +58,10 @@ pub fn files_under(path: &Path, skips: &dyn Fn(&Path) -> bool) -> Outcome<Vec<Pa
             Ok(_) => {}
             // A link may lead nowhere, or back to a folder that it is in.
             Err(error) if error.depth() > 0 && error.path().is_some_and(Path::is_symlink) => {}
-            Err(error) => return Err(unreadable(&error.path().unwrap_or(path).to_owned())(error.into())),
+            Err(error) => {
+                let path = error.path().unwrap_or(path).into();
+                return Err(Failure::Unreadable { path, cause: error.into() });
+            }
         }
     }
     Ok(files)

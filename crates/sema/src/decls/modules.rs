@@ -42,9 +42,9 @@ impl Checker<'_> {
             }
             let mut top_level = Members::default();
             for mut tree in source.files {
-if !source.is_library && tree.imports().any(|import| import.name == "Testing") {
-    crate::synthesis::expand_expectations(&mut tree, self.sources());
-}
+                if !source.is_library && tree.imports().any(|import| import.name == "Testing") {
+                    crate::synthesis::expand_expectations(&mut tree, self.sources());
+                }
                 let file = tree.file;
                 self.add_file(tree, id, file);
                 let site = Site::at(Scope::of_file(file));
@@ -110,6 +110,11 @@ if !source.is_library && tree.imports().any(|import| import.name == "Testing") {
 
     pub(crate) fn file(&self, file: FileId) -> &FileEntry {
         self.declarations.files.get(file).expect("scopes are made only for files that have been added")
+    }
+
+    pub(crate) fn is_imported_main_file(&self, file: FileId) -> bool {
+        let is_imported = self.scope_module(Scope::of_file(file)) != self.main_module();
+        is_imported && Path::new(&self.sources()[file].path).ends_with("main.swift")
     }
 
     pub(crate) fn is_main_file(&self, file: FileId) -> bool {

@@ -50,8 +50,8 @@ impl Checker<'_> {
             match tree[statement].kind {
                 StmtKind::Item(item) => self.check_placement(None, &tree[item]),
                 _ if self.is_main_file(file) => {}
-// Tests may import an executable, whose top-level code then does not run.
-_ if self.scope_module(crate::Scope::of_file(file)) != self.main_module() && std::path::Path::new(&self.sources()[file].path).ends_with("main.swift") => {}
+                // Tests may import an executable, whose top-level code then does not run.
+                _ if self.is_imported_main_file(file) => {}
                 _ => self.error(tree[statement].span, "statements at the top level belong in 'main.swift', or in a program of one file without '@main'"),
             }
         }

@@ -1,5 +1,5 @@
 //! Reads a specialized module as the printer writes it. Values and blocks may have any names, and the
-//! function `@main` is the module's.
+//! function `@main` is the module's. The tables of shared code, whose types have parameters, are not read.
 
 use apus_source::{Name, Span};
 use apus_types::{Convention, Inline, Program, Type, Types};

@@ -200,7 +200,7 @@ impl<'a> Specializer<'a> {
                 let generic = self.generic_function(instance.symbol)?;
                 if self.is_endless(&instance) {
                     let message = format!(
-                        "`{}` has no end of instances, and its generic arguments keep it from being compiled once for all types",
+                        "`{}` has no end of instances, and its generic arguments cannot be shared",
                         generic.name
                     );
                     self.fail(Diagnostic::error(generic.span, message));

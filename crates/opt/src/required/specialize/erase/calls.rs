@@ -133,9 +133,9 @@ impl Eraser<'_, '_> {
             return self.erase_external_call(inst.clone());
         }
         match self.target(callee, &inst.operands, result) {
-            Some(target) => {
-                self.define_by(result, |this, buffer| drop(this.call(target, [buffer; 2], &inst.operands)))
-            }
+            Some(target) => self.define_by(result, |this, buffer| {
+                this.call(target, [buffer; 2], &inst.operands);
+            }),
             None => self.unsupported(inst, "this call"),
         }
     }
