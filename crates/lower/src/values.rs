@@ -89,6 +89,22 @@ impl Emitter<'_, '_> {
         Lowered { repr, form }
     }
 
+    /// A value that is never read. A trivial one may be put in an enum, which must still tell its case.
+    pub fn placeholder(&mut self, repr: Rc<Repr>) -> Lowered {
+        let niche = repr.layout.niche;
+        if niche.count == 0 || !repr.is_trivial() {
+            return self.undefined(repr);
+        }
+        let bytes = Scalar::bytes(niche.offset.into(), niche.size.into());
+        let outside_niche = self.b.int(bytes.ty, u64::from(niche.start) + u64::from(niche.count));
+        if repr.scalars.is_some() {
+            return self.combine(repr, &[(bytes.offset, outside_niche)], false);
+        }
+        let slot = self.stack_slot(&repr);
+        self.store_scalar(outside_niche, slot, bytes.offset, repr.layout.alignment);
+        Lowered::stable(repr, slot)
+    }
+
     /// Any bytes of `value`, as one scalar.
     pub fn read(&mut self, value: &Lowered, scalar: Scalar) -> Value {
         match &value.form {

@@ -73,7 +73,7 @@ impl Lowering<'_, '_> {
                 if self.function.ownership(inst.results[0]) == Ownership::Address {
                     return Lowered::at(repr, self.e.b.undefined(apus_lir::Type::Ptr));
                 }
-                self.e.undefined(repr)
+                self.e.placeholder(repr)
             }
             Op::Aggregate => {
                 let offsets = repr.fields().iter().map(|field| field.offset);
