@@ -132,7 +132,7 @@ pub enum Inline {
     Never,
     /// At every optimization level.
     Always,
-    /// Always when optimizing; otherwise a call, which is quicker to compile.
+    /// Always when optimizing for speed. Without optimization it is a call, which is quicker to compile.
     WhenOptimizing,
 }
 

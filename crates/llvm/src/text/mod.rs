@@ -158,7 +158,7 @@ impl<'a> Writer<'a> {
         self.out.push_str(match attributes.inline {
             Inline::Never => " noinline",
             Inline::Always => " alwaysinline",
-            Inline::WhenOptimizing if self.level != Level::None => " alwaysinline",
+            Inline::WhenOptimizing if self.level == Level::Speed => " alwaysinline",
             Inline::WhenOptimizing | Inline::Default => "",
         });
         self.out.push_str(match attributes.memory {
