@@ -41,3 +41,5 @@ let handlers: [String: () throws -> Int] = [:]
 func fallback() -> (() throws -> Int)? { nil }
 clear(false)
 print(cache, tries, (handlers["a"] ?? fallback()) == nil)
+let entries: [(name: String, value: Int)] = [("a", 1), ("a", 2)]
+print(Dictionary(entries) { $0 + $1 }, Dictionary(uniqueKeysWithValues: ["b": 1].map { $0 }), Array(entries).count)

@@ -1,4 +1,4 @@
-//! Runs every Swift program under `tests/`. A case is `NAME.swift`, or a folder `NAME` with a `main.swift`.
+//! Runs every Swift program under `tests/` and `examples/`. A case is `NAME.swift`, or a folder `NAME` with a `main.swift`.
 //!
 //! | the case has | it must |
 //! | --- | --- |
@@ -28,10 +28,10 @@ use case::{Case, Line};
 const PATIENCE: Duration = Duration::from_secs(300);
 
 fn main() -> ExitCode {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let is_blessing = std::env::var_os("APUS_BLESS").is_some_and(|value| value == "1");
     let mut trials = Vec::new();
-    for case in Case::find_all(&root) {
+    for case in ["tests", "examples"].into_iter().flat_map(|folder| Case::find_all(&root.join(folder))) {
         let name =
             case.path.strip_prefix(&root).unwrap_or(&case.path).with_extension("").display().to_string();
         if !case.marked_errors().is_empty() {

@@ -42,11 +42,13 @@ use self::solver::{Rank, Role, Solver};
 use crate::conformance::without_dynamic_self;
 use crate::{BodySyntax, Checker, Scope};
 
+/// Two overloads, and the number of arguments that they are called with.
+type Comparison = (DeclId, DeclId, Option<usize>);
+
 /// What checking one body leaves for others.
 #[derive(Default)]
 pub(crate) struct Caches {
-    /// By the two overloads and the number of arguments.
-    ranks: RefCell<FxHashMap<(DeclId, DeclId, Option<usize>), Rank>>,
+    ranks: RefCell<FxHashMap<Comparison, Rank>>,
     opaque_types: RefCell<FxHashMap<DeclId, Types>>,
     /// The variables of top-level `guard`s, which the functions after them can use.
     guarded_globals: RefCell<Vec<DeclId>>,

@@ -43,7 +43,7 @@ impl BodyChecker<'_, '_> {
         let (syntax, item) = (self.syntax(), &self.syntax()[item]);
         let ItemKind::Variable { bindings, .. } = &item.kind else { return };
         for binding in bindings {
-            let globals = syntax
+            let mut globals = syntax
                 .bindings(binding.pattern)
                 .into_iter()
                 .map(|(name, _)| self.checker.top_level_variable(syntax.file, name));
@@ -52,7 +52,7 @@ impl BodyChecker<'_, '_> {
                     .and_then(|it| self.program.decl(it).storage())
                     .is_some_and(|it| it.is_stored && it.is_top_level)
             };
-            if globals.map(is_initialized_here).all(|is_here| is_here) {
+            if globals.all(is_initialized_here) {
                 self.check_stored_variable(item, binding, Place::TopLevel, block);
             }
         }

@@ -123,7 +123,7 @@ impl Solver<'_, '_, '_> {
                 });
             nodes.push(node);
         }
-        if !nodes.is_empty() && nodes.iter().all(|node| matches!(node.kind, NodeKind::Nil)) {
+        if nodes.iter().any(|node| matches!(node.kind, NodeKind::Nil)) {
             self.require(
                 Relation::Default,
                 element,

@@ -161,7 +161,7 @@ impl Solver<'_, '_, '_> {
     }
 
     /// The types to try for a variable with lower bounds: their join, then what its uses ask for.
-    pub(super) fn from_lower_bounds(&mut self, variable: u32, all: &AllBounds) -> Types {
+    pub(super) fn types_by_lower_bounds(&mut self, variable: u32, all: &AllBounds) -> Types {
         let bounds = &all[&variable];
         let origins = self.origins_into(variable, all);
         let is_complete = self.is_complete(variable, all);
@@ -177,6 +177,13 @@ impl Solver<'_, '_, '_> {
         };
         if bounds.is_element && bounds.lower.iter().any(is_unlabelled) && join.as_tuple().is_some() {
             types.insert(0, Type::unlabelled_tuple(children(join)));
+        }
+        // A requirement such as `Element == (Key, Value)` is met by an array without its labels.
+        if let Some(&[element]) =
+            self.program.library_args(bounds.lower[0], "Array").filter(|_| !bounds.protocols.is_empty())
+            && element.as_tuple().is_some()
+        {
+            types.push(self.program.array(Type::unlabelled_tuple(children(element))));
         }
         if !is_complete {
             types.extend((!is_optional).then(|| self.program.optional(join)));
@@ -237,7 +244,7 @@ impl Solver<'_, '_, '_> {
     }
 
     /// The types to try for a variable that only literals, closures and key paths reach.
-    pub(super) fn from_origins(&mut self, variable: u32, all: &AllBounds) -> Types {
+    pub(super) fn types_by_origins(&mut self, variable: u32, all: &AllBounds) -> Types {
         let span = self.variables[variable as usize].span;
         let origins = self.origins_into(variable, all);
         let has = |wanted: Literal| {

@@ -122,6 +122,10 @@ impl Solver<'_, '_, '_> {
             Relation::Class => Err(self.mismatch(left, Type::any_object(), blame)),
             Relation::Associated(name) => {
                 let member = self.associated_type(left, name, blame)?;
+                let labels = |ty: Type| Some(self.head(ty).as_tuple()?.iter().map(|element| element.label));
+                if labels(member).zip(labels(right)).is_some_and(|(own, wanted)| !own.eq(wanted)) {
+                    self.score.charge(Penalty::FunctionConversion);
+                }
                 self.unify(member, right, blame)
             }
             Relation::Flatten => self.unify(self.program.wrapped_type(left).unwrap_or(left), right, blame),

@@ -109,7 +109,8 @@ impl Solver<'_, '_, '_> {
             && best.is_complete
             && others.iter().all(|other| {
                 best.score < other.score
-                    || ((best.score == other.score || (site.is_operator() && best.score.is_mild()))
+                    || ((best.score == other.score
+                        || (self.is_generic_operator(site, &other.candidate) && best.score.is_mild()))
                         && self.rank(site, &best.candidate, &other.candidate) == Rank::Better)
             })
     }

@@ -44,12 +44,20 @@ impl Solver<'_, '_, '_> {
         rank
     }
 
+    fn has_own_parameters(&self, decl: DeclId) -> bool {
+        let outer =
+            self.program.decl(decl).parent.map_or(0, |parent| self.program.signature(parent).params.len());
+        self.program.signature(decl).params.len() > outer
+    }
+
+    /// Such an operator yields to a more specialized one, even if that gives a literal another type than its default.
+    pub(super) fn is_generic_operator(&self, site: &Site, candidate: &Candidate) -> bool {
+        site.is_operator() && candidate.decl().is_some_and(|decl| self.has_own_parameters(decl))
+    }
+
     fn rank_contexts(&self, one: DeclId, other: DeclId) -> Rank {
         let program = self.program;
         let by = |merit: &dyn Fn(DeclId) -> bool| Rank::by(merit(one), merit(other));
-        let outer_count = |decl: DeclId| {
-            program.decl(decl).parent.map_or(0, |parent| program.signature(parent).params.len())
-        };
         // The library's underscored protocols only share code among concrete types, so their members count as concrete.
         let is_visible_protocol = |owner: DeclId| {
             program.decl(owner).is_protocol()
@@ -58,7 +66,7 @@ impl Solver<'_, '_, '_> {
         let in_any_protocol =
             |decl: DeclId| program.owner(decl).is_some_and(|owner| program.decl(owner).is_protocol());
         let in_protocol = |decl: DeclId| program.owner(decl).is_some_and(is_visible_protocol);
-        by(&|decl| program.signature(decl).params.len() == outer_count(decl))
+        by(&|decl| !self.has_own_parameters(decl))
             .or_else(|| by(&|decl| !in_protocol(decl) || program.is_requirement(decl)))
             .or_else(|| by(&|decl| !in_protocol(decl)))
             .or_else(|| by(&|decl| !in_any_protocol(decl)))

@@ -173,7 +173,9 @@ impl Solver<'_, '_, '_> {
             if let Some((leader, solution)) = &best
                 && rank == Some(Rank::Worse)
                 && (solution.score.is_zero()
-                    || (site.is_operator() && solution.score.is_mild() && entry.is_like(leader)))
+                    || (self.is_generic_operator(&site, &entry.candidate)
+                        && solution.score.is_mild()
+                        && entry.is_like(leader)))
             {
                 continue;
             }
@@ -303,7 +305,7 @@ impl Solver<'_, '_, '_> {
         let (&variable, _) = all
             .iter()
             .find(|&(&variable, bounds)| !bounds.lower.is_empty() && is_wanted(self, variable, bounds))?;
-        Some(Step::Bind(variable, self.from_lower_bounds(variable, all)))
+        Some(Step::Bind(variable, self.types_by_lower_bounds(variable, all)))
     }
 
     /// Gives a default type to the first wanted variable that literals reach. Where it flows on into another
@@ -334,9 +336,9 @@ impl Solver<'_, '_, '_> {
             variable = sink;
         }
         let types = if all[&variable].lower.is_empty() {
-            self.from_origins(variable, all)
+            self.types_by_origins(variable, all)
         } else {
-            self.from_lower_bounds(variable, all)
+            self.types_by_lower_bounds(variable, all)
         };
         Some(Step::Bind(variable, types))
     }
