@@ -23,6 +23,9 @@ public typealias SwiftVersion = SwiftLanguageMode
 
 public enum WarningLevel: String, Sendable { case warning, error }
 
+/// What `defaultIsolation` names. All code runs on the main actor, since there is no concurrency.
+public enum MainActor {}
+
 public struct SwiftSetting: Sendable {
     public enum InteroperabilityMode: String, Sendable { case C, Cxx }
 
