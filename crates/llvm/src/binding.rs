@@ -52,7 +52,6 @@ api! {
     initialize_printer = LLVMInitializeX86AsmPrinter();
     parse_options = LLVMParseCommandLineOptions(c_int, *const *const c_char, *const c_char);
     create_context = LLVMContextCreate() -> Handle;
-    discard_value_names = LLVMContextSetDiscardValueNames(Handle, c_int);
     dispose_context = LLVMContextDispose(Handle);
     create_buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(*const c_char, usize, *const c_char) -> Handle;
     buffer_start = LLVMGetBufferStart(Handle) -> *const u8;
@@ -86,6 +85,10 @@ impl Api {
         // SAFETY: the path is the user's choice of LLVM or has LLVM's file name, and only LLVM has these symbols.
         let api = unsafe { Library::new(path).and_then(|library| Api::bind(library)) };
         let api = api.map_err(|error| error.to_string())?;
+        // SAFETY: the symbol is only looked up. It came with opaque pointers, before `LLVMGetVersion` did.
+        if unsafe { api.library.get::<Handle>(b"LLVMPointerTypeInContext") }.is_err() {
+            return Err(format!("it is older than version {OLDEST_VERSION}"));
+        }
         // SAFETY: these take nothing, and the list of options has the length that is passed with it.
         unsafe {
             (api.initialize_target_info)();
@@ -177,7 +180,6 @@ impl Session {
             let buffer = (api.create_buffer)(text.as_ptr().cast(), text.len(), c"program".as_ptr());
             api.check(|message| (api.parse)(session.context, buffer, &mut session.module, message))?;
             api.check(|message| (api.verify)(session.module, RETURN_STATUS, message))?;
-            (api.discard_value_names)(session.context, 1);
             let layout = (api.create_data_layout)(machine);
             (api.set_data_layout)(session.module, layout);
             (api.dispose_data_layout)(layout);
