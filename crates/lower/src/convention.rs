@@ -161,7 +161,7 @@ impl Emitter<'_, '_> {
             }
             None => {}
         }
-        self.b.ret(&results);
+        self.leave(&results);
     }
 
     pub fn throw(&mut self, exit: &Exit, error: &Lowered) {
@@ -172,7 +172,7 @@ impl Emitter<'_, '_> {
         if !is_own_flag(declared) {
             results.push(self.b.bool(true));
         }
-        self.b.ret(&results);
+        self.leave(&results);
     }
 
     fn give_back(&mut self, value: &Lowered, destination: Option<Value>) -> Values {

@@ -19,6 +19,9 @@ pub(crate) struct Emitter<'a, 'p> {
     /// The part of memory that each pointer is known to point into.
     pub regions: SecondaryMap<Value, Region>,
     pub has_regions: bool,
+    /// The stack slots that have lifetimes, and the block that ends them and returns.
+    temporaries: Vec<Value>,
+    exit: Option<Block>,
     /// By message and line.
     pub trap_blocks: FxHashMap<(Name, Option<(lir::FileId, u32)>), Block>,
     /// The path of the file that the builder's location is in.
@@ -34,6 +37,8 @@ impl<'a, 'p> Emitter<'a, 'p> {
             b,
             regions: SecondaryMap::new(),
             has_regions: true,
+            temporaries: Vec::new(),
+            exit: None,
             trap_blocks: FxHashMap::default(),
             path: None,
             meter: None,
@@ -45,9 +50,33 @@ impl<'a, 'p> Emitter<'a, 'p> {
     /// A body without results need not end in a return.
     pub fn finish(mut self) -> lir::Body {
         if !self.b.is_terminated() {
-            self.b.ret(&[]);
+            self.leave(&[]);
+        }
+        if let Some(exit) = self.exit {
+            self.b.switch_to(exit);
+            self.temporaries.iter().for_each(|&slot| self.b.end_lifetime(slot));
+            self.b.ret(&self.b.block_params(exit));
         }
         self.b.finish()
+    }
+
+    /// Memory that holds nothing before this point, so that paths that exclude each other can share it.
+    pub fn temporary(&mut self, size: u64, alignment: u32) -> Value {
+        let slot = self.b.stack_slot(size.max(1), alignment);
+        if self.cx.options.optimize {
+            self.b.begin_lifetime(slot);
+            self.temporaries.push(slot);
+        }
+        slot
+    }
+
+    pub fn leave(&mut self, results: &[Value]) {
+        if self.temporaries.is_empty() {
+            return self.b.ret(results);
+        }
+        let types: Vec<lir::Type> = results.iter().map(|&result| self.b.type_of(result)).collect();
+        let exit = *self.exit.get_or_insert_with(|| self.b.new_block_with(&types));
+        self.b.jump(exit.with(results));
     }
 
     pub fn repr(&self, ty: Type) -> Rc<Repr> {

@@ -108,7 +108,7 @@ impl Emitter<'_, '_> {
             let arguments = [self.word(size), self.b.int(lir::Type::I32, number)];
             return self.runtime(Entry::Allocate, &arguments)[0];
         }
-        let object = self.b.stack_slot(size, STACK_ALIGNMENT);
+        let object = self.temporary(size, STACK_ALIGNMENT);
         let header = self.word(Header::immortal(number).to_bits());
         self.b.store(header, object, 0, Access::ANY);
         object

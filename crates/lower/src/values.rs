@@ -60,7 +60,7 @@ pub(crate) struct Merge {
 impl Emitter<'_, '_> {
     /// Uninitialized memory for a value.
     pub fn stack_slot(&mut self, repr: &Repr) -> Value {
-        self.b.stack_slot(repr.layout.size.max(1), repr.layout.alignment)
+        self.temporary(repr.layout.size, repr.layout.alignment)
     }
 
     pub fn size_of(&mut self, repr: &Repr) -> Value {
@@ -287,7 +287,11 @@ impl Emitter<'_, '_> {
                 let params = scalars.iter().map(|scalar| self.b.add_block_param(block, scalar.ty));
                 Lowered { form: Form::Registers(params.collect()), repr }
             }
-            None => self.undefined(repr),
+            // Each predecessor writes it, so its life has no one beginning.
+            None => {
+                let slot = self.b.stack_slot(repr.layout.size, repr.layout.alignment);
+                Lowered::stable(repr, slot)
+            }
         };
         Merge { value }
     }

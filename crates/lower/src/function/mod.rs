@@ -67,7 +67,7 @@ pub(crate) fn lower(cx: &mut Context, id: sil::FunctionId) -> lir::Body {
     for block in order {
         lowering.block(id, block);
     }
-    lowering.e.b.finish()
+    lowering.e.finish()
 }
 
 impl Lowering<'_, '_> {
