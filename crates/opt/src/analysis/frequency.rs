@@ -92,13 +92,11 @@ impl CallGraph {
                                 repeated.push(callee);
                             }
                         }
-                        Some(&Callee::Table(slot)) => {
-                            if seen_slots.insert(slot) {
-                                let entries = module.slots[slot].entries.values();
-                                entries.clone().for_each(|&entry| references[entry] += 1);
-                                callees[id].extend(entries.clone());
-                                repeated.extend(entries);
-                            }
+                        Some(&Callee::Table(slot)) if seen_slots.insert(slot) => {
+                            let entries = module.slots[slot].entries.values();
+                            entries.clone().for_each(|&entry| references[entry] += 1);
+                            callees[id].extend(entries.clone());
+                            repeated.extend(entries);
                         }
                         _ => {}
                     }

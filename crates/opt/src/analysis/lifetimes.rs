@@ -26,6 +26,7 @@ pub struct Lifetimes<'a> {
     is_open: bool,
     observed: RefCell<FxHashMap<Type, bool>>,
     holds_pointer: RefCell<FxHashMap<Type, bool>>,
+    owns_elements: RefCell<FxHashMap<Type, bool>>,
 }
 
 impl<'a> Lifetimes<'a> {
@@ -53,6 +54,7 @@ impl<'a> Lifetimes<'a> {
             is_open: module.is_open(),
             observed: RefCell::default(),
             holds_pointer: RefCell::default(),
+            owns_elements: RefCell::default(),
         }
     }
 
@@ -64,6 +66,22 @@ impl<'a> Lifetimes<'a> {
             && *self.observed.borrow_mut().entry(ty).or_insert_with(|| {
                 !self.facts.is_trivial(ty) && self.facts.may_own(ty, &|class| self.watched.contains(&class))
             })
+    }
+
+    /// Whether destroying a value of the type can destroy the elements of a collection, and those hold references.
+    pub fn may_own_elements(&self, ty: Type) -> bool {
+        let has_elements = |class: Type| {
+            is_library_storage(self.facts.program, class)
+                && class
+                    .as_nominal()
+                    .is_some_and(|(_, args)| args.iter().any(|&arg| !self.facts.is_trivial(arg)))
+        };
+        self.is_open
+            || *self
+                .owns_elements
+                .borrow_mut()
+                .entry(ty)
+                .or_insert_with(|| self.facts.may_own(ty, &has_elements))
     }
 
     /// Whether a value of the type is or directly contains an unsafe pointer.

@@ -32,7 +32,7 @@ enum Condition {
     Unchanged(Value),
     /// The coroutine with this token is not resumed.
     Suspended(Value),
-    /// No memory is freed: the pointer may be into anything.
+    /// No collection is freed, which the pointer may be into. Other memory is emptied first, which is a write.
     Allocated,
 }
 
@@ -315,7 +315,7 @@ impl Decider<'_> {
                     }
                     _ => budget = budget.saturating_sub(1),
                 }
-                budget > 0 && !conditions.iter().any(|&condition| self.breaks(step, condition))
+                budget > 0 && !conditions.iter().any(|&condition| self.breaks(step, condition, is_read_late))
             })
         })
     }
@@ -328,14 +328,20 @@ impl Decider<'_> {
             .all(|used| used.kind == UseKind::Consumes && self.scope.is_counted(self.function, used.value))
     }
 
-    fn breaks(&self, step: Step<'_>, condition: Condition) -> bool {
+    fn breaks(&self, step: Step<'_>, condition: Condition, is_read_late: bool) -> bool {
         match condition {
             Condition::Alive(_) => false,
             Condition::Unchanged(address) => self.memory.may_write(step, address),
             Condition::Suspended(token) => step.op() == Some(&Op::EndCall) && step.operands()[0] == token,
-            Condition::Allocated => {
-                self.memory.may_have(step, Effect::Release) || self.memory.may_have(step, Effect::CallC)
-            }
+            Condition::Allocated => match step.op() {
+                Some(Op::Destroy) if !is_read_late => {
+                    self.scope.lifetimes.may_own_elements(self.function.type_of(step.operands()[0]))
+                }
+                _ => {
+                    self.memory.may_have(step, Effect::Release)
+                        || is_read_late && self.memory.may_have(step, Effect::CallC)
+                }
+            },
         }
     }
 }

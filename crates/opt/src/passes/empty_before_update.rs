@@ -8,7 +8,7 @@
 //! ```
 //!
 //! The copy is then the only reference, and changes in place. Every path from the new assignment must lead to the
-//! old one without reading the collection. This works on the library's calls, so it comes before inlining.
+//! old one without reading the collection. This works on the library's calls, which the first round of inlining leaves.
 
 use apus_sil::analysis::Dominators;
 use apus_sil::{
@@ -16,6 +16,7 @@ use apus_sil::{
     TerminatorKind, Value, Values,
 };
 use apus_types::{AccessorKind, DeclKind, Program, Type};
+use cranelift_entity::EntitySet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::calls::steps_from;
@@ -39,7 +40,10 @@ enum Accessor {
 
 fn accessor(inst: &Inst, module: &Module, program: &dyn Program) -> Option<Accessor> {
     let Op::Call(Callee::Function(id)) = inst.op else { return None };
-    let callee = module.functions[id].as_ref()?;
+    as_accessor(module.functions[id].as_ref()?, program)
+}
+
+fn as_accessor(callee: &Function, program: &dyn Program) -> Option<Accessor> {
     let Symbol::Decl(member, entry) = callee.origin.as_ref()?.symbol else { return None };
     let is_of = |name| {
         program.library_args(callee.signature.params.last()?.ty, name).filter(|_| program.is_library(member))
@@ -51,7 +55,7 @@ fn accessor(inst: &Inst, module: &Module, program: &dyn Program) -> Option<Acces
     };
     match (program.decl(member).name.as_str(), entry) {
         ("subscript", Entry::Get) => is_of("Dictionary").map(|_| Accessor::DictionaryGet),
-        ("subscript", Entry::Set) if inst.operands.len() == 3 => {
+        ("subscript", Entry::Set) | ("updateValue", _) if callee.params().len() == 3 => {
             is_of("Dictionary").map(|_| Accessor::DictionarySet)
         }
         ("_makeUnique", _) => is_of("Array").map(|_| Accessor::MakeArrayUnique),
@@ -59,14 +63,11 @@ fn accessor(inst: &Inst, module: &Module, program: &dyn Program) -> Option<Acces
     }
 }
 
-/// Whether the function assigns to an element that holds references.
-pub fn may_apply(function: &Function, scope: &Scope<'_>) -> bool {
-    function.insts().any(|inst| {
-        let element = || function.type_of(*inst.operands.last()?).as_nominal()?.1.last().copied();
-        accessor(inst, scope.module, scope.facts.program)
-            .is_some_and(|accessor| accessor != Accessor::DictionaryGet)
-            && element().is_some_and(|element| has_placeholder(element, scope))
-    })
+/// Whether calls of `callee` are among those that this pass looks for.
+pub fn looks_for(callee: &Function, scope: &Scope<'_>) -> bool {
+    let element = || callee.signature.params.last()?.ty.as_nominal()?.1.last().copied();
+    as_accessor(callee, scope.facts.program).is_some()
+        && element().is_some_and(|element| has_placeholder(element, scope))
 }
 
 /// An assignment to an element.
@@ -81,12 +82,22 @@ struct Update {
     assigned: Value,
 }
 
+pub fn may_apply(function: &Function, scope: &Scope<'_>) -> bool {
+    function.callees().any(|callee| matches!(*callee, Callee::Function(id) if scope.module.functions[id].as_ref().is_some_and(|callee| looks_for(callee, scope))))
+}
+
 pub fn run(function: &mut Function, scope: &Scope<'_>) -> bool {
     if !may_apply(function, scope) {
         return false;
     }
     let flow = ControlFlow::new(function);
+    let mut used = EntitySet::new();
+    used.extend(
+        function.insts().filter(|inst| inst.op != Op::Destroy).flat_map(|inst| &inst.operands).copied(),
+    );
+    used.extend(flow.order.iter().flat_map(|&block| function.blocks[block].terminator.uses()));
     let planner = Planner {
+        used,
         function,
         scope,
         flow: &flow,
@@ -127,6 +138,8 @@ struct Planner<'a> {
     definitions: Definitions,
     memory: Memory<'a>,
     homes: FxHashMap<Value, Position>,
+    /// The values that have a use other than a marker.
+    used: EntitySet<Value>,
 }
 
 impl Planner<'_> {
@@ -171,6 +184,13 @@ impl Planner<'_> {
         let element = *self.function.type_of(collection).as_nominal()?.1.last()?;
         let (key, assigned, insts) = match accessor {
             Accessor::DictionaryGet => return None,
+            // The old value, which `updateValue` returns, must not be looked at.
+            Accessor::DictionarySet
+                if self.scope.is_counted(self.function, inst.results[0])
+                    && self.used.contains(inst.results[0]) =>
+            {
+                return None;
+            }
             Accessor::DictionarySet => (inst.operands[1], inst.operands[0], vec![inst.clone()]),
             Accessor::MakeArrayUnique => {
                 let following = &self.function.blocks[position.0].insts[position.1..];

@@ -240,6 +240,7 @@ fn is_repeatable(inst: &Inst, function: &Function, scope: &Scope<'_>) -> bool {
     match inst.op {
         Op::Integer(_)
         | Op::Float(_)
+        | Op::String(_)
         | Op::Metatype
         | Op::TypeOf
         | Op::GlobalAddress(_)

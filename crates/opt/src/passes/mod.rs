@@ -44,7 +44,7 @@ pub const OPTIONAL: &[Pass] = &[
     FOLD_GLOBALS,
     Pass::function("simplify", |function, _, context| transform::simplify(function, &context.facts)),
     EXCLUSIVITY,
-    OPTIMIZE_FUNCTIONS,
+    Pass::module("optimize-functions", optimize_functions::run_first),
     REMOVE_UNREACHED,
     FOLD_GLOBALS,
     EXCLUSIVITY,

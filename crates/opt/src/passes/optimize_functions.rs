@@ -22,11 +22,21 @@ const MOST_INLINING_ROUNDS: usize = 5;
 /// Each round finds less, and nearly all functions need three at most.
 const MOST_REWRITE_ROUNDS: usize = 8;
 
+/// Leaves the calls that `empty-before-update` looks for, so that it sees them once their callers are inlined.
+pub fn run_first(module: &mut Module, context: &Context<'_>) {
+    optimize(module, context, empty_before_update::looks_for);
+}
+
 pub fn run(module: &mut Module, context: &Context<'_>) {
+    optimize(module, context, |_, _| false);
+}
+
+fn optimize(module: &mut Module, context: &Context<'_>, stays_called: fn(&Function, &Scope<'_>) -> bool) {
     let rewrites: Vec<Rewrite> = REWRITES.iter().filter_map(|pass| pass.as_rewrite(context)).collect();
     let graph = CallGraph::new(module);
     let mut inliner = Inliner::new(&graph, context);
     for_each_function(module, context, &graph, |id, function, scope| {
+        // The fetch and the store are closest together before anything is inlined between them.
         if empty_before_update::may_apply(function, scope) {
             improve(function, &rewrites, scope);
         }
@@ -36,7 +46,9 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
             }
             improve(function, &rewrites, scope);
         }
-        inliner.finish(id, function);
+        if !stays_called(function, scope) {
+            inliner.finish(id, function);
+        }
     });
 }
 

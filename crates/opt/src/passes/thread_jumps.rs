@@ -12,12 +12,14 @@
 //! stack slots for a moment, which gives them block parameters where the paths meet again.
 
 use apus_sil::{Block, Builtin, Function, Inst, Location, Op, Ownership, Terminator, TerminatorKind, Value};
+use apus_types::Type;
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::definitions::Definitions;
 use crate::analysis::flow::ControlFlow;
 use crate::ownership::Scope;
+use crate::transform::casts::{NONE, SOME, cast_outcome};
 use crate::transform::constants::fold_builtin;
 use crate::transform::ssa;
 
@@ -113,18 +115,35 @@ fn evaluate(
     let constant = |known: &FxHashMap<Value, i128>, value: Value| {
         known.get(&value).copied().or_else(|| definitions.constant(value))
     };
+    // The type of what each existential parameter holds.
+    let mut contents: FxHashMap<Value, Type> = FxHashMap::default();
     for _ in 0..MOST_BLOCKS {
         let target = &function.blocks[from].terminator.targets[0];
         let data = &function.blocks[target.block];
         for (&param, &arg) in data.params.iter().zip(&target.args) {
             known.extend(constant(&known, arg).map(|value| (param, value)));
+            let content = match definitions.get(arg) {
+                Some((Op::MakeExistential, &[content])) => Some(function.type_of(content)),
+                _ => contents.get(&arg).copied(),
+            };
+            contents.extend(content.map(|content| (param, content)));
         }
-        if known.is_empty() || !can_copy(function, flow, target.block) {
+        if known.is_empty() && contents.is_empty() || !can_copy(function, flow, target.block) {
             return None;
         }
         for inst in &data.insts {
-            let folded =
-                fold_builtin(inst, function, scope.facts.program, |operand| constant(&known, operand));
+            let program = scope.facts.program;
+            let folded = match inst.op {
+                Op::Cast { is_forced: false } => contents.get(&inst.operands[0]).and_then(|&content| {
+                    let succeeds = cast_outcome(
+                        program,
+                        content,
+                        program.wrapped_type(function.type_of(inst.results[0]))?,
+                    )?;
+                    Some(if succeeds { SOME } else { NONE }.into())
+                }),
+                _ => fold_builtin(inst, function, program, |operand| constant(&known, operand)),
+            };
             known.extend(folded.map(|value| (inst.results[0], value)));
         }
         match data.terminator.kind {

@@ -114,16 +114,19 @@ fn frontiers(flow: &ControlFlow, dominators: &Dominators) -> SecondaryMap<Block,
 
 /// Whether a copy of the instruction serves where its result cannot be a block parameter, or is better a constant.
 pub fn is_recomputed(inst: &Inst) -> bool {
-    match inst.op {
-        Op::Integer(_)
-        | Op::Float(_)
-        | Op::String(_)
-        | Op::Metatype
-        | Op::GlobalAddress(_)
-        | Op::PointerToAddress => true,
-        Op::FieldAddress(_) | Op::BoxAddress | Op::ElementAddress(_) | Op::PayloadAddress => true,
-        _ => false,
-    }
+    let is_constant = matches!(
+        inst.op,
+        Op::Integer(_) | Op::Float(_) | Op::String(_) | Op::Metatype | Op::GlobalAddress(_)
+    );
+    is_constant
+        || matches!(
+            inst.op,
+            Op::PointerToAddress
+                | Op::FieldAddress(_)
+                | Op::BoxAddress
+                | Op::ElementAddress(_)
+                | Op::PayloadAddress
+        )
 }
 
 /// Prepares `blocks` for being copied. A value that is used outside its block

@@ -38,7 +38,16 @@ func notAlwaysStored(_ table: inout [Int: [Int]], _ key: Int) {
     if list.count < 3 { table[key] = list }
 }
 
+// function: oldValueIsUsed(_:_:)
+// check-not: emptyStorage
+func oldValueIsUsed(_ table: inout [Int: [Int]], _ key: Int) -> [Int]? {
+    var list = table[key]!
+    list.append(1)
+    return table.updateValue(list, forKey: key)
+}
+
 var table = [0: [0]], rows = [[0]]
 dictionary(&table, 0)
 array(&rows, 0)
 notAlwaysStored(&table, readMeanwhile(&table, 0))
+_ = oldValueIsUsed(&table, 0)
