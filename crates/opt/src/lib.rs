@@ -3,7 +3,9 @@
 //! `required` runs at every level: it specializes what `main` reaches, fills the tables of a closed world,
 //! shares the generic code that it does not specialize, and in the end splits coroutines and drops what is dead.
 //! `scope` says what a pass may see. `passes` are optional, and run in between.
-//! `transform` has the rewrites that both use, and `pipeline` the order and the tools for finding a bug.
+//! Most of them work on a function whose copies `ownership` has taken out, and afterwards places again.
+//! `transform` has the rewrites that required and optional passes share, and `pipeline` the order and the tools
+//! for finding a bug.
 
 mod analysis;
 mod context;

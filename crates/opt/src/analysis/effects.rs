@@ -139,6 +139,13 @@ impl Effects {
         }
     }
 
+    /// Whether running `node` once more leaves no trace.
+    pub fn is_silent(&self, node: &Node) -> bool {
+        let is_trace =
+            |index| matches!(self.effects[index], Effect::Write(_) | Effect::CallC | Effect::Anything);
+        self.summaries.get(node).is_some_and(|summary| !summary.ones().any(is_trace))
+    }
+
     /// Answers for `function` as it is now. It may be out of `module`.
     pub fn within<'a>(
         &'a self,

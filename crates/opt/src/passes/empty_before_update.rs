@@ -19,7 +19,7 @@ use apus_types::{AccessorKind, DeclKind, Program, Type};
 use cranelift_entity::EntitySet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::calls::steps_from;
+use crate::analysis::calls::{Node, steps_from};
 use crate::analysis::definitions::Definitions;
 use crate::analysis::effects::Memory;
 use crate::analysis::flow::{ControlFlow, Position};
@@ -237,9 +237,21 @@ impl Planner<'_> {
         if first.0 == second.0 { first.1 < second.1 } else { self.dominators.dominates(first.0, second.0) }
     }
 
+    /// Whether no one could tell that the key is hashed and compared once more.
+    fn can_look_up_again(&self, (block, index): Position, update: &Update) -> bool {
+        let Op::Call(Callee::Function(getter)) = self.function.blocks[block].insts[index].op else {
+            return true;
+        };
+        runs_only_library_code(self.function.type_of(update.key), self.scope.facts.program)
+            || self.scope.effects.is_silent(&Node::Function(getter))
+    }
+
     /// The earliest position at which the element can be emptied, if the copy is changed after it.
     fn place(&self, fetch: Position, update: &Update) -> Option<Position> {
         let (function, end) = (self.function, update.position);
+        if !self.can_look_up_again(fetch, update) {
+            return None;
+        }
         let between = self.flow.between(function, fetch, end, MOST_STEPS)?;
         if between.iter().any(|&(_, step)| self.memory.may_write(step, update.collection)) {
             return None;
@@ -306,6 +318,17 @@ fn holds_storage(ty: Type, scope: &Scope<'_>) -> bool {
         || !program.is_class(ty)
             && is_composite(ty)
             && scope.facts.parts(ty).iter().any(|&part| holds_storage(part, scope))
+}
+
+fn runs_only_library_code(key: Type, program: &dyn Program) -> bool {
+    match key.as_nominal() {
+        Some((decl, args)) => {
+            program.is_library(decl)
+                && program.library_args(key, "AnyHashable").is_none()
+                && args.iter().all(|&arg| runs_only_library_code(arg, program))
+        }
+        None => false,
+    }
 }
 
 fn is_composite(ty: Type) -> bool {

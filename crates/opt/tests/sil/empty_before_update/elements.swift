@@ -46,6 +46,20 @@ func oldValueIsUsed(_ table: inout [Int: [Int]], _ key: Int) -> [Int]? {
     return table.updateValue(list, forKey: key)
 }
 
+struct LoudKey: Hashable {
+    func hash(into hasher: inout Hasher) { print("hashed") }
+}
+
+// function: hashingIsSeen(_:_:)
+// check-not: emptyStorage
+func hashingIsSeen(_ table: inout [LoudKey: [Int]], _ key: LoudKey) {
+    var list = table[key]!
+    list.append(1)
+    table[key] = list
+}
+
+var loud = [LoudKey(): [0]]
+hashingIsSeen(&loud, LoudKey())
 var table = [0: [0]], rows = [[0]]
 dictionary(&table, 0)
 array(&rows, 0)
