@@ -6,11 +6,12 @@ mod reflect;
 mod shared;
 mod value;
 
+use core::ffi::c_char;
 use core::{ptr, slice};
 
 use apus_layout::metadata::{List, Member, Metadata, Protocol, WitnessTable};
 
-pub use shared::name;
+use shared::QUERIES;
 
 type Type = &'static Metadata;
 
@@ -21,11 +22,17 @@ fn items<T>(list: &'static List<T>) -> &'static [T] {
 
 /// The wrapped type of an optional, or the instance type of a metatype.
 fn argument(ty: Type) -> Type {
-    shared::complete(items(&ty.arguments)[0])
+    let argument = items(&ty.arguments)[0];
+    QUERIES.get().map_or(argument, |shared| (shared.complete)(argument))
+}
+
+pub fn name(ty: Type, qualified: bool) -> *const c_char {
+    let own = if qualified { ty.qualified_name } else { ty.name };
+    QUERIES.get().map_or(own, |shared| (shared.name)(ty, qualified))
 }
 
 fn members(ty: Type) -> &'static [Member] {
-    if ty.members.count == 0 && ty.constructor.is_some() { shared::members(ty) } else { items(&ty.members) }
+    QUERIES.get().filter(|_| ty.members.count == 0).map_or(items(&ty.members), |shared| (shared.members)(ty))
 }
 
 fn with_superclasses(ty: Type) -> impl Iterator<Item = Type> {
@@ -39,11 +46,11 @@ extern "C" fn apus_is_subclass(class: Type, ancestor: Type) -> bool {
 
 fn find_conformance(ty: Type, protocol: &Protocol) -> Option<WitnessTable> {
     let listed = |ty: Type| items(&ty.conformances).iter().find(|found| ptr::eq(found.protocol, protocol));
-    match ty.constructor {
+    match QUERIES.get() {
         None => with_superclasses(ty).find_map(listed).map(|found| found.witness_table),
         // The table of a superclass does not know a subclass that was made at run time.
-        Some(_) => {
-            listed(ty).map(|found| found.witness_table).or_else(|| shared::find_conformance(ty, protocol))
+        Some(shared) => {
+            listed(ty).map(|found| found.witness_table).or_else(|| (shared.find_conformance)(ty, protocol))
         }
     }
 }

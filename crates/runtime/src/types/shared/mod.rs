@@ -18,8 +18,9 @@ use alloc::boxed::Box;
 use alloc::ffi::CString;
 use alloc::vec::Vec;
 use core::cell::{OnceCell, RefCell};
+use core::ffi::c_char;
 
-use apus_layout::metadata::{List, Member, Protocol};
+use apus_layout::metadata::{List, Member, Protocol, WitnessTable};
 use apus_layout::shared::{Constructor, Program};
 
 use super::{Type, items};
@@ -27,15 +28,32 @@ use crate::global::Global;
 use crate::memory;
 use crate::trap::fatal;
 
-pub use conformances::find_conformance;
-pub use layouts::{complete, members};
-pub use names::name;
+use layouts::complete;
+use names::name;
 
+/// What the rest of the runtime asks about a type that has a constructor. Going through these keeps all this code
+/// out of a program that has no such types.
+pub struct Queries {
+    pub complete: fn(Type) -> Type,
+    pub members: fn(Type) -> &'static [Member],
+    pub name: fn(Type, bool) -> *const c_char,
+    pub find_conformance: fn(Type, &Protocol) -> Option<WitnessTable>,
+}
+
+pub static QUERIES: Global<Option<&'static Queries>> = Global::new(None);
 static PROGRAM: Global<Option<&'static Program>> = Global::new(None);
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_shared_start(program: &'static Program) {
     PROGRAM.set(Some(program));
+    let queries = &Queries {
+        complete,
+        members: layouts::members,
+        name,
+        find_conformance: conformances::find_conformance,
+    };
+    // Otherwise the optimizer sees the only value that is ever stored, and makes the calls direct again.
+    QUERIES.set(Some(core::hint::black_box(queries)));
     memory::objects::open_heap_types(program.heap_type_count);
     patterns::register(items(&program.types));
 }
