@@ -18,13 +18,20 @@ open class NSRegularExpression: NSObject {
 
         public init(rawValue: UInt) { self.rawValue = rawValue }
 
+        public static var reportProgress: MatchingOptions { MatchingOptions(rawValue: 1) }
+        public static var reportCompletion: MatchingOptions { MatchingOptions(rawValue: 2) }
         public static var anchored: MatchingOptions { MatchingOptions(rawValue: 4) }
+        public static var withTransparentBounds: MatchingOptions { MatchingOptions(rawValue: 8) }
+        public static var withoutAnchoringBounds: MatchingOptions { MatchingOptions(rawValue: 16) }
     }
 
     public struct MatchingFlags: OptionSet, Sendable {
         public let rawValue: UInt
 
         public init(rawValue: UInt) { self.rawValue = rawValue }
+
+        public static var progress: MatchingFlags { MatchingFlags(rawValue: 1) }
+        public static var completed: MatchingFlags { MatchingFlags(rawValue: 2) }
     }
 
     public let pattern: String
@@ -70,6 +77,7 @@ open class NSRegularExpression: NSObject {
     ) {
         var stop: ObjCBool = false
         for match in matches(in: text, options: options, range: range) where !stop.boolValue { body(match, [], &stop) }
+        if options.contains(.reportCompletion) && !stop.boolValue { body(nil, .completed, &stop) }
     }
 
     public func stringByReplacingMatches(
@@ -98,7 +106,7 @@ open class NSRegularExpression: NSObject {
     }
 
     private func captures(_ text: String, _ options: MatchingOptions, _ range: NSRange, limit: Int) -> [[Range<Int>?]] {
-        program.matches(in: text.slice(range), isAnchored: options.contains(.anchored), limit: limit)
+        program.matches(in: text.slice(range), options, limit: limit)
     }
 
     private func results(_ matches: [[Range<Int>?]], in text: String) -> [NSTextCheckingResult] {
@@ -136,8 +144,11 @@ public final class NSTextCheckingResult: NSObject {
 }
 
 extension _RegexProgram {
-    func matches(in text: Substring, isAnchored: Bool, limit: Int) -> [[Range<Int>?]] {
+    func matches(in text: Substring, _ options: NSRegularExpression.MatchingOptions, limit: Int) -> [[Range<Int>?]] {
+        let isAnchored = options.contains(.anchored)
         var matcher = _RegexMatcher(self, text)
+        if options.contains(.withoutAnchoringBounds) { matcher.anchoringText = Substring(text.base) }
+        if options.contains(.withTransparentBounds) { matcher.visibleText = Substring(text.base) }
         var all = Array<[Range<Int>?]>()
         var position = text._start
         while all.count < limit, let captures = matcher.nextMatch(from: &position, isAnchored: isAnchored) {

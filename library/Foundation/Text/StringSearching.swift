@@ -105,7 +105,7 @@ extension Substring {
         var dialect = _RegexOptions.icu
         dialect.ignoresCase = options.contains(.caseInsensitive)
         return (try? _RegexProgram(pattern, dialect))?.matches(
-            in: self, isAnchored: options.contains(.anchored), limit: limit) ?? []
+            in: self, options.contains(.anchored) ? .anchored : [], limit: limit) ?? []
     }
 
     /// Also gives the number of replacements.

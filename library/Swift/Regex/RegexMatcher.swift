@@ -9,7 +9,10 @@ package struct _RegexMatcher {
     }
 
     let program: _RegexProgram
-    let text: Substring
+    var text: Substring
+    /// What `^` and `$` take to be the text, and what lookaround and `\b` can see. Either may be wider than `text`.
+    package var anchoringText: Substring
+    package var visibleText: Substring
     /// Byte offsets, as all positions here are.
     var captures: [Range<Int>?]
     var registers: [Int]
@@ -18,6 +21,8 @@ package struct _RegexMatcher {
     package init(_ program: _RegexProgram, _ text: Substring) {
         self.program = program
         self.text = text
+        anchoringText = text
+        visibleText = text
         captures = Array<Range<Int>?>(repeating: nil, count: program.captures.count)
         registers = Array<Int>(repeating: 0, count: program.registerCount)
     }
@@ -73,7 +78,10 @@ package struct _RegexMatcher {
             case .consume(let test):
                 if let next = element(at: &position) { holds = test(next) } else { holds = false }
             case .anchor(let anchor):
+                let region = exchange(
+                    &text, with: anchor == .wordBoundary || anchor == .notWordBoundary ? visibleText : anchoringText)
                 holds = isAt(anchor, position)
+                text = region
             case .backreference(let number, let ignoresCase):
                 holds = consumeAgain(captures[number], at: &position, ignoresCase: ignoresCase)
             case .jump(let distance):
@@ -93,10 +101,14 @@ package struct _RegexMatcher {
                 if let end = runOnce(from: counter + 1, at: position) { position = end } else { holds = false }
                 step += length
             case .lookahead(let length, let isNegated):
+                let region = exchange(&text, with: visibleText)
                 holds = (runOnce(from: counter + 1, at: position) == nil) == isNegated
+                text = region
                 step += length
             case .lookbehind(let length, let isNegated):
+                let region = exchange(&text, with: visibleText)
                 holds = matchesBehind(from: counter + 1, length: length, at: position) != isNegated
+                text = region
                 step += length
             case .accept:
                 if position == requiredEnd ?? position { return position }

@@ -21,3 +21,9 @@ d("it's 1st o'neil ǆa".capitalized, "ab".commonPrefix(with: "AC", options: .cas
 for s in [CharacterSet.urlUserAllowed, .urlPasswordAllowed] { d(String((33...126).map { Character(UnicodeScalar(UInt8($0))) }.filter { s.contains($0.unicodeScalars.first!) && !$0.isLetter && !$0.isNumber })) }
 d(CharacterSet.letters.isSuperset(of: .lowercaseLetters), CharacterSet.nonBaseCharacters.contains("\u{301}"), CharacterSet.illegalCharacters.contains("\u{378}"), CharacterSet.whitespaces == CharacterSet.whitespaces.union([" "]), Set([CharacterSet(["a"]), CharacterSet(charactersIn: "a")]).count)
 let sc = Scanner(string: "99999999999999999999 ff 1e 1.5.2 -"); d(sc.scanInt() as Any, sc.scanInt(representation: .hexadecimal) as Any, sc.scanDouble() as Any, sc.scanLocation, sc.scanCharacter() as Any, sc.scanFloat() as Any, sc.scanDouble() as Any, sc.scanInt() as Any)
+let bounds: [NSRegularExpression.MatchingOptions] = [[], .withoutAnchoringBounds, .withTransparentBounds]
+for options in bounds {
+    d(try ["^b", "b$", "b(?=c)", "\\bb"].map {
+        try NSRegularExpression(pattern: $0).numberOfMatches(in: "abc", options: options, range: NSRange(1..<2))
+    })
+}
