@@ -6,6 +6,7 @@ use apus_types::tree::{Block, Condition, ExprId, Label, LocalKind, PatternKind, 
 use apus_types::{Type, TypeKind};
 
 use super::BodyChecker;
+use super::generate::NodeKind;
 use super::patterns::Binder;
 use super::solver::{Blame, Relation, Role, Solver};
 use super::statements::JumpKind;
@@ -74,6 +75,9 @@ impl BodyChecker<'_, '_> {
             }
             _ => node.ty,
         };
+        if let (Some(element), NodeKind::Array(_, written)) = (element, &node.kind) {
+            solver.require(Relation::Equal, *written, element, blame);
+        }
         if let Some(protocol) = protocol {
             solver.require(Relation::Conforms(protocol), content, content, blame);
         }

@@ -3,7 +3,7 @@
 use apus_source::Span;
 use apus_types::{DeclId, DeclKind, FunctionParam, Type};
 
-use super::{Blame, Candidate, Matched, Penalty, Role, Site, Solver, Target};
+use super::{Blame, Candidate, Matched, Penalty, Problem, Role, Site, Solver, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rank {
@@ -166,6 +166,8 @@ impl Solver<'_, '_, '_> {
             }
             solver.solve_pending()
         };
-        from.1.len() == to.1.len() && attempt().is_ok() && !solver.score.has(Penalty::ValueToOptional)
+        // The second's `Self` may stay unknown: only the parameters are compared.
+        let fits = attempt().err().is_none_or(|failure| matches!(failure.problem, Problem::Unknown));
+        from.1.len() == to.1.len() && fits && !solver.score.has(Penalty::ValueToOptional)
     }
 }
