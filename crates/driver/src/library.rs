@@ -67,7 +67,8 @@ fn collect_embedded(folder: &'static Dir, files: &mut Vec<LibraryFile>) {
 
 fn collect_from_disk(folder: &Path, files: &mut Vec<LibraryFile>) -> Result<(), Failure> {
     for path in swift_files_under(folder)? {
-        let text = fs::read_to_string(&path).map_err(|cause| Failure::Unreadable { path: path.clone(), cause })?;
+        let text =
+            fs::read_to_string(&path).map_err(|cause| Failure::Unreadable { path: path.clone(), cause })?;
         files.push(LibraryFile { path, text: text.into() });
     }
     Ok(())

@@ -60,7 +60,9 @@ impl SourceFile {
 
     /// Claims a path and line number for the line after the one at `offset`, or with none ends such a claim.
     pub fn relocate_after(&self, offset: u32, claim: Option<(Name, u32)>) {
-        self.relocations.borrow_mut().push(Relocation { first_line: self.line_column(offset).line + 1, claim });
+        self.relocations
+            .borrow_mut()
+            .push(Relocation { first_line: self.line_column(offset).line + 1, claim });
     }
 
     /// The text of a line (counted from 1), without its line break.

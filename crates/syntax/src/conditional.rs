@@ -103,7 +103,8 @@ impl<'a> Filter<'a, '_> {
                 self.bump();
                 match self.argument().map(|text| (text, claimed_location(text))) {
                     Ok((text, None)) if !text.is_empty() => {
-                        self.diagnostics.error(span, "expected '#sourceLocation(file: \"path\", line: number)'");
+                        self.diagnostics
+                            .error(span, "expected '#sourceLocation(file: \"path\", line: number)'");
                     }
                     Ok((_, claim)) => self.file.relocate_after(span.start, claim),
                     Err(error) => self.diagnostics.report(error),

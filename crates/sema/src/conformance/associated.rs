@@ -106,7 +106,7 @@ impl Inference<'_, '_> {
     fn mentioned(&self, requirement: DeclId) -> Option<Vec<Name>> {
         let mut names = Vec::new();
         let callable = self.checker.callable(requirement);
-for ty in parts(callable).chain(callable.throws) {
+        for ty in parts(callable).chain(callable.throws) {
             ty.transform(&mut |part| {
                 names.extend(associated_name(part));
                 part.is_abstract().then_some(part)
@@ -252,8 +252,8 @@ for ty in parts(callable).chain(callable.throws) {
             parts(checker.callable(requirement)).zip(parts(&offered)).skip(usize::from(is_initializer));
         let mut bound = None;
         let thrown = checker.callable(requirement).throws.filter(|thrown| thrown.has_param());
-let thrown = thrown.zip(Some(offered.throws.unwrap_or_else(|| checker.program().never_type())));
-for (required, offered) in pairs.chain(thrown) {
+        let thrown = thrown.zip(Some(offered.throws.unwrap_or_else(|| checker.program().never_type())));
+        for (required, offered) in pairs.chain(thrown) {
             let offered = super::witness::without_dynamic_self(checker.apply_args(offered, &args));
             if !match_types(required, offered, &mut |required, offered| {
                 self.compare(required, offered, &mut bound)

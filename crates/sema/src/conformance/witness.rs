@@ -219,9 +219,11 @@ impl Checker<'_> {
         args.resize(count, None);
         let (offered, required) = (self.callable(candidate), &expected.callable);
         let params = offered.params.iter().zip(&required.params).map(|(a, b)| (a.passing.ty, b.passing.ty));
-        for (offered, required) in
-            params.chain([(offered.result, required.result)]).chain(offered.throws.map(|thrown| (thrown, required.throws.unwrap_or_else(|| self.program().never_type()))))
-        {
+        for (offered, required) in params.chain([(offered.result, required.result)]).chain(
+            offered
+                .throws
+                .map(|thrown| (thrown, required.throws.unwrap_or_else(|| self.program().never_type()))),
+        ) {
             match_types(offered, required, &mut |offered, required| match offered.kind() {
                 TypeKind::Param { index, .. } => {
                     args[*index as usize].get_or_insert(required);

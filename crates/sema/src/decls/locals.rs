@@ -2,7 +2,7 @@
 
 use apus_source::{FileId, Name, Span};
 use apus_syntax::{ItemId, ItemKind, PatternId, TypeExprId};
-use apus_types::{Access,  Decl, DeclId, DeclKind, Program, Reference, Storage, Type};
+use apus_types::{Access, Decl, DeclId, DeclKind, Program, Reference, Storage, Type};
 
 use super::members::declares_type;
 use super::{Origin, Site};

@@ -60,9 +60,16 @@ impl Checker<'_> {
                 .generics_syntax(context)
                 .and_then(|it| it.parameters.iter().find(|it| it.name.name == parameter));
             // The parameter for a `some` has its whole text as its name.
-let tree = self.tree(self.entry(context).outer.file);
-let opaque = self.params(context).opaque.iter().filter(|&&node| self.sources().text(tree[node].span) == parameter.as_str());
-let bounds = self.bound_syntax(context, parameter.as_str()).chain(declared.and_then(|it| it.bound)).chain(opaque.copied());
+            let tree = self.tree(self.entry(context).outer.file);
+            let opaque = self
+                .params(context)
+                .opaque
+                .iter()
+                .filter(|&&node| self.sources().text(tree[node].span) == parameter.as_str());
+            let bounds = self
+                .bound_syntax(context, parameter.as_str())
+                .chain(declared.and_then(|it| it.bound))
+                .chain(opaque.copied());
             match self.says_copyable(context, bounds) {
                 Some(is_copyable) => return !is_copyable,
                 None if declared.is_some() || self.is_extension(context) => return false,
@@ -82,7 +89,7 @@ let bounds = self.bound_syntax(context, parameter.as_str()).chain(declared.and_t
             TypeExprKind::Named { name, .. } => (name.name == "Copyable").then_some(true),
             &TypeExprKind::Suppressed(inner) => self.bound_says_copyable(context, inner).map(|_| false),
             &TypeExprKind::Opaque(inner) => self.bound_says_copyable(context, inner),
-TypeExprKind::Composition(parts) => {
+            TypeExprKind::Composition(parts) => {
                 parts.iter().find_map(|&part| self.bound_says_copyable(context, part))
             }
             _ => None,

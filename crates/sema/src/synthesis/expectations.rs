@@ -39,10 +39,12 @@ impl Expander<'_> {
             self.show_parts(condition);
             arguments.list.insert(0, unlabelled(start));
         }
-        let is_labelled = |argument: &Argument, name: &str| argument.label.is_some_and(|label| label.name == name);
+        let is_labelled =
+            |argument: &Argument, name: &str| argument.label.is_some_and(|label| label.name == name);
         if !arguments.list.iter().any(|argument| is_labelled(argument, "sourceLocation")) {
             let location = self.source_location();
-            let position = arguments.list.iter().take_while(|argument| !is_labelled(argument, "performing")).count();
+            let position =
+                arguments.list.iter().take_while(|argument| !is_labelled(argument, "performing")).count();
             arguments.list.insert(position, self.labelled("sourceLocation", location));
         }
         self.call(&format!("_{macro_name}"), arguments.list, arguments.trailing)
@@ -73,7 +75,8 @@ impl Expander<'_> {
 
     /// A capital letter may well start the name of a type, which is no value.
     fn show_variable(&mut self, expr: ExprId) {
-        if matches!(&self.tree[expr].kind, ExprKind::Name(name) if name.name.starts_with(char::is_lowercase)) {
+        if matches!(&self.tree[expr].kind, ExprKind::Name(name) if name.name.starts_with(char::is_lowercase))
+        {
             self.show(expr);
         }
     }
@@ -90,11 +93,16 @@ impl Expander<'_> {
 
     fn is_worth_showing(&self, expr: ExprId) -> bool {
         match &self.tree[expr].kind {
-            ExprKind::Name(_) | ExprKind::Member { .. } | ExprKind::TupleIndex { .. } | ExprKind::Subscript { .. } => true,
+            ExprKind::Name(_)
+            | ExprKind::Member { .. }
+            | ExprKind::TupleIndex { .. }
+            | ExprKind::Subscript { .. } => true,
             ExprKind::OptionalChain(_) | ExprKind::ForceUnwrap(_) => true,
             ExprKind::Call { callee, .. } => !matches!(self.tree[*callee].kind, ExprKind::ImplicitMember(_)),
             ExprKind::Paren(inner) | ExprKind::Try { operand: inner, .. } => self.is_worth_showing(*inner),
-            ExprKind::Binary { left, right, .. } => self.is_worth_showing(*left) || self.is_worth_showing(*right),
+            ExprKind::Binary { left, right, .. } => {
+                self.is_worth_showing(*left) || self.is_worth_showing(*right)
+            }
             _ => false,
         }
     }

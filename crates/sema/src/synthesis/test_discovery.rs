@@ -14,7 +14,10 @@ use crate::{Checker, Scope};
 
 impl Checker<'_> {
     pub(crate) fn register_tests(&self, main: &mut Body) {
-        if !self.main_scope().is_some_and(|scope| self.tree(scope.file).imports().any(|it| it.name == "_TestSupport")) {
+        if !self
+            .main_scope()
+            .is_some_and(|scope| self.tree(scope.file).imports().any(|it| it.name == "_TestSupport"))
+        {
             return;
         }
         let mut registrars = Vec::new();
@@ -28,9 +31,18 @@ impl Checker<'_> {
         let span = main.closures[Body::ROOT].span;
         let mut add = |kind, ty| main.exprs.push(Expr { kind, ty, span });
         let call = |decl: DeclId| {
-            let receiver = self.callable(decl).receiver.map(|(metatype, _)| add(ExprKind::Metatype, metatype));
+            let receiver =
+                self.callable(decl).receiver.map(|(metatype, _)| add(ExprKind::Metatype, metatype));
             let (generic_args, arguments, opened) = Default::default();
-            let call = Use { decl, generic_args, receiver, arguments, dispatch: Dispatch::Ordinary, opened, can_throw: false };
+            let call = Use {
+                decl,
+                generic_args,
+                receiver,
+                arguments,
+                dispatch: Dispatch::Ordinary,
+                opened,
+                can_throw: false,
+            };
             Stmt { kind: StmtKind::Expr(add(ExprKind::Call(Box::new(call)), Type::void())), span }
         };
         let calls: Vec<Stmt> = registrars.into_iter().map(call).collect();
@@ -48,7 +60,10 @@ impl Checker<'_> {
             return None;
         }
         if !matches!(decl.kind, DeclKind::Function) || !self.params(test).all.is_empty() {
-            self.error(decl.span, "'@Test' applies only to a function that is not generic, nor in a generic type");
+            self.error(
+                decl.span,
+                "'@Test' applies only to a function that is not generic, nor in a generic type",
+            );
             return None;
         }
         let (mut traits, collections) = self.attribute_arguments(test, "Test");
@@ -59,14 +74,23 @@ impl Checker<'_> {
         let (mut parameters, mut passed) = (Vec::new(), Vec::new());
         for (index, param) in self.callable(test).params.iter().enumerate() {
             parameters.push(format!("a{index}: {}", draft.name_type(param.passing.ty)));
-            passed.push(format!("{}a{index}", param.label.map_or_else(String::new, |label| format!("{}: ", quoted(label)))));
+            passed.push(format!(
+                "{}a{index}",
+                param.label.map_or_else(String::new, |label| format!("{}: ", quoted(label)))
+            ));
         }
         let call = format!("{}({})", quoted(decl.name), passed.join(", "));
         let body = match owner {
-            Some(suite) if !decl.is_static => format!("var suite = try {}()\n_ = try suite.{call}", draft.name_type(self.self_type(suite))),
+            Some(suite) if !decl.is_static => {
+                format!("var suite = try {}()\n_ = try suite.{call}", draft.name_type(self.self_type(suite)))
+            }
             _ => format!("_ = try {call}"),
         };
-        let arguments = if collections.is_empty() { String::new() } else { format!(", arguments: try {}", collections.join(", try ")) };
+        let arguments = if collections.is_empty() {
+            String::new()
+        } else {
+            format!(", arguments: try {}", collections.join(", try "))
+        };
         let suite = owner.map_or_else(|| self.module(decl.module).name.to_string(), |it| self.suite_name(it));
         draft.text = format!(
             "{}func _registerTest{}() {{\nTesting._registerTest(suite: \"{}\", name: \"{}\", traits: [{}]{arguments}) {{ ({}) throws -> Void in\n{body}\n}}\n}}",
@@ -87,7 +111,8 @@ impl Checker<'_> {
             Some(AttributeArguments::Custom { arguments: Some(arguments), .. }) => &arguments[..],
             _ => &[],
         };
-        let (traits, collections) = arguments.split_at(arguments.iter().take_while(|it| it.label.is_none()).count());
+        let (traits, collections) =
+            arguments.split_at(arguments.iter().take_while(|it| it.label.is_none()).count());
         let is_trait = |it: &&Argument| !matches!(tree[it.value].kind, Written::String(_));
         let text = |it: &Argument| self.sources().text(tree[it.value].span);
         (traits.iter().filter(is_trait).map(text).collect(), collections.iter().map(text).collect())
@@ -107,17 +132,26 @@ impl Checker<'_> {
                 && decl.access > Access::FilePrivate
                 && self.callable(method).result.is_void()
         };
-        let contexts = self.class_chain(class).take_while(|&it| !is_test_case(it)).flat_map(|it| self.contexts_of(it));
+        let contexts =
+            self.class_chain(class).take_while(|&it| !is_test_case(it)).flat_map(|it| self.contexts_of(it));
         let methods = contexts.flat_map(|context| &self.value_members(context).all).filter(is_test);
         let mut names: IndexSet<Name> = methods.map(|&method| self.decl(method).name).collect();
         names.sort();
         let mut draft = Draft::default();
-        let (ty, suite, span) = (draft.name_type(self.self_type(class)), self.suite_name(class), self.decl(class).span);
+        let (ty, suite, span) =
+            (draft.name_type(self.self_type(class)), self.suite_name(class), self.decl(class).span);
         let register = |name: Name| {
             let (suite, text) = (suite.escape_default(), name.escape_default());
-            format!("_registerXCTest({ty}.self, suite: \"{suite}\", name: \"{text}\") {{ (test: {ty}) throws -> Void in try test.{}() }}\n", quoted(name))
+            format!(
+                "_registerXCTest({ty}.self, suite: \"{suite}\", name: \"{text}\") {{ (test: {ty}) throws -> Void in try test.{}() }}\n",
+                quoted(name)
+            )
         };
-        draft.text = format!("func _registerTests{}() {{\n{}}}", span.start, names.into_iter().map(register).collect::<String>());
+        draft.text = format!(
+            "func _registerTests{}() {{\n{}}}",
+            span.start,
+            names.into_iter().map(register).collect::<String>()
+        );
         self.synthesize_at(Scope::of_file(span.file), span, draft).pop()
     }
 

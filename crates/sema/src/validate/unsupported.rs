@@ -39,8 +39,10 @@ impl Checker<'_> {
         }
         let is_marked =
             |name| self.attribute_nominal(scope, attribute).is_some_and(|ty| self.has_attribute(ty, name));
-        if self.is_testing_attribute(scope, attribute.name.name) { return; }
-if is_marked("globalActor") {
+        if self.is_testing_attribute(scope, attribute.name.name) {
+            return;
+        }
+        if is_marked("globalActor") {
             self.unsupported(attribute.span, "global actors");
         } else if is_marked("propertyWrapper") {
             if !is_on_parameter {

@@ -140,12 +140,10 @@ impl Solver<'_, '_, '_> {
         let mut best: Option<Solution> = None;
         let mut first_failure = None;
         for &ty in types {
+            let inner = self.program.wrapped_type(ty).unwrap_or(ty);
+            let is_erased = inner == Type::any() || self.program.library_args(inner, "AnyHashable").is_some();
             // `Any` is a last resort, and no other type can do better than a perfect score.
-            if best.as_ref().is_some_and(|best| {
-                best.score.is_zero()
-                    || ty == Type::any()
-                    || self.program.library_args(ty, "AnyHashable").is_some()
-            }) {
+            if best.as_ref().is_some_and(|best| best.score.is_zero() || is_erased) {
                 continue;
             }
             match self.attempt(part, best.as_ref().map(|best| best.score), |solver| {
