@@ -16,3 +16,5 @@ print(Size(name: "m") as Any, Size(name: "x") as Any, Size(clamping: 9), Pos(3),
 print(A(n: -1) == nil, A(s: "ab").n, B(t: "x") == nil, B(t: "abc")!.n, B(n: -4).n, B(s: "abc").t)
 print(C(twice: C()).v, G(first: [1]).v, H(first: ["a"]).upper, [1, 2].map(Pos.init(_:)).count, ["s"].compactMap(Size.init(name:)))
 func == (a: A?, b: A?) -> Bool { a === b }
+struct Impossible { init?(_: Int) { nil } }
+print(Impossible(1) == nil)

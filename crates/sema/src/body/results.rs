@@ -45,6 +45,15 @@ impl BodyChecker<'_, '_> {
         let destination = self.function().destination;
         match *statements {
             [only]
+                if self.initializer().is_some()
+                    && let syntax::StmtKind::Expr(value) = self.syntax()[only].kind
+                    && matches!(self.syntax()[value].kind, syntax::ExprKind::Nil) =>
+            {
+                let mut block = Block::new();
+                self.check_return(Some(value), span, &mut block);
+                block
+            }
+            [only]
                 if !matches!(destination, Destination::Return(result) if result.is_void())
                     && is_value(self.syntax(), only) =>
             {
