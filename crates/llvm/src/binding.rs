@@ -25,6 +25,8 @@ const OPTIONS: &[(u32, &CStr)] = &[
     (17, c"-disable-auto-upgrade-debug-info"),
     // Otherwise selects on loaded values turn into branches, which sorting and searching mispredict.
     (OLDEST_VERSION, c"-x86-cmov-converter=false"),
+    // Otherwise strength reduction rewrites loops even where it finds that costlier, and outer loops spill counters.
+    (19, c"-lsr-drop-solution"),
 ];
 
 macro_rules! api {
