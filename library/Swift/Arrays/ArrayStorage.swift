@@ -41,7 +41,9 @@ final class _ArrayStorage<Element> {
         let needed = count + extra
         var newCapacity = needed <= capacity ? capacity : capacity &* 2
         if newCapacity < needed { newCapacity = needed }
-        if newCapacity < 4 && Builtin.stride(Element.self) <= 64 { newCapacity = 4 }
+        // Skipping the smallest sizes saves reallocations, but must not waste much in a short array.
+        let least = Builtin.stride(Element.self) <= 16 ? 4 : Builtin.stride(Element.self) <= 32 ? 2 : 1
+        if newCapacity < least { newCapacity = least }
         return reallocated(capacity: newCapacity, moving: isUnique)
     }
 }

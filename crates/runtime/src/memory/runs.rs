@@ -47,6 +47,8 @@ static EMPTY_RUNS: Global<Vec<*mut u8>> = Global::new(Vec::new());
 /// How many more bytes of chunks, and of large objects, may be allocated before a sweep.
 static CHUNK_ALLOWANCE: Global<usize> = Global::new(0);
 static LARGE_ALLOWANCE: Global<usize> = Global::new(0);
+/// How many chunks there must be before `malloc` next gives up its free pages.
+static CHUNKS_AT_NEXT_RELEASE: Global<usize> = Global::new(2);
 
 fn block_size(class: u32) -> usize {
     class as usize * SIZE_CLASS_STEP as usize
@@ -69,6 +71,13 @@ pub unsafe fn refill(lists: &FreeLists, class: u32) {
 
 /// Returns the new chunk's first run, and leaves the others empty.
 unsafe fn add_chunk() -> *mut u8 {
+    // Chunks cannot reuse the buffers that arrays have outgrown, which would add to the peak. The intervals grow,
+    // so that pages that are in fact reused are seldom faulted in again.
+    let count = CHUNKS.borrow().len();
+    if count >= CHUNKS_AT_NEXT_RELEASE.get() {
+        CHUNKS_AT_NEXT_RELEASE.set(count + count.div_ceil(4));
+        system::release_free_pages();
+    }
     // A small program should not pay for clearing a huge page.
     let chunk = system::map_huge_page(!CHUNKS.borrow().is_empty());
     CHUNKS.borrow().push(chunk.cast());

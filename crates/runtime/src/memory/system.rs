@@ -28,6 +28,12 @@ pub fn configure() {
     }
 }
 
+/// Returns the pages of `malloc`'s free blocks to the system.
+pub fn release_free_pages() {
+    // SAFETY: no block that is in use changes.
+    unsafe { libc::malloc_trim(0) };
+}
+
 /// A block for `free`, or null. The alignment is a power of two.
 pub fn try_allocate(size: usize, alignment: usize) -> *mut u8 {
     let mut block = ptr::null_mut();
