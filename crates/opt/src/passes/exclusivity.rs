@@ -1,8 +1,10 @@
 //! Removes the dynamic checks of exclusive access that cannot fail.
 //!
-//!     %t = begin_access modify #Counter.total %a
-//!     call @increment(%a)                            =>     call @increment(%a)
-//!     end_access %t
+//! ```text
+//! %t = begin_access modify #Counter.total %a
+//! call @increment(%a)                            =>     call @increment(%a)
+//! end_access %t
+//! ```
 //!
 //! Two accesses conflict only if one begins during the other. An access during which no conflicting one can
 //! begin need not be recorded, so it ends at once and is merely checked. And it need not be checked either,

@@ -1,8 +1,10 @@
 //! Puts the value of a global that is given a constant and never changed in place of its loads.
 //!
-//!     initialize_global #size
-//!     %a = global_address #size        =>        %v = integer 64
-//!     %v = load_copy %a
+//! ```text
+//! initialize_global #size
+//! %a = global_address #size        =>        %v = integer 64
+//! %v = load_copy %a
+//! ```
 
 use apus_sil::{Builder, Function, FunctionId, Inst, LoadKind, Module, Op, Replacements, TypeFacts, Value};
 use apus_types::{DeclId, Type};

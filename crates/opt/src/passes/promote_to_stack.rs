@@ -1,10 +1,12 @@
 //! Moves objects, boxes, closure contexts and small arrays that do not escape to the stack.
 //!
-//!     %o = alloc_object %t                   %o = alloc_object %t : borrowed
-//!     %c = copy %o
-//!     call @area(%c)               =>        call @area(%o)
-//!     destroy %o
-//!     destroy %c                             call @destructor(%o)
+//! ```text
+//! %o = alloc_object %t                   %o = alloc_object %t : borrowed
+//! %c = copy %o
+//! call @area(%c)               =>        call @area(%o)
+//! destroy %o
+//! destroy %c                             call @destructor(%o)
+//! ```
 //!
 //! The destructor runs where the last reference was destroyed, so lifetimes do not change. If nothing but the
 //! function itself looks inside and there is no `deinit`, each property becomes a stack slot of its own, which
