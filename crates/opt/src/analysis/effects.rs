@@ -13,7 +13,7 @@ use apus_sil::{
 use apus_types::{Primitive, Type};
 use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
 use super::calls::{Node, Step, steps};
@@ -32,6 +32,8 @@ pub enum Effect {
     LoadReference,
     /// Calls a C function, which may be input or output.
     CallC,
+    /// Writes or calls C in a way that the program could notice if it happened twice.
+    LeaveTrace,
     /// Runs shared code, or a body that the scope hides, and so has every other effect.
     Anything,
 }
@@ -71,6 +73,7 @@ impl Effects {
             scope: context.options.scope,
         };
         let mut calls: Vec<(Node, Node)> = Vec::new();
+        let mut traceless = FxHashSet::default();
         for (id, function) in module.live_functions() {
             let mut own = Vec::new();
             let memory = this.within(function, module, facts);
@@ -80,6 +83,11 @@ impl Effects {
                     action => own.extend(memory.seen_by_callers(action)),
                 });
                 calls.extend(closure_edge(step, function, facts));
+            }
+            if only_examines_text(function, facts) {
+                traceless.insert(Node::Function(id));
+            } else if own.iter().any(|effect| matches!(effect, Effect::Write(_) | Effect::CallC)) {
+                own.push(Effect::LeaveTrace);
             }
             let summary = own.into_iter().map(|effect| this.effects.insert_full(effect).0).collect();
             this.summaries.insert(Node::Function(id), summary);
@@ -97,12 +105,13 @@ impl Effects {
             let anything = this.effects.insert_full(Effect::Anything).0;
             this.summaries.insert(Node::Deinits, FixedBitSet::from_iter([anything]));
         }
-        this.propagate(calls);
+        this.propagate(calls, &traceless);
         this
     }
 
-    /// Gives each caller the effects of its callees.
-    fn propagate(&mut self, calls: Vec<(Node, Node)>) {
+    /// Gives each caller the effects of its callees, but no trace to those that are `traceless`.
+    fn propagate(&mut self, calls: Vec<(Node, Node)>, traceless: &FxHashSet<Node>) {
+        let trace = self.effects.insert_full(Effect::LeaveTrace).0;
         let mut callers: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
         for (caller, callee) in calls {
             let [caller, callee] = [caller, callee].map(|node| {
@@ -116,7 +125,11 @@ impl Effects {
         // Functions are numbered as they were reached, so from the last, callees mostly come first.
         let mut pending: IndexSet<usize, FxBuildHasher> = (0..self.summaries.len()).collect();
         while let Some(callee) = pending.pop() {
-            let summary = self.summaries[callee].clone();
+            let (node, summary) = self.summaries.get_index_mut(callee).expect("every node has a summary");
+            if summary.contains(trace) && traceless.contains(node) {
+                summary.remove(trace);
+            }
+            let summary = summary.clone();
             for &caller in callers.get(&callee).into_iter().flatten() {
                 if !summary.is_subset(&self.summaries[caller]) {
                     self.summaries[caller].union_with(&summary);
@@ -141,9 +154,7 @@ impl Effects {
 
     /// Whether running `node` once more leaves no trace.
     pub fn is_silent(&self, node: &Node) -> bool {
-        let is_trace =
-            |index| matches!(self.effects[index], Effect::Write(_) | Effect::CallC | Effect::Anything);
-        self.summaries.get(node).is_some_and(|summary| !summary.ones().any(is_trace))
+        self.summaries.contains_key(node) && !self.may_have(node, Effect::LeaveTrace)
     }
 
     /// Answers for `function` as it is now. It may be out of `module`.
@@ -164,6 +175,19 @@ impl Effects {
             coroutines,
         }
     }
+}
+
+/// Whether it is one of the library's slow paths for hashing or comparing text. They call the runtime's Unicode
+/// functions and fill buffers, but keep nothing.
+fn only_examines_text(function: &Function, facts: &TypeFacts<'_>) -> bool {
+    let program = facts.program;
+    let Some(Symbol::Decl(member, _)) = function.origin.as_ref().map(|origin| &origin.symbol) else {
+        return false;
+    };
+    let is_text = |ty| ["String", "Substring"].iter().any(|name| program.library_args(ty, name).is_some());
+    program.is_library(*member)
+        && matches!(program.decl(*member).name.as_str(), "_hashSlowly" | "_hash" | "_isEqual" | "_compare")
+        && function.signature.params.last().is_some_and(|receiver| is_text(receiver.ty))
 }
 
 /// Calling a function value may run any closure that was made with its shape.

@@ -58,6 +58,19 @@ func hashingIsSeen(_ table: inout [LoudKey: [Int]], _ key: LoudKey) {
     table[key] = list
 }
 
+struct NamedKey: Hashable { var name: String }
+
+// function: keyHoldsText(_:_:)
+// check: emptyStorage
+// check: append
+func keyHoldsText(_ table: inout [NamedKey: [Int]], _ key: NamedKey) {
+    var list = table[key]!
+    list.append(1)
+    table[key] = list
+}
+
+var named = [NamedKey(name: "a"): [0]]
+keyHoldsText(&named, NamedKey(name: "a"))
 var loud = [LoudKey(): [0]]
 hashingIsSeen(&loud, LoudKey())
 var table = [0: [0]], rows = [[0]]
