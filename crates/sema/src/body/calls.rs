@@ -109,7 +109,9 @@ impl BodyChecker<'_, '_> {
             }
             _ => ExprKind::Call(Box::new(complete)),
         };
-        self.expr(kind, ty, span)
+        let value = self.expr(kind, ty, span);
+        self.fold_constant(value);
+        value
     }
 
     /// Adjusts the receiver, finds the opened operands, and checks what the use mutates and throws.

@@ -6,6 +6,7 @@
 mod apply;
 mod builder;
 mod calls;
+mod constants;
 mod conversions;
 mod effects;
 mod functions;
@@ -69,6 +70,8 @@ struct BodyChecker<'c, 'a> {
     parents: FxHashMap<ClosureId, ClosureId>,
     /// Parameters of function type that are not `@escaping`.
     non_escaping: FxHashSet<LocalId>,
+    /// The values of integer arithmetic on literals.
+    constants: FxHashMap<ExprId, i128>,
     /// Constants that were declared without a value.
     unassigned: FxHashSet<LocalId>,
     /// Each use of a member of a class's unwritten `self` in a closure.
@@ -124,6 +127,7 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
             throwing_closures: FxHashSet::default(),
             parents: FxHashMap::default(),
             non_escaping: FxHashSet::default(),
+            constants: FxHashMap::default(),
             unassigned: FxHashSet::default(),
             implicit_self: Vec::new(),
             has_delegated: false,
