@@ -103,6 +103,25 @@ package enum Builtin {
     /// Valid while the access to `value` lasts, which is for the whole call when it is an `inout` parameter.
     @_builtin package static func address<T>(_ value: inout T) -> UnsafeMutablePointer<T>
 
+    // MARK: Threads. `T` is an integer of up to 64 bits, a pointer or an optional pointer, and is aligned. Each
+    // operation but `atomicStore` is sequentially consistent, and returns the value that it found.
+
+    @_builtin package static func atomicLoad<T>(_ address: UnsafeMutablePointer<T>) -> T
+    /// Has release ordering. A sequentially consistent store is an exchange.
+    @_builtin package static func atomicStore<T>(_ address: UnsafeMutablePointer<T>, _ value: T)
+    @_builtin package static func atomicExchange<T>(_ address: UnsafeMutablePointer<T>, _ value: T) -> T
+    /// Stores `desired` if it finds `expected`.
+    @_builtin package static func atomicCompareExchange<T>(_ address: UnsafeMutablePointer<T>, _ expected: T, _ desired: T) -> T
+    /// These four take integers. Addition wraps.
+    @_builtin package static func atomicAdd<T>(_ address: UnsafeMutablePointer<T>, _ operand: T) -> T
+    @_builtin package static func atomicAnd<T>(_ address: UnsafeMutablePointer<T>, _ operand: T) -> T
+    @_builtin package static func atomicOr<T>(_ address: UnsafeMutablePointer<T>, _ operand: T) -> T
+    @_builtin package static func atomicXor<T>(_ address: UnsafeMutablePointer<T>, _ operand: T) -> T
+    @_builtin package static func atomicFence()
+    /// Eight words that each thread has for itself, at first `nil`. Tasks use the first six, Dispatch the seventh and
+    /// Foundation the last. The address is stale after a suspension.
+    @_builtin package static func threadWords() -> UnsafeMutablePointer<UnsafeMutableRawPointer?>
+
     // MARK: Objects. `C` is a class.
 
     /// An object followed by `bytes` spare bytes. Its stored properties are trivial and start as zero; no

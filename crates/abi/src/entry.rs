@@ -2,7 +2,7 @@
 
 use apus_lir::{Attributes, Builder, Function, Inline, MemoryEffects, Signature, Type};
 
-use crate::{Context, counts, exclusivity, heap};
+use crate::{Context, counts, exclusivity, heap, threads};
 
 /// An operation of the runtime. Each lists `(parameters) -> result`. Objects, addresses, metadata, witness
 /// tables and C strings are `Ptr`; sizes and indexes are `I64`; conditions are `I1`.
@@ -63,6 +63,9 @@ pub enum Entry {
     EndAccess,
     /// `(address, modifies)`: an access during which no other can begin.
     CheckAccess,
+
+    /// `() -> address` of this thread's words for the standard library.
+    ThreadWords,
 
     /// `(message, file, line: I32)`, which never returns. The first two are C strings. If `file` is null,
     /// the runtime finds the innermost call on the stack that has a location.
@@ -177,6 +180,7 @@ impl Entry {
             Entry::BeginAccess => inline(exclusivity::begin, &[PTR, PTR, BOOL], &[]),
             Entry::EndAccess => inline(exclusivity::end, &[PTR], &[]),
             Entry::CheckAccess => inline(exclusivity::check, &[PTR, BOOL], &[]),
+            Entry::ThreadWords => inline(threads::words, &[], &[PTR]),
             Entry::Trap => library("apus_trap", &[PTR, PTR, I32], &[], trap),
             Entry::TrapWithText => library("apus_trap_with_text", &[PTR, SIZE, PTR, I32], &[], trap_reading),
             Entry::Cast => library("apus_cast", &[PTR, PTR, PTR, PTR], &[BOOL], plain),

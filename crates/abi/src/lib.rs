@@ -14,6 +14,7 @@ mod exclusivity;
 mod heap;
 mod records;
 mod shared;
+mod threads;
 
 use std::mem::offset_of;
 
@@ -175,8 +176,8 @@ impl Context<'_> {
         self.runtime.call(self.module, b, entry, arguments)
     }
 
-    /// The address of one of the runtime library's variables.
+    /// The address of this thread's copy of one of the runtime library's variables.
     fn variable(&mut self, b: &mut Builder, name: &str, size: u64) -> Value {
-        b.address_of(self.module.declare_data(Data::import(name, 8, size)))
+        b.address_of(self.module.declare_data(Data { thread_local: true, ..Data::import(name, 8, size) }))
     }
 }

@@ -39,3 +39,6 @@ pub use value::{LEAST_ADDRESS, Layout, Niche, SpareByte};
 
 /// The size of a pointer.
 pub const WORD: u64 = 8;
+
+/// How many words each thread has for the standard library.
+pub const THREAD_WORDS: usize = 8;

@@ -111,6 +111,16 @@ pub enum Conversion {
     Bitcast,
 }
 
+/// How an atomic update combines what is in memory with its operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AtomicOp {
+    Exchange,
+    Add,
+    And,
+    Or,
+    Xor,
+}
+
 /// A part of memory. Accesses to two different numbered regions never overlap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Region {
@@ -197,19 +207,25 @@ pub enum Instruction {
     BeginLifetime(Value),
     EndLifetime(Value),
     MemoryBarrier,
+    AtomicLoad { address: Value },
+    AtomicStore { value: Value, address: Value },
+    AtomicUpdate { op: AtomicOp, address: Value, operand: Value },
+    CompareExchange { address: Value, expected: Value, desired: Value },
+    Fence,
 }
 
 impl Instruction {
     pub(crate) fn for_each_operand(&mut self, visit: &mut dyn FnMut(&mut Value)) {
         use Instruction::*;
         match self {
-            MemoryBarrier => {}
+            MemoryBarrier | Fence => {}
             Unary(_, a)
             | Convert(_, a)
             | Assume(a)
             | BeginLifetime(a)
             | EndLifetime(a)
             | Load { address: a, .. }
+            | AtomicLoad { address: a }
             | TopBitsOfBytes { group: a } => visit(a),
             Binary(_, a, b)
             | Overflowing(_, a, b)
@@ -217,9 +233,12 @@ impl Instruction {
             | CompareFloats(_, a, b)
             | Index { base: a, index: b, .. }
             | Store { value: a, address: b, .. }
+            | AtomicStore { value: a, address: b }
+            | AtomicUpdate { address: a, operand: b, .. }
             | MatchBytes { group: a, byte: b } => [a, b].into_iter().for_each(visit),
             MultiplyAdd(a, b, c)
             | Select { condition: a, if_true: b, if_false: c }
+            | CompareExchange { address: a, expected: b, desired: c }
             | CopyMemory { destination: a, source: b, size: c, .. }
             | FillMemory { destination: a, byte: b, size: c, .. } => [a, b, c].into_iter().for_each(visit),
             Call { callee, arguments } => {

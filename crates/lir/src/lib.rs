@@ -45,8 +45,8 @@ pub use data::{Contents, Data, Relocation};
 pub use function::{Attributes, Convention, Extension, Function, Inline, MemoryEffects, Param, Signature};
 pub use guess_callees::Family;
 pub use instruction::{
-    Access, BinaryOp, Callee, Conversion, FloatCondition, Instruction, IntCondition, Likelihood, OverflowOp,
-    Region, Target, Terminator, UnaryOp,
+    Access, AtomicOp, BinaryOp, Callee, Conversion, FloatCondition, Instruction, IntCondition, Likelihood,
+    OverflowOp, Region, Target, Terminator, UnaryOp,
 };
 pub use module::{DataId, FamilyId, FileId, FunctionId, Linkage, Module, Symbol};
 pub use types::Type;

@@ -1,19 +1,18 @@
 //! The slow paths of dynamic exclusivity checks. Generated code keeps the list of accesses.
 
-use core::ptr;
+use core::cell::Cell;
 
 use apus_layout::object::AccessRecord;
 
-use crate::global::Global;
+use crate::per_thread::per_thread;
 use crate::trap::fatal;
 
-#[unsafe(export_name = "apus_latest_access")]
-static LATEST_ACCESS: Global<*mut AccessRecord> = Global::new(ptr::null_mut());
+per_thread!(pub fn latest_access() -> Cell<*mut AccessRecord> = "apus_latest_access");
 
 /// Coroutines can end their accesses in another order than they began them.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_end_earlier_access(record: *mut AccessRecord) {
-    let mut later = LATEST_ACCESS.get();
+    let mut later = latest_access().get();
     while (*later).previous != record {
         later = (*later).previous;
     }

@@ -17,6 +17,7 @@ mod fault;
 mod global;
 mod line_table;
 mod memory;
+mod per_thread;
 mod process;
 #[cfg(all(feature = "standalone", not(test)))]
 mod standalone;

@@ -79,7 +79,17 @@ builtins! {
     MoveBytes = "moveBytes",
     FillBytes = "fillBytes",
     Element = "element",
- Address = "address",
+    Address = "address",
+    AtomicLoad = "atomicLoad",
+    AtomicStore = "atomicStore",
+    AtomicExchange = "atomicExchange",
+    AtomicCompareExchange = "atomicCompareExchange",
+    AtomicAdd = "atomicAdd",
+    AtomicAnd = "atomicAnd",
+    AtomicOr = "atomicOr",
+    AtomicXor = "atomicXor",
+    AtomicFence = "atomicFence",
+    ThreadWords = "threadWords",
     AllocateWithTail = "allocateWithTail",
     Tail = "tail",
     EmptyStorage = "emptyStorage",
@@ -103,34 +113,53 @@ builtins! {
 }
 
 impl Builtin {
+    /// Whether it may order this thread's accesses to memory with those of others.
+    pub fn is_atomic(self) -> bool {
+        use Builtin::*;
+        matches!(
+            self,
+            AtomicLoad
+                | AtomicStore
+                | AtomicExchange
+                | AtomicCompareExchange
+                | AtomicAdd
+                | AtomicAnd
+                | AtomicOr
+                | AtomicXor
+                | AtomicFence
+        )
+    }
+
     /// Whether its result follows from its operands alone, and it has no effect and never traps.
     pub fn is_pure(self) -> bool {
         use Builtin::*;
-        !matches!(
-            self,
-            CheckedAdd
-                | CheckedSubtract
-                | CheckedMultiply
-                | MatchBytes
-                | TopBitsOfBytes
-                | Load
-                | Take
-                | Initialize
-                | Destroy
-                | Element
-                | LoadUnaligned
-                | StoreUnaligned
-                | MoveBytes
-                | FillBytes
-                | AllocateWithTail
-                | IsUnique
-                | Retain
-                | Release
-                | KeepAlive
-                | Child
-                | TrapIf
-                | Trap
-                | Unreachable
-        )
+        !self.is_atomic()
+            && !matches!(
+                self,
+                CheckedAdd
+                    | CheckedSubtract
+                    | CheckedMultiply
+                    | MatchBytes
+                    | TopBitsOfBytes
+                    | Load
+                    | Take
+                    | Initialize
+                    | Destroy
+                    | Element
+                    | LoadUnaligned
+                    | StoreUnaligned
+                    | MoveBytes
+                    | FillBytes
+                    | ThreadWords
+                    | AllocateWithTail
+                    | IsUnique
+                    | Retain
+                    | Release
+                    | KeepAlive
+                    | Child
+                    | TrapIf
+                    | Trap
+                    | Unreachable
+            )
     }
 }

@@ -1,6 +1,6 @@
 //! Builds addresses, loads and stores.
 
-use crate::{Access, Builder, Instruction, StackSlot, Type, Value, ValueKind};
+use crate::{Access, AtomicOp, Builder, Instruction, StackSlot, Type, Value, ValueKind};
 
 impl Builder {
     /// The address of uninitialized memory in the function's frame.
@@ -92,6 +92,41 @@ impl Builder {
     /// Memory may pass from one region to another only across a barrier.
     pub fn memory_barrier(&mut self) {
         self.emit(Instruction::MemoryBarrier, []);
+    }
+
+    /// Atomic operations take naturally aligned integers of 1, 2, 4 or 8 bytes. All are sequentially consistent,
+    /// except [`Builder::atomic_store`].
+    #[track_caller]
+    pub fn atomic_load(&mut self, ty: Type, address: Value) -> Value {
+        self.expect_type(address, Type::Ptr);
+        self.emit_value(Instruction::AtomicLoad { address }, ty)
+    }
+
+    /// Has release ordering. A sequentially consistent store is an exchange.
+    #[track_caller]
+    pub fn atomic_store(&mut self, value: Value, address: Value) {
+        self.expect_type(address, Type::Ptr);
+        self.emit(Instruction::AtomicStore { value, address }, []);
+    }
+
+    /// Returns what was there before.
+    #[track_caller]
+    pub fn atomic_update(&mut self, op: AtomicOp, address: Value, operand: Value) -> Value {
+        self.expect_type(address, Type::Ptr);
+        self.emit_value(Instruction::AtomicUpdate { op, address, operand }, self.type_of(operand))
+    }
+
+    /// Stores `desired` if `expected` is there, and returns what was there.
+    #[track_caller]
+    pub fn compare_exchange(&mut self, address: Value, expected: Value, desired: Value) -> Value {
+        let ty = self.type_of(desired);
+        self.expect_types(&[address, expected], [Type::Ptr, ty].into_iter());
+        self.emit_value(Instruction::CompareExchange { address, expected, desired }, ty)
+    }
+
+    /// A sequentially consistent fence between threads.
+    pub fn fence(&mut self) {
+        self.emit(Instruction::Fence, []);
     }
 
     #[track_caller]

@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Write};
 
 use apus_lir::{
-    Access, BinaryOp, Callee, Conversion, FloatCondition, Inline, Instruction, IntCondition, Linkage,
-    OverflowOp, Region, Statement, Type, UnaryOp, Value,
+    Access, AtomicOp, BinaryOp, Callee, Conversion, FloatCondition, Inline, Instruction, IntCondition,
+    Linkage, OverflowOp, Region, Statement, Type, UnaryOp, Value,
 };
 
 use super::body::{BodyWriter, Temporary};
@@ -95,6 +95,31 @@ impl BodyWriter<'_, '_> {
             Instruction::MemoryBarrier => {
                 writeln!(self.writer.out, "  fence syncscope(\"singlethread\") seq_cst")
             }
+            Instruction::AtomicLoad { address } => {
+                let (ty, address) = (self.body.type_of(results[0]), self.operand(address));
+                let load = format_args!("load atomic {}, {address:#} seq_cst, align {}", Ty(ty), ty.bytes());
+                self.define(results[0], load)
+            }
+            Instruction::AtomicStore { value, address } => {
+                let size = self.body.type_of(value).bytes();
+                let (value, address) = (self.operand(value), self.operand(address));
+                writeln!(self.writer.out, "  store atomic {value:#}, {address:#} release, align {size}")
+            }
+            Instruction::AtomicUpdate { op, address, operand } => {
+                let (name, address, operand) =
+                    (atomic_name(op), self.operand(address), self.operand(operand));
+                self.define(results[0], format_args!("atomicrmw {name} {address:#}, {operand:#} seq_cst"))
+            }
+            Instruction::CompareExchange { address, expected, desired } => {
+                let pair_type = format!("{{ {}, i1 }}", Ty(self.body.type_of(desired)));
+                let [address, expected, desired] =
+                    [address, expected, desired].map(|value| self.operand(value));
+                let pair = self.compute(format_args!(
+                    "cmpxchg {address:#}, {expected:#}, {desired:#} seq_cst seq_cst"
+                ))?;
+                self.unpack(results, pair_type, pair)
+            }
+            Instruction::Fence => writeln!(self.writer.out, "  fence seq_cst"),
         }
     }
 
@@ -312,6 +337,16 @@ fn unary(op: UnaryOp) -> Spelling {
         UnaryOp::RoundHalfAway => "round",
         UnaryOp::RoundHalfEven => "rint",
     })
+}
+
+fn atomic_name(op: AtomicOp) -> &'static str {
+    match op {
+        AtomicOp::Exchange => "xchg",
+        AtomicOp::Add => "add",
+        AtomicOp::And => "and",
+        AtomicOp::Or => "or",
+        AtomicOp::Xor => "xor",
+    }
 }
 
 fn overflow_name(op: OverflowOp) -> &'static str {

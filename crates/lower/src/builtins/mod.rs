@@ -1,6 +1,7 @@
 //! The operations of the library's `Builtin`, where each is documented. This file has those on memory,
 //! objects, types and control.
 
+mod atomics;
 mod numbers;
 
 use std::rc::Rc;
@@ -47,6 +48,11 @@ impl Lowering<'_, '_> {
                 self.e.runtime(Entry::Child, &[parent, index, child]);
                 Lowered::stable(repr, child)
             }
+            Builtin::ThreadWords => {
+                let words = self.e.runtime(Entry::ThreadWords, &[]);
+                Lowered::registers(repr, &words)
+            }
+            _ if builtin.is_atomic() => self.atomic(builtin, inst, repr),
             _ if repr.layout.size == 0 => {
                 self.effect(builtin, inst);
                 self.e.undefined(repr)

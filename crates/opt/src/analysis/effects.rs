@@ -34,7 +34,8 @@ pub enum Effect {
     CallC,
     /// Writes or calls C in a way that the program could notice if it happened twice.
     LeaveTrace,
-    /// Runs shared code, or a body that the scope hides, and so has every other effect.
+    /// Runs shared code or a body that the scope hides, or lets the work of another thread show, and so has every
+    /// other effect.
     Anything,
 }
 
@@ -463,6 +464,7 @@ impl Memory<'_> {
                 act(Action::Have(Effect::TestUniqueness));
             }
             Builtin::Release => self.release(self.function.type_of(operands[0]), act),
+            _ if builtin.is_atomic() => act(Action::Have(Effect::Anything)),
             Builtin::Child => act(Action::Have(Effect::LoadReference)),
             _ => {}
         }

@@ -5,8 +5,6 @@
 //! block from `malloc`. While the leak check is on every object does, so the lists stay empty and
 //! the check needs no test in generated code.
 
-use core::ptr;
-
 use apus_layout::object::{
     DEAD_COUNT, ERROR_BOX_TYPE, Header, LARGEST_SIZE_CLASS, SIZE_CLASS_STEP, SYSTEM_SIZE_CLASS,
     UNALLOCATED_SIZE_CLASS, VALUE_BOX_TYPE, WEAK_COUNT_MASK,
@@ -15,16 +13,15 @@ use apus_layout::object::{
 use super::runs::{self, FreeBlock, FreeLists};
 use super::system::{self, HUGE_PAGE_SIZE, MALLOC_ALIGNMENT};
 use super::{leaks, spares};
-use crate::global::Global;
+use crate::per_thread::per_thread;
 
 const STEP: usize = SIZE_CLASS_STEP as usize;
 
-#[unsafe(export_name = "apus_free_lists")]
-static FREE_LISTS: FreeLists = [const { Global::new(ptr::null_mut()) }; _];
+per_thread!(fn free_lists() -> FreeLists = "apus_free_lists");
 
 pub unsafe fn allocate_object(size: usize, type_number: u32) -> *mut Header {
     crate::costs::count_allocation(size, matches!(type_number, VALUE_BOX_TYPE | ERROR_BOX_TYPE));
-    apus_allocate_object(size, type_number, &FREE_LISTS)
+    apus_allocate_object(size, type_number, free_lists())
 }
 
 #[unsafe(no_mangle)]
@@ -75,7 +72,7 @@ pub unsafe extern "C" fn apus_free_object(object: *mut Header) {
         SYSTEM_SIZE_CLASS if leaks::is_on() => leaks::free_object(object),
         SYSTEM_SIZE_CLASS => spares::give(object.cast()),
         class => {
-            let (list, block) = (&FREE_LISTS[class as usize], object.cast::<FreeBlock>());
+            let (list, block) = (&free_lists()[class as usize], object.cast::<FreeBlock>());
             block.write(FreeBlock { next: list.get() });
             list.set(block);
         }
