@@ -14,6 +14,7 @@ use crate::classes::ClassTables;
 use crate::conformance::ConformanceTables;
 use crate::decls::Declarations;
 use crate::generics::GenericTables;
+use crate::isolation::IsolationTables;
 use crate::lookup::LookupTables;
 use crate::memo::MemoTable;
 use crate::resolve::ResolvedTypes;
@@ -38,13 +39,13 @@ pub struct Checker<'a> {
     sources: &'a SourceMap,
     operators: &'a OperatorTable,
     diagnostics: &'a Diagnostics,
-    is_swift6: bool,
     pub(crate) declarations: Declarations,
     pub(crate) lookups: LookupTables,
     pub(crate) resolved: ResolvedTypes,
     pub(crate) generics: GenericTables,
     pub(crate) conformances: ConformanceTables,
     pub(crate) classes: ClassTables,
+    pub(crate) isolations: IsolationTables,
     pub(crate) synthesis: SynthesisTables,
     pub(crate) body_caches: crate::body::Caches,
     bodies: MemoTable<BodyOwner, Option<Body>>,
@@ -64,13 +65,13 @@ impl<'a> Checker<'a> {
             sources,
             operators,
             diagnostics,
-            is_swift6: options.is_swift6,
             declarations: Declarations::default(),
             lookups: LookupTables::default(),
             resolved: ResolvedTypes::default(),
             generics: GenericTables::default(),
             conformances: ConformanceTables::default(),
             classes: ClassTables::default(),
+            isolations: IsolationTables::default(),
             synthesis: SynthesisTables::default(),
             body_caches: Default::default(),
             bodies: MemoTable::default(),
@@ -90,10 +91,6 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn operators(&self) -> &'a OperatorTable {
         self.operators
-    }
-
-    pub(crate) fn is_swift6(&self) -> bool {
-        self.is_swift6
     }
 
     pub(crate) fn tree(&self, file: FileId) -> &SyntaxTree {

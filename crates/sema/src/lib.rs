@@ -12,6 +12,7 @@
 //! | `generics` | signatures, and the equality and bounds of abstract types |
 //! | `conformance` | who conforms to what, with which associated types and witnesses |
 //! | `classes` | overrides and initializers |
+//! | `isolation` | which actor a declaration belongs to, and what is safe to share |
 //! | `synthesis` | members that the compiler writes, as Swift text |
 //! | `validate` | the rules that declarations must keep |
 //! | `body` | statements and expressions |
@@ -22,6 +23,7 @@ mod classes;
 mod conformance;
 mod decls;
 mod generics;
+mod isolation;
 mod lookup;
 mod memo;
 mod resolve;
@@ -30,4 +32,5 @@ mod validate;
 
 pub use checker::{Checker, ModuleSource, Options};
 pub(crate) use decls::{BodySyntax, VariableSyntax};
+pub use isolation::Language;
 pub(crate) use lookup::Scope;

@@ -1,7 +1,7 @@
 //! Which function a use of a member reaches, and what goes into witness tables and vtables.
 
 use apus_sil::{CallDispatch, Entry, Instance, Symbol, SymbolCall};
-use apus_types::{AccessorKind, BodyOwner, Convention, DeclId, DeclKind, Type, TypeKind, Types};
+use apus_types::{AccessorKind, BodyOwner, Convention, DeclId, DeclKind, Hop, Type, TypeKind, Types};
 use rustc_hash::FxHashSet;
 
 use crate::Generator;
@@ -67,7 +67,14 @@ impl Generator<'_> {
         let Symbol::Decl(requirement, entry) = required.symbol else { return None };
         let call = self.witness_call(requirement, entry, &required.args)?;
         let thunk = Symbol::WitnessThunk { requirement, entry, args: pack(&required.args) };
+        if self.witness_hop(requirement, &required.args).is_some() {
+            return Some(Instance { symbol: thunk, args: Types::new() });
+        }
         Some(self.table_entry(call, required, thunk))
+    }
+
+    pub(crate) fn witness_hop(&self, requirement: DeclId, args: &[Type]) -> Option<Hop> {
+        self.program.witness(args.first()?.as_nominal()?.0, requirement)?.hop
     }
 
     /// The callee itself if it is called as `member` is, but for which classes `self` and the result have.

@@ -70,7 +70,7 @@ impl<'p> Generator<'p> {
 
     /// The function that holds the body, then each closure in it, except those that have errors.
     pub fn functions_of(&self, owner: BodyOwner) -> Vec<&Function> {
-        let Some((_, facts)) = self.body(owner) else { return Vec::new() };
+        let Some((body, facts)) = self.body(owner) else { return Vec::new() };
         let root = match owner {
             BodyOwner::Main => Symbol::Main,
             BodyOwner::Decl(decl) if self.is_designated(decl) => Symbol::Decl(decl, Entry::Initialize),
@@ -78,7 +78,8 @@ impl<'p> Generator<'p> {
             BodyOwner::InitialValue(variable) => Symbol::InitialValue(variable),
             BodyOwner::DefaultArgument(decl, position) => Symbol::DefaultArgument(decl, position),
         };
-        let nested = facts.reached.iter().filter(|&&closure| closure != Body::ROOT);
+        let is_root_apart = owner == BodyOwner::Main && body.is_async;
+        let nested = facts.reached.iter().filter(|&&closure| closure != Body::ROOT || is_root_apart);
         let symbols = std::iter::once(root).chain(nested.map(|&closure| Symbol::Closure(owner, closure)));
         symbols.filter_map(|symbol| self.function(symbol)).collect()
     }

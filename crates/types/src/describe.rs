@@ -147,8 +147,12 @@ impl dyn Program + '_ {
         } else {
             ""
         };
+        let actor = match function.isolation {
+            crate::Isolation::GlobalActor(actor) => format!("@{} ", self.type_text(actor, style)),
+            _ => String::new(),
+        };
         format!(
-            "{convention}({}){asynchronous}{throws} -> {}",
+            "{actor}{convention}({}){asynchronous}{throws} -> {}",
             join(params, ", "),
             self.type_text(function.result, style)
         )

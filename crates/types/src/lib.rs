@@ -10,6 +10,7 @@ mod program;
 mod queries;
 pub mod tree;
 mod ty;
+pub mod walk;
 
 pub use decl::*;
 pub use generics::*;

@@ -113,6 +113,14 @@ pub struct Witness {
     /// The generic arguments of `decl`, in terms of the conformer's parameters followed by the requirement's
     /// own (those after `Self`).
     pub generic_args: Types,
+    /// For a synchronous witness of an async requirement: the actor to go to first.
+    pub hop: Option<Hop>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Hop {
+    Receiver,
+    GlobalActor(Type),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

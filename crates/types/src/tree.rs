@@ -3,8 +3,8 @@
 //! Every operand already has exactly the type that its user needs. The checker has rewritten into the forms
 //! below: operators, `for`, literals of non-primitive types, interpolation, autoclosures, variadics, key paths,
 //! capture lists, `if` and `switch` expressions, implicit returns, functions used as values (wrapped in a
-//! closure), and conversions of functions, tuples, optionals and collections. It has checked mutability and
-//! `try`; initialization, missing returns and what may be captured are left to the flow checks.
+//! closure), and conversions of functions, tuples, optionals and collections. It has written out the hops between
+//! actors, and checked mutability, `try` and `await`; initialization, missing returns and what may be captured are left to the flow checks.
 //!
 //! `Local`, `Storage`, `TupleElement`, `ForceUnwrap` and `BindOptional` denote places where their user needs
 //! one: as the target of an assignment, an `inout` argument, or the receiver of something that mutates it.
@@ -41,6 +41,8 @@ pub struct Body {
     pub locals: PrimaryMap<LocalId, Local>,
     pub exprs: PrimaryMap<ExprId, Expr>,
     pub patterns: PrimaryMap<PatternId, Pattern>,
+    /// Whether the root may suspend.
+    pub is_async: bool,
 }
 
 impl Body {
@@ -209,6 +211,8 @@ pub enum ExprKind {
     TryForced(ExprId),
     /// Runs the statements, then gives the value, all in one scope.
     Block(Block, ExprId),
+    /// Gives the value, after running the statements. They also run if it throws or jumps.
+    Finally(ExprId, Block),
     /// Stands for a reported mistake. Later stages never see one.
     Error,
 }

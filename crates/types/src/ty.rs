@@ -102,7 +102,6 @@ pub struct FunctionType {
     pub isolation: Isolation,
     /// `@convention(c)`: a bare code pointer, called as C calls.
     pub is_c: bool,
-    /// Written `@Sendable`, which is shown and not checked.
     pub is_sendable: bool,
 }
 
@@ -115,6 +114,8 @@ pub struct FunctionParam {
     pub is_autoclosure: bool,
     /// Written as a function type without `@escaping`. Function types elsewhere always escape.
     pub is_non_escaping: bool,
+    /// The function runs on the actor that is passed here.
+    pub is_isolated: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -134,6 +135,8 @@ pub enum Isolation {
     GlobalActor(Type),
     /// `@isolated(any)`.
     Erased,
+    /// `nonisolated(nonsending)`.
+    Caller,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -222,15 +225,15 @@ impl Type {
     }
 
     pub fn function(params: Vec<FunctionParam>, result: Type, throws: Option<Type>) -> Type {
-        let function = FunctionType {
-            params,
-            result,
-            throws,
-            is_async: false,
-            isolation: Isolation::None,
-            is_c: false,
-            is_sendable: false,
-        };
+        Type::new(TypeKind::Function(FunctionType::plain(params, result, throws)))
+    }
+
+    /// Without what its function types say about isolation and sendability, which no value records.
+    pub fn without_isolation(self) -> Type {
+        let inner = self.map_children(&mut Type::without_isolation);
+        let Some(mut function) = inner.as_function().cloned() else { return inner };
+        (function.isolation, function.is_sendable) = (Isolation::None, false);
+        function.params.iter_mut().for_each(|param| param.is_isolated = false);
         Type::new(TypeKind::Function(function))
     }
 
@@ -404,10 +407,24 @@ impl TypeKind {
     }
 }
 
+impl FunctionType {
+    pub fn plain(params: Vec<FunctionParam>, result: Type, throws: Option<Type>) -> FunctionType {
+        let isolation = Isolation::None;
+        FunctionType { params, result, throws, is_async: false, isolation, is_c: false, is_sendable: false }
+    }
+}
+
 impl FunctionParam {
     pub fn plain(ty: Type) -> FunctionParam {
         let convention = Convention::Borrowed;
-        FunctionParam { ty, convention, is_variadic: false, is_autoclosure: false, is_non_escaping: false }
+        FunctionParam {
+            ty,
+            convention,
+            is_variadic: false,
+            is_autoclosure: false,
+            is_non_escaping: false,
+            is_isolated: false,
+        }
     }
 
     pub fn is_inout(&self) -> bool {

@@ -12,7 +12,14 @@ use super::BodyChecker;
 impl BodyChecker<'_, '_> {
     pub(super) fn expr(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
         self.has_errors |= ty.has_error();
-        self.tree.exprs.push(Expr { kind, ty, span })
+        if matches!(kind, ExprKind::Closure(_)) {
+            self.note_function(ty);
+        }
+        let expr = self.tree.exprs.push(Expr { kind, ty, span });
+        if self.functions.last().is_some_and(|function| function.await_depth > 0) {
+            self.marks.awaited.insert(expr);
+        }
+        expr
     }
 
     /// Stands for an expression whose mistake has been reported.

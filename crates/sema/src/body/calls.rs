@@ -117,6 +117,10 @@ impl BodyChecker<'_, '_> {
     /// Adjusts the receiver, finds the opened operands, and checks what the use mutates and throws.
     fn complete(&mut self, usage: Usage) -> Use {
         let decl = self.program.decl(usage.decl);
+        self.note_use(usage.decl);
+        if let (Some(receiver), Some(&Argument::Value(work))) = (usage.receiver, usage.arguments.last()) {
+            self.note_main_queue(receiver, work);
+        }
         let mut opened = Vec::new();
         let receiver = decl.parent.filter(|_| self.program.owner(usage.decl).is_some()).map(|context| {
             let own = self.substitute(self.checker.self_type(context), &usage);
@@ -193,8 +197,9 @@ impl BodyChecker<'_, '_> {
             self.program.wrapped_type(param.passing.ty).unwrap_or(param.passing.ty).as_function().is_some()
         };
         let throws = |argument: &Argument| matches!(*argument, Argument::Value(value) if self.is_throwing_function(value));
+        let failures = self.checker.rethrown_failure(usage.decl).map(|it| self.substitute(it, usage));
         thrown.filter(|_| {
-            !callable.rethrows
+            failures.map_or(!callable.rethrows, |failure| !self.program.is_uninhabited(failure))
                 || usage
                     .arguments
                     .iter()
@@ -269,6 +274,7 @@ impl BodyChecker<'_, '_> {
         if let Some(thrown) = function.throws {
             self.note_throwing_call(thrown, span);
         }
+        self.note_function(self.type_of(callee));
         self.mark_non_escaping(callee);
         self.expr(ExprKind::CallValue { callee, arguments }, function.result, span)
     }

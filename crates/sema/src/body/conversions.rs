@@ -27,6 +27,7 @@ impl BodyChecker<'_, '_> {
             (TypeKind::Function(source), TypeKind::Function(target)) => {
                 return self.coerce_function(value, source, target, to);
             }
+            _ if from.without_isolation() == to.without_isolation() => ExprKind::Reinterpret(value),
             (_, TypeKind::Existential(_) | TypeKind::ExistentialMetatype(_))
             | (TypeKind::Existential(_), _)
                 if !self.is_any_hashable(to) =>
@@ -195,6 +196,7 @@ impl BodyChecker<'_, '_> {
                 return self.expr(ExprKind::Closure(closure), to, span);
             }
             _ if !source.is_c
+                && source.is_async == target.is_async
                 && source.result == target.result
                 && source.throws == target.throws
                 && params_agree(|a, b| a.convention == b.convention) =>

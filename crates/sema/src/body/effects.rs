@@ -182,11 +182,13 @@ fn node_may_throw(syntax: &SyntaxTree, node: Node) -> bool {
         },
         Node::Stmt(statement) => match &syntax[statement].kind {
             syntax::StmtKind::Throw(_) => return true,
+            syntax::StmtKind::For(for_loop) if for_loop.is_try => return true,
             syntax::StmtKind::Do { catches, .. } if catches.iter().any(catches_all) => {
                 return catches.iter().any(|clause| may_throw(syntax, &clause.body.statements));
             }
             syntax::StmtKind::Item(item)
-                if !matches!(syntax[*item].kind, syntax::ItemKind::Variable { .. }) =>
+                if !matches!(syntax[*item].kind, syntax::ItemKind::Variable { .. })
+                    || syntax[*item].has_modifier(syntax::ModifierKind::Async) =>
             {
                 return false;
             }

@@ -11,6 +11,7 @@ use apus_types::{
     TypeKind,
 };
 
+use super::concurrency::ClosureOrigin;
 use super::effects::Handler;
 use super::results::Destination;
 use super::solver::{Role, same_form};
@@ -26,6 +27,7 @@ pub(super) struct Function {
     pub handlers: Vec<Handler>,
     /// How many `try`s cover the expression being built.
     pub try_depth: u32,
+    pub await_depth: u32,
     pub jumps: Vec<JumpTarget>,
     pub is_in_defer: bool,
     pub is_in_catch: bool,
@@ -101,10 +103,19 @@ impl BodyChecker<'_, '_> {
             destination,
             handlers: Vec::new(),
             try_depth: 0,
+            await_depth: 0,
             jumps: Vec::new(),
             is_in_defer: false,
             is_in_catch: false,
         });
+    }
+
+    /// Builds more of a function that has been checked already.
+    pub(super) fn inside<T>(&mut self, closure: ClosureId, build: impl FnOnce(&mut Self) -> T) -> T {
+        self.enter(closure);
+        let built = build(self);
+        self.functions.pop();
+        built
     }
 
     pub(super) fn begin_closure(
@@ -135,7 +146,8 @@ impl BodyChecker<'_, '_> {
     ) -> ExprId {
         let Some(function) = ty.as_function() else { return self.invalid(span) };
         let closure = self.begin_closure(ClosureKind::Escaping, function.result, function.throws, span);
-        self.function_mut().try_depth = 1;
+        let frame = self.function_mut();
+        (frame.try_depth, frame.await_depth) = (1, 1);
         let locals = self.parameter_locals(&function.params, span);
         let as_argument = |(&local, param): (&LocalId, &FunctionParam)| match self.read(local, span) {
             place if param.is_inout() => Argument::Inout(place),
@@ -154,8 +166,12 @@ impl BodyChecker<'_, '_> {
             .map_or((Type::error(), None), |function| (function.result, function.throws));
         let kind = if param.is_non_escaping { ClosureKind::NonEscaping } else { ClosureKind::Escaping };
         let try_depth = self.function().try_depth;
+        let is_child_task = self.function().await_depth > 0
+            && self.closure_marks(self.function().closure).origin == ClosureOrigin::ChildTask;
         let closure = self.begin_closure(kind, result, throws, span);
-        self.function_mut().try_depth = try_depth;
+        let function = self.function_mut();
+        (function.try_depth, function.await_depth) = (try_depth, is_child_task.into());
+        self.closure_marks(closure).origin = ClosureOrigin::Autoclosure;
         AutoclosureFrame { closure, ty: param.ty }
     }
 
@@ -249,6 +265,8 @@ impl BodyChecker<'_, '_> {
         self.in_new_scope(|body| {
             body.tree.closures[closure].receiver = body.declare_receiver(decl, callable);
             body.locals = body.locals.nested();
+            body.locals.is_async = callable.is_async;
+            body.note_use(decl);
             let params: Vec<LocalId> =
                 callable.params.iter().map(|param| body.declare_parameter(decl, param)).collect();
             body.tree.closures[closure].params.clone_from(&params);
@@ -320,7 +338,11 @@ impl BodyChecker<'_, '_> {
         for (closure, member, span) in std::mem::take(&mut self.implicit_self) {
             let mut enclosing =
                 std::iter::successors(Some(closure), |closure| self.parents.get(closure).copied());
-            if enclosing.any(|closure| self.tree.closures[closure].kind == ClosureKind::Escaping) {
+            let must_say = |closure: ClosureId| {
+                self.tree.closures[closure].kind == ClosureKind::Escaping
+                    && !self.captures_self_implicitly(closure)
+            };
+            if enclosing.any(must_say) {
                 let diagnostic = Diagnostic::error(
                     span,
                     format!("an escaping closure must show that '{member}' captures 'self'"),

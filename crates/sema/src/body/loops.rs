@@ -6,6 +6,7 @@ use apus_types::tree::{Block, Condition, ExprId, Label, LocalKind, PatternKind, 
 use apus_types::{Type, TypeKind};
 
 use super::BodyChecker;
+use super::concurrency::Placeholder;
 use super::generate::NodeKind;
 use super::patterns::Binder;
 use super::solver::{Blame, Relation, Role, Solver};
@@ -47,16 +48,20 @@ impl BodyChecker<'_, '_> {
         span: Span,
         check_body: impl FnOnce(&mut Self) -> Block,
     ) -> StmtKind {
-        if for_loop.is_await {
-            self.error(span, "'for await' is not supported yet");
-        }
+        let (protocol, start) = match for_loop.is_await {
+            true => ("AsyncSequence", "makeAsyncIterator()"),
+            false => ("Sequence", "makeIterator()"),
+        };
         let annotation = for_loop.ty.map(|written| self.resolve_type(written));
-        let sequence = self.check_sequence(for_loop.sequence, annotation);
+        let sequence = self.check_sequence(for_loop.sequence, protocol, annotation);
         let mut outer = Block::new();
-        let iterator = self.call_requirement("Sequence", "makeIterator()", sequence, &[]);
+        let iterator = self.call_requirement(protocol, start, sequence, &[]);
         let iterator = self.bind(iterator, LocalKind::Var, &mut outer);
         let iterator = self.read(iterator, self.span_of(sequence));
-        let next = self.call_requirement("IteratorProtocol", "next()", iterator, &[]);
+        let next = match for_loop.is_await {
+            true => self.await_next(iterator, for_loop.is_try),
+            false => self.call_requirement("IteratorProtocol", "next()", iterator, &[]),
+        };
         let kind = self.jumpable(name, JumpKind::Loop, |body, label| {
             body.check_iteration(label, for_loop, next, annotation, check_body)
         });
@@ -64,8 +69,19 @@ impl BodyChecker<'_, '_> {
         StmtKind::Do { label: None, body: outer, thrown: None, catches: Vec::new() }
     }
 
-    fn check_sequence(&mut self, sequence: syntax::ExprId, element: Option<Type>) -> ExprId {
-        let protocol = self.program.library_decl("Sequence");
+    fn await_next(&mut self, iterator: ExprId, is_try: bool) -> ExprId {
+        let span = self.span_of(iterator);
+        let isolation = self.placeholder(Placeholder::Context, span);
+        self.function_mut().try_depth += u32::from(is_try);
+        self.begin_await(span);
+        let next = self.call_requirement("AsyncIteratorProtocol", "next(isolation:)", iterator, &[isolation]);
+        self.end_await();
+        self.function_mut().try_depth -= u32::from(is_try);
+        next
+    }
+
+    fn check_sequence(&mut self, sequence: syntax::ExprId, protocol: &str, element: Option<Type>) -> ExprId {
+        let protocol = self.program.library_decl(protocol);
         let mut solver = Solver::new(self);
         let node = solver.generate(sequence);
         let blame = Blame::new(node.span, Role::Sequence);

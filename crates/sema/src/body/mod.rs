@@ -6,6 +6,7 @@
 mod apply;
 mod builder;
 mod calls;
+mod concurrency;
 mod constants;
 mod conversions;
 mod effects;
@@ -76,6 +77,7 @@ struct BodyChecker<'c, 'a> {
     unassigned: FxHashSet<LocalId>,
     /// Each use of a member of a class's unwritten `self` in a closure.
     implicit_self: Vec<(ClosureId, Name, Span)>,
+    marks: concurrency::Marks,
     has_delegated: bool,
     label_count: u32,
     /// While statements are checked only to infer a type: the mistakes and results found.
@@ -92,7 +94,9 @@ pub(crate) fn check_body(checker: &Checker, owner: BodyOwner) -> Option<Body> {
         _ => return None,
     };
     let mut body = BodyChecker::new(checker, owner, scope);
+    body.locals.is_async = body.is_root_async();
     body.check_root(&syntax);
+    body.check_concurrency();
     (!body.has_errors).then_some(body.tree)
 }
 
@@ -130,6 +134,7 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
             constants: FxHashMap::default(),
             unassigned: FxHashSet::default(),
             implicit_self: Vec::new(),
+            marks: concurrency::Marks::default(),
             has_delegated: false,
             label_count: 0,
             trial: None,

@@ -40,6 +40,8 @@ impl Binding {
 pub(crate) struct Locals {
     newest: Option<Rc<Entry>>,
     depth: u32,
+    /// Whether overloads are chosen as in an async function.
+    pub(super) is_async: bool,
 }
 
 struct Entry {
@@ -53,7 +55,7 @@ struct Entry {
 impl Locals {
     /// The same names, in a scope where they may be declared again.
     pub(super) fn nested(&self) -> Locals {
-        Locals { newest: self.newest.clone(), depth: self.depth + 1 }
+        Locals { depth: self.depth + 1, ..self.clone() }
     }
 
     fn entries(&self) -> impl Iterator<Item = &Entry> {

@@ -24,7 +24,10 @@ impl BodyChecker<'_, '_> {
             _ => return self.error(item.span, "this declaration cannot stand inside a function"),
         };
         if item.has_modifier(ModifierKind::Async) {
-            self.error(item.span, "'async let' is not supported yet");
+            if matches!(item.kind, ItemKind::Variable { is_mutable: true, .. }) {
+                self.error(item.span, "'async' goes with 'let', not with 'var'");
+            }
+            return bindings.iter().for_each(|binding| self.check_async_let(binding, block));
         }
         for binding in bindings {
             let wrappers = custom_attributes(&item.attributes);
@@ -40,6 +43,9 @@ impl BodyChecker<'_, '_> {
     }
 
     pub(super) fn check_top_level_variables(&mut self, item: syntax::ItemId, block: &mut Block) {
+        if self.syntax()[item].has_modifier(ModifierKind::Async) {
+            return self.check_local_item(item, block);
+        }
         let (syntax, item) = (self.syntax(), &self.syntax()[item]);
         let ItemKind::Variable { bindings, .. } = &item.kind else { return };
         for binding in bindings {
@@ -348,6 +354,7 @@ impl BodyChecker<'_, '_> {
         // Top-level code reports the mistakes of its own variables, and may throw.
         if self.program.decl(variable).storage().is_some_and(|storage| storage.is_top_level) {
             self.trial = Some((Vec::new(), Vec::new()));
+            self.locals.is_async = self.checker.is_main_async();
         }
         // The hidden variable of a tuple pattern stands for all of it.
         if let (syntax::PatternKind::Tuple(_), Some(value)) =

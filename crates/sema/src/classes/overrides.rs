@@ -6,7 +6,7 @@ use apus_syntax::ModifierKind;
 use apus_types::{DeclId, DeclKind, Environment, Program, Type, Types};
 
 use crate::Checker;
-use crate::conformance::{without_dynamic_self, without_sendable};
+use crate::conformance::without_dynamic_self;
 
 impl Checker<'_> {
     /// Found by name and type, whether or not the member is marked `override`.
@@ -38,6 +38,8 @@ impl Checker<'_> {
             && !matches!(decl.kind, DeclKind::Deinitializer)
             && decl.labels == original.labels
             && decl.is_static == original.is_static
+            && (self.is_async(member) == self.is_async(above)
+                || decl.storage().is_some() && self.is_async(above))
             && own_count(member) == own_count(above)
             && original.initializer().is_none_or(|it| !it.is_convenience || it.is_required)
             && self.is_accessible(self.scope_of(member), above)
@@ -77,7 +79,11 @@ impl Checker<'_> {
     /// A subclass, a type without its optional, or a type that an existential holds.
     fn is_narrower(&self, narrow: Type, wide: Type, environment: Environment) -> bool {
         let program = self.program();
-        if without_sendable(narrow) == wide || narrow == wide || narrow.has_error() || wide.has_error() {
+        if narrow == wide
+            || narrow.without_isolation() == wide.without_isolation()
+            || narrow.has_error()
+            || wide.has_error()
+        {
             return true;
         }
         if let Some(wrapped) = program.wrapped_type(wide) {

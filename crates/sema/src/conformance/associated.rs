@@ -252,7 +252,12 @@ impl Inference<'_, '_> {
             parts(checker.callable(requirement)).zip(parts(&offered)).skip(usize::from(is_initializer));
         let mut bound = None;
         let thrown = checker.callable(requirement).throws.filter(|thrown| thrown.has_param());
-        let thrown = thrown.zip(Some(offered.throws.unwrap_or_else(|| checker.program().never_type())));
+        let thrown = thrown.zip(Some(
+            checker
+                .rethrown_failure(candidate)
+                .or(offered.throws)
+                .unwrap_or_else(|| checker.program().never_type()),
+        ));
         for (required, offered) in pairs.chain(thrown) {
             let offered = super::witness::without_dynamic_self(checker.apply_args(offered, &args));
             if !match_types(required, offered, &mut |required, offered| {

@@ -10,7 +10,7 @@ use apus_types::{DeclId, Type, Witness};
 
 use self::inheritance::Inheritance;
 pub(crate) use self::table::Conformance;
-pub(crate) use self::witness::{without_dynamic_self, without_sendable};
+pub(crate) use self::witness::without_dynamic_self;
 use crate::generics::GenericsId;
 use crate::memo::{Active, MemoTable};
 

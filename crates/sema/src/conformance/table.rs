@@ -47,7 +47,7 @@ impl Checker<'_> {
         })
     }
 
-    /// What an enum conforms to without saying so.
+    /// What an enum or actor conforms to without saying so.
     fn implicit_protocols(&self, nominal: DeclId) -> Vec<DeclId> {
         let names: &[&str] = if self.has_raw_type(nominal) {
             &["RawRepresentable", "Equatable", "Hashable"]
@@ -56,7 +56,9 @@ impl Checker<'_> {
         } else {
             &[]
         };
-        names.iter().filter_map(|name| self.standard_decl(name)).collect()
+        let actor = self.is_actor(nominal).then_some(&"Actor");
+        let global_actor = self.has_attribute(nominal, "globalActor").then_some(&"GlobalActor");
+        names.iter().chain(actor).chain(global_actor).filter_map(|name| self.standard_decl(name)).collect()
     }
 
     /// Whether it is an enum with cases, none of which has associated values.

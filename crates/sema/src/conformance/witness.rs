@@ -1,8 +1,7 @@
 //! Finds the member that satisfies a protocol's requirement.
 
 use apus_types::{
-    Access, Callable, Convention, DeclId, DeclKind, Environment, FunctionType, Program, Type, TypeKind,
-    Types, Witness,
+    Access, Callable, Convention, DeclId, DeclKind, Environment, Program, Type, TypeKind, Types, Witness,
 };
 
 use super::Conformance;
@@ -55,7 +54,8 @@ impl Checker<'_> {
             if let Ok(generic_args) = self.match_witness(&expected, decl)
                 && best.as_ref().is_none_or(|best| self.is_better_witness(decl, best.decl))
             {
-                best = Some(Witness { decl, conformer: conformance.conformer, generic_args });
+                let hop = self.witness_hop(requirement, decl);
+                best = Some(Witness { decl, conformer: conformance.conformer, generic_args, hop });
             }
         }
         best
@@ -139,9 +139,12 @@ impl Checker<'_> {
         let (required, environment) = (&expected.callable, expected.environment);
         let args = self.infer_witness_args(expected, candidate).ok_or("its type is different")?;
         let substitute = |ty| without_dynamic_self(self.substitute(ty, &args, environment));
-        let offered = self.map_callable(self.callable(candidate).clone(), substitute);
+        let mut offered = self.map_callable(self.callable(candidate).clone(), substitute);
         let agree = |left: Type, right: Type| {
-            without_sendable(left) == without_sendable(right) || left.has_error() || right.has_error()
+            left == right
+                || left.without_isolation() == right.without_isolation()
+                || left.has_error()
+                || right.has_error()
         };
         let text = |ty| self.program().describe(ty);
         for (required, offered) in
@@ -174,6 +177,13 @@ impl Checker<'_> {
                 ));
             }
             _ => {}
+        }
+        if offered.is_async && !required.is_async {
+            return Err("it is async and the requirement is not".to_owned());
+        }
+        if let Some(failure) = self.rethrown_failure(candidate).filter(|_| required.throws != offered.throws)
+        {
+            offered.throws = Some(substitute(failure)).filter(|&it| !self.is_never(it));
         }
         if !self.throws_no_more(&offered, required) {
             return Err("it throws what the requirement does not".to_owned());
@@ -245,6 +255,12 @@ impl Checker<'_> {
     fn is_better_witness(&self, candidate: DeclId, best: DeclId) -> bool {
         let is_favored = |decl| !self.decl(decl).attributes.is_disfavored;
         let is_specific = |decl| !self.has_own_params(decl);
+        // Both can only be witnesses of an async requirement.
+        if self.is_async(candidate) != self.is_async(best)
+            && self.is_protocol_member(candidate) == self.is_protocol_member(best)
+        {
+            return self.is_async(candidate);
+        }
         if is_favored(candidate) != is_favored(best) {
             return is_favored(candidate);
         }
@@ -265,14 +281,4 @@ pub(crate) fn without_dynamic_self(ty: Type) -> Type {
         TypeKind::DynamicSelf(class) => Some(*class),
         _ => None,
     })
-}
-
-/// A witness or an override may leave `@Sendable` off a function type.
-pub(crate) fn without_sendable(ty: Type) -> Type {
-    match ty.as_function() {
-        Some(function) if function.is_sendable => {
-            Type::new(TypeKind::Function(FunctionType { is_sendable: false, ..function.clone() }))
-        }
-        _ => ty,
-    }
 }

@@ -34,6 +34,14 @@ impl Checker<'_> {
         let item = &tree[id];
         let keyword = |name: &str| Ident { name: Name::from(name), span: item.span };
         let decl = match &item.kind {
+            // At the top level too, an `async let` is a local of the code around it.
+            ItemKind::Variable { .. }
+                if item.has_modifier(ModifierKind::Async)
+                    && site.scope.decl.is_none()
+                    && self.is_main_file(site.scope.file) =>
+            {
+                return Vec::new();
+            }
             ItemKind::Variable { bindings, .. } => {
                 return (0..bindings.len()).flat_map(|index| self.declare_binding(site, id, index)).collect();
             }
@@ -44,7 +52,9 @@ impl Checker<'_> {
             ItemKind::Initializer { failability, function } => {
                 let kind = DeclKind::Initializer(Initializer {
                     is_failable: *failability != Failability::Never,
-                    is_convenience: item.has_modifier(ModifierKind::Convenience),
+                    is_convenience: item.has_modifier(ModifierKind::Convenience)
+                        || self.site_nominal(site).is_some_and(|it| self.is_actor(it))
+                            && delegates(tree, function),
                     is_required: item.has_modifier(ModifierKind::Required),
                     source: InitializerSource::Written,
                 });
@@ -65,7 +75,8 @@ impl Checker<'_> {
                         DeclKind::Protocol
                     }
                 };
-                self.new_decl(site, item, nominal.name, kind)
+                let decl = self.new_decl(site, item, nominal.name, kind);
+                Decl { is_final: decl.is_final || nominal.kind == NominalKind::Actor, ..decl }
             }
             ItemKind::Extension(extension) => {
                 let name = Ident { span: tree[extension.extended].span, ..keyword("extension") };
@@ -196,6 +207,23 @@ impl Checker<'_> {
         });
         self.declarations.associated_names.borrow_mut().extend(names);
     }
+}
+
+/// Whether an initializer calls `self.init`, which is all that marks one of an actor as a convenience.
+fn delegates(tree: &syntax::SyntaxTree, initializer: &syntax::Function) -> bool {
+    let mut found = false;
+    for &statement in initializer.body.iter().flat_map(|body| &body.statements) {
+        tree.walk(syntax::Node::Stmt(statement), |node| {
+            if let syntax::Node::Expr(expr) = node
+                && let syntax::ExprKind::Member { base, name } = &tree[expr].kind
+                && let syntax::ExprKind::Name(base) = &tree[*base].kind
+            {
+                found |= base.name == "self" && name.name == "init";
+            }
+            !found
+        });
+    }
+    found
 }
 
 fn labels(parameters: &[syntax::Parameter]) -> Vec<Option<Name>> {

@@ -59,6 +59,7 @@ impl Checker<'_> {
     pub(crate) fn value_members(&self, context: DeclId) -> &Members {
         let compute = || {
             let (site, mut members) = (Site::at(self.scope_of(context)), Members::default());
+            self.actor_members(context).into_iter().for_each(|decl| members.add(self, decl));
             for &item in self.member_items(context) {
                 let decls = match &self.tree(site.scope.file)[item].kind {
                     kind if declares_type(kind) => continue,

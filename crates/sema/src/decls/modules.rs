@@ -9,12 +9,13 @@ use indexmap::IndexSet;
 
 use super::{Members, Site};
 use crate::memo::Memo;
-use crate::{Checker, ModuleSource, Options, Scope};
+use crate::{Checker, Language, ModuleSource, Options, Scope};
 
 const STANDARD_MODULE: &str = "Swift";
 
 pub(crate) struct ModuleEntry {
     pub module: Module,
+    pub language: Language,
     pub files: Vec<FileId>,
     pub top_level: Members,
 }
@@ -34,9 +35,15 @@ impl Checker<'_> {
         self.declarations.main_file = program.and_then(|module| self.choose_main_file(&module.files));
         for source in modules {
             let module = Module { name: source.name, is_library: source.is_library };
+            let language =
+                Language { is_swift6: options.is_swift6 && !source.is_library, ..Language::default() };
             let files = source.files.iter().map(|tree| tree.file).collect();
-            let id =
-                self.declarations.modules.push(ModuleEntry { module, files, top_level: Members::default() });
+            let id = self.declarations.modules.push(ModuleEntry {
+                module,
+                language,
+                files,
+                top_level: Members::default(),
+            });
             if source.is_library && source.name == STANDARD_MODULE {
                 self.declarations.standard_module = Some(id);
             }

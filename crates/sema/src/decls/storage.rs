@@ -124,9 +124,9 @@ impl Checker<'_> {
     }
 }
 
-/// A requirement's getter has no body, and needs a declaration only to say that it throws.
+/// A requirement's getter has no body, and needs a declaration only to say that it throws or is async.
 fn is_declared(accessor: &syntax::Accessor) -> bool {
-    accessor.body.is_some() || accessor.effects.throws != syntax::Throws::No
+    accessor.body.is_some() || accessor.effects != syntax::Effects::default()
 }
 
 pub(super) fn accessors_of(item: &Item, binding: usize) -> &[syntax::Accessor] {

@@ -95,7 +95,7 @@ impl Checker<'_> {
         let getter = self.written_accessors(id).iter().find(|it| it.kind == syntax::AccessorKind::Get);
         let effects = getter.map(|it| it.effects).or(signature.map(|it| it.effects));
         set_effects(&mut callable, effects.unwrap_or_default(), &mut resolver);
-        // Whether such a function throws depends on its callers' conformances; here it always may.
+        // Whether such a function throws also depends on its callers' conformances.
         if callable.rethrows && self.depends_on_rethrowing_protocol(id) {
             callable.rethrows = false;
         }
@@ -104,8 +104,9 @@ impl Checker<'_> {
 
     fn depends_on_rethrowing_protocol(&self, decl: DeclId) -> bool {
         self.signature(decl).requirements.iter().any(|requirement| {
-        matches!(*requirement, Requirement::Conforms(_, protocol) if self.has_attribute(protocol, "rethrows"))
-    })
+            let Requirement::Conforms(_, protocol) = *requirement else { return false };
+            self.protocol_closure(protocol).iter().any(|&it| self.has_attribute(it, "rethrows"))
+        })
     }
 
     fn empty_callable(&self, decl: DeclId) -> Callable {

@@ -82,6 +82,7 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
                 let is_sendable = attributes.iter().any(|it| it.name.name == "Sendable");
                 match ty.as_function() {
                     Some(function) => Type::new(TypeKind::Function(FunctionType {
+                        isolation: self.isolation(attributes).unwrap_or(function.isolation),
                         is_c: is_c || function.is_c,
                         is_sendable: is_sendable || function.is_sendable,
                         ..function.clone()
@@ -120,7 +121,8 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
             Some(written) => self.resolve(written),
             None => self.fill_hole().unwrap_or_else(Type::error),
         };
-        let has = |name: &str| written.is_some_and(|written| self.has_attribute(written, name));
+        let has =
+            |name: &str| written.is_some_and(|written| self.tree.type_attribute(written, name).is_some());
         let convention = match ownership {
             Ownership::InOut => Convention::Inout,
             Ownership::Consuming | Ownership::Owned => Convention::Owned,
@@ -139,6 +141,7 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
             ty: if is_variadic { self.checker.program().array(ty) } else { ty },
             convention,
             is_variadic,
+            is_isolated: has("isolated"),
             is_autoclosure: is_function && has("autoclosure"),
             is_non_escaping: is_function
                 && written.is_some()
@@ -179,20 +182,18 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         }
     }
 
-    fn has_attribute(&self, node: TypeExprId, name: &str) -> bool {
-        match &self.tree[node].kind {
-            TypeExprKind::Attributed { attributes, base } => {
-                attributes.iter().any(|attribute| attribute.name.name == name)
-                    || self.has_attribute(*base, name)
-            }
-            _ => false,
-        }
+    /// What the attributes of a function type say about where it runs.
+    fn isolation(&self, attributes: &[apus_syntax::Attribute]) -> Option<Isolation> {
+        attributes.iter().find_map(|attribute| match (attribute.name.name.as_str(), attribute.first_word()) {
+            ("isolated", Some("any")) => Some(Isolation::Erased),
+            ("nonisolated", Some("nonsending")) => Some(Isolation::Caller),
+            ("concurrent", _) => Some(Isolation::None),
+            _ => self.checker.global_actor(self.scope, attribute).map(Isolation::GlobalActor),
+        })
     }
 
     fn function(&mut self, function: &FunctionTypeExpr) -> Type {
-        if function.effects.is_async {
-            self.checker.unsupported(self.tree[function.result].span, "'async' functions");
-        }
+        let follows_caller = function.effects.is_async && self.checker.language(self.scope).stays_with_caller;
         let params =
             function.parameters.iter().map(|it| self.parameter(Some(it.ty), it.ownership, it.is_variadic));
         Type::new(TypeKind::Function(FunctionType {
@@ -202,7 +203,7 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
             result: self.resolve(function.result),
             throws: self.thrown(function.effects.throws),
             is_async: function.effects.is_async,
-            isolation: Isolation::None,
+            isolation: if follows_caller { Isolation::Caller } else { Isolation::None },
         }))
     }
 

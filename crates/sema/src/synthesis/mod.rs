@@ -1,5 +1,6 @@
 //! Members that the compiler writes. They are generated as Swift text and checked like any other code.
 
+mod actors;
 mod codable;
 mod derived;
 mod expectations;
@@ -114,12 +115,13 @@ impl Checker<'_> {
             return None;
         };
         let prefix = if self.callable(main).throws.is_some() { "try " } else { "" };
+        let marker = if self.is_async(main) { "await " } else { "" };
         let name = if self.is_extension(entry_type) {
             self.sources().text(decl.span).to_owned()
         } else {
             quoted(decl.name)
         };
-        let text = format!("{prefix}{name}.main()\n");
+        let text = format!("{prefix}{marker}{name}.main()\n");
         Some(Scope::of_file(self.add_synthesized_file(scope, decl.name, decl.span, text)))
     }
 }

@@ -113,6 +113,12 @@ impl Checker<'_> {
         Some(decls)
     }
 
+    /// The item as it is written, for one of the properties that a wrapped one turns into.
+    pub(crate) fn wrapped_item(&self, property: DeclId) -> Option<(Scope, &Item)> {
+        let (_, wrapped) = self.synthesis.wrapped.get(property).filter(|(role, _)| *role != Role::Maker)?;
+        Some((wrapped.scope, &self.tree(wrapped.scope.file)[wrapped.item]))
+    }
+
     /// A `var` with attributes, one binding, and at most observers.
     pub(super) fn wrappable_binding(&self, scope: Scope, id: ItemId) -> Option<(&Item, &VariableBinding)> {
         let item = &self.tree(scope.file)[id];

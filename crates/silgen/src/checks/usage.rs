@@ -83,6 +83,7 @@ fn check_result(checked: Checked<'_>, id: ExprId) {
         | ExprKind::TryOptional(inner)
         | ExprKind::TryForced(inner)
         | ExprKind::Reinterpret(inner)
+        | ExprKind::Finally(inner, _)
         | ExprKind::Block(_, inner) => return check_result(checked, inner),
         ExprKind::Expansion { .. } | ExprKind::Ternary { .. } | ExprKind::ForceUnwrap { .. } => None,
         ExprKind::Call(ref used) => of_call(used.decl),

@@ -3,7 +3,7 @@
 use apus_sil::{Callee, Entry, Op, Ownership, Symbol, Value, Values};
 use apus_source::{Diagnostic, Span};
 use apus_types::tree::{Body, ClosureId, ClosureKind, LocalId};
-use apus_types::{AccessorKind, BodyOwner, DeclId, DeclKind, Inline, Type, Types};
+use apus_types::{AccessorKind, BodyOwner, DeclId, DeclKind, FunctionType, Inline, Type, TypeKind, Types};
 
 use super::Emitter;
 use super::calls::direct;
@@ -14,12 +14,26 @@ use crate::checks::initialization::Subject;
 impl Emitter<'_> {
     pub(super) fn main(&mut self) -> Option<()> {
         self.use_body(BodyOwner::Main, Body::ROOT)?;
+        if self.body.is_async {
+            self.start_async_main();
+            return Some(());
+        }
         let (caught, error) = self.catching(self.program.any_error(), Self::run_body);
         self.begin(caught);
         if self.is_reachable() {
             self.fail_with("_topLevelError", error);
         }
         Some(())
+    }
+
+    /// Top-level code that awaits is a closure, which the library runs as the first task.
+    fn start_async_main(&mut self) {
+        let throwing = FunctionType::plain(Vec::new(), Type::void(), Some(self.program.any_error()));
+        let ty = Type::new(TypeKind::Function(FunctionType { is_async: true, ..throwing }));
+        let main = self.make_closure(Body::ROOT, ty);
+        self.hold(main);
+        self.call_library("_runAsyncMain", &[], main, Type::void());
+        self.return_void();
     }
 
     /// The `Call` entry of a declaration.

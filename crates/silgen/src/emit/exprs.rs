@@ -9,6 +9,7 @@ use super::Emitter;
 use super::access::{NONE, SOME};
 use super::calls::direct;
 use super::places::{Intent, Place, Source, Stability};
+use super::scopes::Cleanup;
 use crate::facts::Effects;
 
 /// What an assignment writes to, evaluated but not yet accessed.
@@ -173,6 +174,10 @@ impl Emitter<'_> {
                 self.statements(block);
                 self.owned(*value)
             }
+            ExprKind::Finally(value, afterwards) => {
+                self.push_cleanup(Cleanup::Defer(afterwards));
+                self.owned(*value)
+            }
             ExprKind::Discard | ExprKind::Error => {
                 unreachable!("the checker gives no value to {:?}", expr.kind)
             }
@@ -250,7 +255,13 @@ impl Emitter<'_> {
     }
 
     /// Calls a function of module Swift that has one parameter.
-    fn call_library(&mut self, name: &str, generic_args: &[Type], argument: Value, result: Type) -> Value {
+    pub(super) fn call_library(
+        &mut self,
+        name: &str,
+        generic_args: &[Type],
+        argument: Value,
+        result: Type,
+    ) -> Value {
         let decl = self.program.library_decl(name).unwrap_or_else(|| panic!("the library declares {name}"));
         let callee = direct(Symbol::Decl(decl, Entry::Call), Types::from_slice(generic_args));
         self.apply(callee, Values::from_slice(&[argument]), result, None, self.scope())

@@ -62,10 +62,14 @@ pub fn function(generator: &Generator<'_>, symbol: Symbol) -> Option<Function> {
         Symbol::Destructor(class) => emitter.destructor(class),
         Symbol::Derived { derivation, shape, args } => emitter.derived(derivation, shape, &unpack(args?)),
         Symbol::WitnessThunk { requirement, entry, args } => {
-            emitter.thunk(generator.witness_call(requirement, entry, &unpack(args))?);
+            let args = unpack(args);
+            emitter.thunk(
+                generator.witness_call(requirement, entry, &args)?,
+                generator.witness_hop(requirement, &args),
+            );
         }
         Symbol::OverrideThunk { base, entry, args, class } => {
-            emitter.thunk(generator.override_call(base, entry, &unpack(args), class)?);
+            emitter.thunk(generator.override_call(base, entry, &unpack(args), class)?, None);
         }
     }
     emitter.finish()

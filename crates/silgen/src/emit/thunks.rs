@@ -2,7 +2,7 @@
 
 use apus_sil::{Callee, LoadKind, Op, Ownership, Param, SymbolCall, Value, Values};
 use apus_source::Diagnostic;
-use apus_types::{Convention, FunctionType, Inline, Type, TypeKind};
+use apus_types::{Convention, FunctionType, Hop, Inline, Type, TypeKind};
 
 use super::Emitter;
 use super::access::SOME;
@@ -10,7 +10,7 @@ use super::places::{Place, Stability};
 use super::scopes::Scope;
 
 impl Emitter<'_> {
-    pub(super) fn thunk(&mut self, target: SymbolCall) {
+    pub(super) fn thunk(&mut self, target: SymbolCall, hop: Option<Hop>) {
         self.function.inline = Inline::Always;
         let scope = self.scope();
         let callee = self.generator.concrete_signature(&target.instance);
@@ -21,6 +21,16 @@ impl Emitter<'_> {
             .zip(callee.params.iter().filter(|param| !param.may_alias))
             .map(|(value, &wanted)| self.adapt(value, wanted, scope))
             .collect();
+        match (hop, operands.last()) {
+            (Some(Hop::GlobalActor(actor)), _) => {
+                let metatype = self.metatype(actor.metatype());
+                self.call_library("_hopToGlobalActor", &[actor], metatype, Type::void());
+            }
+            (Some(Hop::Receiver), Some(&actor)) => {
+                self.call_library("_hopToActor", &[self.type_of(actor)], actor, Type::void());
+            }
+            _ => {}
+        }
         let target = Callee::Symbol(Box::new(target));
         if let Some(yielded) = callee.yields {
             let address = self.begin_call(target, operands, yielded.ty, Ownership::Address);
@@ -101,6 +111,7 @@ impl Emitter<'_> {
             (TypeKind::Tuple(a), TypeKind::Tuple(b)) => {
                 a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.has_same_representation(a.ty, b.ty))
             }
+            _ if a.without_isolation() == b.without_isolation() => true,
             // An array of objects does not record their class.
             _ => ["Optional", "Array"].into_iter().any(|name| {
                 let args = program.library_args(a, name).zip(program.library_args(b, name));
@@ -112,6 +123,7 @@ impl Emitter<'_> {
     fn are_called_alike(&self, a: &FunctionType, b: &FunctionType) -> bool {
         let mut params = a.params.iter().zip(&b.params);
         a.params.len() == b.params.len()
+            && a.is_async == b.is_async
             && a.throws == b.throws
             && self.has_same_representation(a.result, b.result)
             && params.all(|(a, b)| a.convention == b.convention && self.has_same_representation(a.ty, b.ty))

@@ -1,7 +1,6 @@
 //! What one walk of a body tells: the effects of its expressions, and how its locals are used and captured.
 
 mod effects;
-mod walk;
 
 use std::collections::BTreeSet;
 
@@ -9,13 +8,14 @@ use apus_types::tree::{
     Argument, Body, ClosureId, ClosureKind, ExprId, ExprKind, Local, LocalId, LocalKind, PatternId,
     PatternKind, StmtKind, Use,
 };
-use apus_types::{
-    BodyOwner, Convention, Environment, FunctionType, Inline, Program, Reference, Storage, Type, TypeKind,
-};
+use apus_types::{BodyOwner, Environment, FunctionType, Inline, Program, Reference, Type, TypeKind};
 use cranelift_entity::{EntitySet, SecondaryMap};
 
+pub use apus_types::walk::{
+    Node, for_each_child, for_each_node, inout_operands, is_struct_field, writes_to_receiver,
+    written_argument,
+};
 pub use effects::Effects;
-pub use walk::{Node, for_each_child, for_each_node, written_argument};
 
 #[derive(Default)]
 pub struct BodyFacts {
@@ -131,24 +131,6 @@ pub fn reference_to(strong: Type, kind: Reference) -> Type {
     if kind == Reference::Strong { strong } else { Type::new(TypeKind::Reference { kind, strong }) }
 }
 
-/// The operands that a call takes `inout`.
-pub fn inout_operands(program: &dyn Program, kind: &ExprKind) -> Vec<ExprId> {
-    let (receiver, arguments) = match kind {
-        ExprKind::Call(used) => {
-            let mutates = matches!(program.callable(used.decl).receiver, Some((_, Convention::Inout)));
-            (used.receiver.filter(|_| mutates), &used.arguments)
-        }
-        ExprKind::Delegate { call, .. } => (None, &call.arguments),
-        ExprKind::CallValue { arguments, .. } | ExprKind::CallLocal { arguments, .. } => (None, arguments),
-        _ => return Vec::new(),
-    };
-    let passed = arguments.iter().filter_map(|argument| match *argument {
-        Argument::Inout(place) => Some(place),
-        _ => None,
-    });
-    receiver.into_iter().chain(passed).collect()
-}
-
 fn runs_children_once(body: &Body, node: Node<'_>) -> bool {
     match node {
         Node::Stmt(stmt) => {
@@ -160,6 +142,7 @@ fn runs_children_once(body: &Body, node: Node<'_>) -> bool {
                 | ExprKind::OptionalChain(..)
                 | ExprKind::TryOptional(_)
                 | ExprKind::TryForced(_)
+                | ExprKind::Finally(..)
         ),
         Node::Pattern(_) => false,
     }
@@ -271,7 +254,9 @@ impl<'a> Walker<'a> {
                     self.facts.delegates = true;
                     Effects::ANYTHING
                 }
-                ExprKind::CallValue { .. } | ExprKind::Block(..) => Effects::CALLS | Effects::EXITS,
+                ExprKind::CallValue { .. } | ExprKind::Block(..) | ExprKind::Finally(..) => {
+                    Effects::CALLS | Effects::EXITS
+                }
                 ExprKind::Cast { .. } => Effects::CALLS,
                 ExprKind::BindOptional(..) => Effects::EXITS,
                 _ => Effects::NONE,
@@ -329,18 +314,4 @@ impl<'a> Walker<'a> {
             _ => Effects::CALLS,
         }
     }
-}
-
-/// Whether changing a property or subscript changes the value that it is a member of.
-pub fn writes_to_receiver(program: &dyn Program, used: &Use) -> bool {
-    let mutates = |storage: &Storage| storage.setter_mutates || storage.getter_mutates;
-    program.decl(used.decl).storage().is_some_and(mutates) || is_struct_field(program, used)
-}
-
-/// Whether it names memory inside its receiver.
-pub fn is_struct_field(program: &dyn Program, used: &Use) -> bool {
-    let decl = program.decl(used.decl);
-    !decl.is_static
-        && decl.storage().is_some_and(|storage| storage.is_stored)
-        && program.owner(used.decl).is_some_and(|owner| !program.decl(owner).is_class())
 }

@@ -50,6 +50,14 @@ impl SyntaxTree {
         })
     }
 
+    /// An attribute before a type, such as `@escaping`, or a word such as `sending`.
+    pub fn type_attribute(&self, ty: TypeExprId, name: &str) -> Option<&Attribute> {
+        let TypeExprKind::Attributed { attributes, base } = &self[ty].kind else { return None };
+        // `@isolated(any)` is not the `isolated` of a parameter.
+        let is_meant = |it: &&Attribute| it.name.name == name && it.first_word() != Some("any");
+        attributes.iter().find(is_meant).or_else(|| self.type_attribute(*base, name))
+    }
+
     /// The names of the modules that the file imports.
     pub fn imports(&self) -> impl Iterator<Item = Ident> + '_ {
         self.top_level_items().filter_map(|item| match &self[item].kind {

@@ -32,6 +32,7 @@ impl Solver<'_, '_, '_> {
         let throws =
             if closure.shape.is_thrown_type_written { closure.shape.throws } else { expected.throws };
         let id = self.body.begin_closure(ClosureKind::Escaping, result, throws, span);
+        *self.body.closure_marks(id) = closure.shape.marks;
         let builder = closure.shape.builder.map(|builder| self.solved_type(builder));
         let mut block = Block::new();
         let (locals, params) = self.closure_locals(closure, expected, &mut block, span);

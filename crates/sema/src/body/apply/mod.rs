@@ -61,7 +61,7 @@ impl Solver<'_, '_, '_> {
             NodeKind::GenericValue(value) => ExprKind::GenericValue(*value),
             NodeKind::Type(_) | NodeKind::Metatype => ExprKind::Metatype,
             NodeKind::TypeOf(value) => ExprKind::TypeOf(self.build(value)),
-            NodeKind::Local(local) => return self.body.read(*local, span),
+            NodeKind::Local(local) => return self.body.read_variable(*local, span),
             NodeKind::Super(local) => ExprKind::Reinterpret(self.body.read(*local, span)),
             NodeKind::Discard => ExprKind::Discard,
             NodeKind::Use { site, base, args } => {
@@ -100,6 +100,12 @@ impl Solver<'_, '_, '_> {
                     TryKind::Optional => ExprKind::TryOptional(operand),
                     TryKind::Forced => ExprKind::TryForced(operand),
                 }
+            }
+            NodeKind::Await(operand) => {
+                self.body.begin_await(span);
+                let operand = self.build_as(operand, ty);
+                self.body.end_await();
+                return operand;
             }
             NodeKind::Force(value) => ExprKind::ForceUnwrap { value: self.build(value), is_implicit: false },
             NodeKind::Consume(value) => ExprKind::Consume(self.build(value)),

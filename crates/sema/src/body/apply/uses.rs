@@ -7,6 +7,7 @@ use apus_types::{BodyOwner, DeclId, DeclKind, FunctionParam, Type, Types};
 
 use crate::BodySyntax;
 use crate::body::calls::{Usage, opened_type};
+use crate::body::concurrency::Placeholder;
 use crate::body::generate::{Node, NodeKind};
 use crate::body::mutability::Change;
 use crate::body::packs::as_value_type;
@@ -230,6 +231,9 @@ impl Solver<'_, '_, '_> {
                     .and_then(|callee| self.caller_location(callee, index, param.ty, span))
                     .map_or(Argument::Default, Argument::Value),
             });
+            if let (Some(callee), Some(&Argument::Value(value))) = (callee, arguments.last()) {
+                self.body.note_argument(callee, index, value);
+            }
         }
         arguments
     }
@@ -240,20 +244,23 @@ impl Solver<'_, '_, '_> {
         })
     }
 
-    /// A default such as `#line` speaks of the call.
+    /// A default such as `#line` or `#isolation` speaks of the call.
     fn caller_location(&mut self, callee: DeclId, index: usize, ty: Type, span: Span) -> Option<ExprId> {
         let BodySyntax::Expr { scope, expr } =
             self.checker.body_syntax(BodyOwner::DefaultArgument(callee, index as u32))
         else {
             return None;
         };
-        let syntax::ExprKind::SourceLocation(which) =
-            self.checker.tree(self.checker.scope_file(scope))[expr].kind
-        else {
-            return None;
-        };
-        let constant = self.body.source_location(which, span)?;
-        Some(self.body.constant(constant, ty, span))
+        match &self.checker.tree(self.checker.scope_file(scope))[expr].kind {
+            &syntax::ExprKind::SourceLocation(which) => {
+                let constant = self.body.source_location(which, span)?;
+                Some(self.body.constant(constant, ty, span))
+            }
+            syntax::ExprKind::Macro(expansion) => {
+                Some(self.body.placeholder(Placeholder::named(&expansion.name.name)?, span))
+            }
+            _ => None,
+        }
     }
 
     fn build_argument(&mut self, arg: &Node, param: &FunctionParam) -> Argument {

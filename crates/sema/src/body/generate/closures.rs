@@ -6,13 +6,15 @@ use std::rc::Rc;
 use apus_source::{Name, Span};
 use apus_syntax::{self as syntax, CaptureStrength, ExprKind, StmtKind, Throws};
 use apus_types::tree::{LocalId, LocalKind};
-use apus_types::{FunctionParam, Reference, Type};
+use apus_types::{FunctionParam, Isolation, Reference, Type};
 
 use super::{ClosureBody, ClosureNode, Node, NodeKind};
+use crate::body::concurrency::{ClosureMarks, ClosureOrigin};
 use crate::body::packs::as_value_type;
 use crate::body::scope::Binding;
 use crate::body::solver::{Blame, ClosureParam, ClosureShape, DeferredBody, Origin, Relation, Role, Solver};
 use crate::body::{effects, results, without_dynamic_self};
+use crate::isolation::may_await;
 
 impl Solver<'_, '_, '_> {
     pub(super) fn generate_closure(
@@ -21,9 +23,16 @@ impl Solver<'_, '_, '_> {
         closure: &syntax::Closure,
         span: Span,
     ) -> Node {
-        if closure.effects.is_async {
-            return self.reject(span, "async closures are not supported yet");
-        }
+        let is_async = closure.effects.is_async || may_await(self.syntax(), &closure.body.statements);
+        let is_marked = |name: &str| closure.attributes.iter().any(|it| it.name.name == name);
+        let actor = self.checker.global_actor_among(self.scope, &closure.attributes);
+        let marks = ClosureMarks {
+            origin: ClosureOrigin::Literal,
+            isolation: actor.map_or(Isolation::None, Isolation::GlobalActor),
+            is_concurrent: is_marked("concurrent"),
+            is_sendable: is_marked("Sendable"),
+            ..ClosureMarks::default()
+        };
         let may_be_built = std::mem::take(&mut self.generation.may_take_builder)
             && !results::returns(self.syntax(), &closure.body.statements);
         let builder = may_be_built.then(|| self.fresh(span));
@@ -34,6 +43,7 @@ impl Solver<'_, '_, '_> {
         let captures: Vec<(LocalId, Node)> =
             closure.captures.iter().map(|capture| self.generate_capture(capture)).collect();
         self.body.locals = self.body.locals.nested();
+        self.body.locals.is_async = is_async;
         for (local, _) in &captures {
             self.body.bring_into_scope(*local, false);
         }
@@ -55,6 +65,8 @@ impl Solver<'_, '_, '_> {
             throws,
             is_thrown_type_written,
             builder,
+            is_async,
+            marks,
         });
         let body = self.generate_closure_body(expr, closure, &shape, span);
         self.body.locals = outer_locals;

@@ -15,6 +15,7 @@ use apus_types::{TupleElement, Type, TypeKind};
 pub(super) use calls::Call;
 pub(super) use node::{ClosureBody, ClosureNode, KeyPathNode, Node, NodeKind};
 
+use super::concurrency::Placeholder;
 use super::solver::{Blame, Candidate, Origin, Relation, Role, SiteId, Solver};
 
 #[derive(Default)]
@@ -218,7 +219,11 @@ impl<'c> Solver<'_, 'c, '_> {
                 let root = root.map(|root| self.written_type(root));
                 self.generate_key_path(root, components, span)
             }
-            ExprKind::Await(_) => self.reject(span, "'await' is not supported yet"),
+            ExprKind::Await(operand) => {
+                self.generation.statement = Some(*operand);
+                let operand = self.generate(*operand);
+                Node { ty: operand.ty, kind: NodeKind::Await(Box::new(operand)), span }
+            }
             ExprKind::Regex(pattern) => {
                 let regex = self.body.regex_literal(pattern, span);
                 self.typed(regex)
@@ -227,6 +232,12 @@ impl<'c> Solver<'_, 'c, '_> {
             ExprKind::PackElement(pack) => {
                 let pack = self.generate_part(*pack);
                 self.generate_element(pack, span)
+            }
+            ExprKind::Macro(expansion)
+                if let Some(placeholder) = Placeholder::named(&expansion.name.name) =>
+            {
+                let actor = self.body.placeholder(placeholder, span);
+                self.typed(actor)
             }
             ExprKind::Macro(expansion) => {
                 self.reject(span, format!("the macro '#{}' is not supported yet", expansion.name.name))

@@ -69,6 +69,7 @@ pub(crate) enum NodeKind {
         kind: CastKind,
     },
     Try(TryKind, Box<Node>),
+    Await(Box<Node>),
     Force(Box<Node>),
     Consume(Box<Node>),
     Bind(Box<Node>, Label),

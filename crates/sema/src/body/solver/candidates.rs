@@ -64,7 +64,17 @@ impl Solver<'_, '_, '_> {
     /// Adds the penalties that declarations carry, and the unwrapped reading of each `T!`.
     pub(super) fn with_variants(&self, site: &Site, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
         let mut unwrapped = Vec::new();
+        let is_async =
+            |candidate: &Candidate| candidate.decl().is_some_and(|decl| self.checker.is_async(decl));
+        let has_async = candidates.len() > 1 && candidates.iter().any(is_async);
         for candidate in &mut candidates {
+            if has_async && is_async(candidate) != site.is_async {
+                candidate.penalty.charge(if site.is_async {
+                    Penalty::SyncInAsync
+                } else {
+                    Penalty::AsyncInSync
+                });
+            }
             let Some(decl) = candidate.decl().map(|decl| self.program.decl(decl)) else { continue };
             if decl.attributes.is_disfavored {
                 candidate.penalty.charge(Penalty::Disfavored);
@@ -103,7 +113,7 @@ impl Solver<'_, '_, '_> {
         };
         last.has_default
             && self.takes_closure(last)
-            && !self.checker.is_swift6()
+            && !self.checker.language(self.scope).is_swift6
             && self
                 .match_labels(site, params, candidate)
                 .is_ok_and(|matched| matches!(matched.last(), Some(Matched::Default)))

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use apus_source::Name;
 use apus_types::{
-    Convention, DeclId, DeclKind, FunctionParam, GenericParamKind, Parameter, Requirement, Type, TypeKind,
-    Types,
+    Convention, DeclId, DeclKind, FunctionParam, FunctionType, GenericParamKind, Parameter, Requirement,
+    Type, TypeKind, Types,
 };
 
 use super::arguments::{match_arguments, unlabelled};
@@ -300,7 +300,12 @@ impl Solver<'_, '_, '_> {
         for param in params.iter_mut().filter(|param| param.convention == Convention::Owned) {
             param.convention = Convention::Borrowed;
         }
-        let function = Type::function(params, result, throws);
+        let function = Type::new(TypeKind::Function(FunctionType {
+            is_async: callable.is_async,
+            isolation: self.checker.isolation(decl).of_value(),
+            is_sendable: self.checker.has_attribute(decl, "Sendable"),
+            ..FunctionType::plain(params, result, throws)
+        }));
         Ok(match (choice.candidate.target, choice.candidate.base) {
             (Target::Unbound(_), Some(base)) => {
                 Type::function(vec![FunctionParam::plain(base)], function, None)

@@ -10,6 +10,7 @@ use apus_types::{FunctionParam, FunctionType, Type, TypeKind, Types};
 use super::{
     Blame, Constraint, Outcome, Penalty, Problem, Relation, Role, SiteId, Solver, Target, expansion_parts,
 };
+use crate::body::concurrency::ClosureMarks;
 use crate::body::results::Inferred;
 use crate::body::scope::Locals;
 
@@ -56,6 +57,8 @@ pub(crate) struct ClosureShape {
     pub is_thrown_type_written: bool,
     /// Where the parameter may turn out to have a result builder: that builder, or `Void` for none.
     pub builder: Option<Type>,
+    pub is_async: bool,
+    pub marks: ClosureMarks,
 }
 
 pub(crate) struct ClosureParam {
@@ -201,6 +204,14 @@ impl Solver<'_, '_, '_> {
     }
 
     fn suit_closure(&mut self, shape: &ClosureShape, function: &FunctionType, blame: Blame) -> Outcome {
+        match (shape.is_async, function.is_async) {
+            (true, false) => {
+                let expected = self.shown(Type::new(TypeKind::Function(function.clone())));
+                return Err(self.fail(blame, Problem::Unsuitable("an async closure", expected)));
+            }
+            (false, true) => self.score.charge(Penalty::SyncInAsync),
+            _ => {}
+        }
         let mut function = function;
         if function.params.iter().any(|param| expansion_parts(param.ty).is_some()) {
             let own =
@@ -315,11 +326,16 @@ impl Solver<'_, '_, '_> {
     pub(crate) fn default_type(&mut self, origin: &Origin, span: Span) -> Option<Type> {
         match origin {
             Origin::Literal(literal) => Some(self.default_literal_type(literal, span)),
-            Origin::Closure(shape) => Some(Type::function(
-                shape.params.iter().map(|param| param.passing).collect(),
-                shape.result,
-                shape.throws,
-            )),
+            Origin::Closure(shape) => Some(Type::new(TypeKind::Function(FunctionType {
+                is_async: shape.is_async,
+                isolation: shape.marks.isolation,
+                is_sendable: shape.marks.is_sendable,
+                ..FunctionType::plain(
+                    shape.params.iter().map(|param| param.passing).collect(),
+                    shape.result,
+                    shape.throws,
+                )
+            }))),
             Origin::KeyPath(shape) => {
                 let class = self.capability(shape).unwrap_or(Capability::Read).class_name();
                 Some(self.program.library_type(class, &[shape.root, shape.value]))

@@ -37,7 +37,9 @@ impl Solver<'_, '_, '_> {
             }
             (TypeKind::Variable(variable), _) => self.bind(*variable, right, blame),
             (_, TypeKind::Variable(variable)) => self.bind(*variable, left, blame),
-            (TypeKind::Function(first), TypeKind::Function(second)) if same_parameters(first, second) => {
+            (TypeKind::Function(first), TypeKind::Function(second))
+                if same_parameters(first, second) && first.is_async == second.is_async =>
+            {
                 let never = self.program.never_type();
                 let parts = |function: &FunctionType| -> Types {
                     let ends = [function.result, function.throws.unwrap_or(never)];
@@ -228,6 +230,11 @@ impl Solver<'_, '_, '_> {
 
     /// `None` where their shapes differ.
     fn convert_function(&mut self, from: &FunctionType, to: &FunctionType, blame: Blame) -> Option<Outcome> {
+        match (from.is_async, to.is_async) {
+            (true, false) => return None,
+            (false, true) => self.score.charge(Penalty::SyncInAsync),
+            _ => {}
+        }
         let types =
             |function: &FunctionType| Type::unlabelled_tuple(function.params.iter().map(|param| param.ty));
         let outcome = if same_parameters(from, to) {

@@ -7,6 +7,10 @@ use std::ops::{Add, Sub};
 pub(crate) enum Penalty {
     /// Writes what cannot be written, or lets escape what must not: it is chosen only to report that.
     Misuse,
+    /// An async function in synchronous code, where a synchronous one has the same name.
+    AsyncInSync,
+    /// The reverse, or a synchronous function that is passed as an async one.
+    SyncInAsync,
     /// A trailing closure goes to an earlier parameter than the last one that could take it.
     ForwardScan,
     /// Found in an outer scope, past a member of the same name.

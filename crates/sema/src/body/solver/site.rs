@@ -31,6 +31,8 @@ pub(crate) struct Site {
     pub result: Type,
     /// It is assigned to or passed `inout`, so overloads with a setter come first.
     pub is_written: bool,
+    /// It is in an async function, so async overloads come first.
+    pub is_async: bool,
     /// Through `super`: the class that `Self` still means.
     pub subclass: Option<Type>,
     pub span: Span,
@@ -147,6 +149,7 @@ impl Site {
             generic_args: None,
             result,
             is_written: false,
+            is_async: false,
             subclass: None,
             span,
         }
@@ -200,7 +203,7 @@ impl Solver<'_, '_, '_> {
         if site.inputs().any(|ty| self.resolve(ty).has_error()) {
             self.poison();
         }
-        let id = self.new_site(site);
+        let id = self.new_site(Site { is_async: self.body.locals.is_async, ..site });
         self.require(Relation::Overload(id), result, result, blame);
         id
     }

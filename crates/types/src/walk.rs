@@ -1,8 +1,9 @@
-//! The children of each node of a typed tree.
+//! The children of each node of a typed tree, and which of them it changes.
 
-use apus_types::tree::{
+use crate::tree::{
     Argument, Body, Case, Condition, ExprId, ExprKind, PatternId, PatternKind, Stmt, StmtKind, Use,
 };
+use crate::{Convention, Program, Storage};
 
 #[derive(Clone, Copy)]
 pub enum Node<'a> {
@@ -32,6 +33,38 @@ pub fn written_argument(argument: &Argument) -> Option<ExprId> {
         Argument::Value(expr) | Argument::Inout(expr) => Some(expr),
         Argument::Default => None,
     }
+}
+
+/// The operands that a call takes `inout`.
+pub fn inout_operands(program: &dyn Program, kind: &ExprKind) -> Vec<ExprId> {
+    let (receiver, arguments) = match kind {
+        ExprKind::Call(used) => {
+            let mutates = matches!(program.callable(used.decl).receiver, Some((_, Convention::Inout)));
+            (used.receiver.filter(|_| mutates), &used.arguments)
+        }
+        ExprKind::Delegate { call, .. } => (None, &call.arguments),
+        ExprKind::CallValue { arguments, .. } | ExprKind::CallLocal { arguments, .. } => (None, arguments),
+        _ => return Vec::new(),
+    };
+    let passed = arguments.iter().filter_map(|argument| match *argument {
+        Argument::Inout(place) => Some(place),
+        _ => None,
+    });
+    receiver.into_iter().chain(passed).collect()
+}
+
+/// Whether changing a property or subscript changes the value that it is a member of.
+pub fn writes_to_receiver(program: &dyn Program, used: &Use) -> bool {
+    let mutates = |storage: &Storage| storage.setter_mutates || storage.getter_mutates;
+    program.decl(used.decl).storage().is_some_and(mutates) || is_struct_field(program, used)
+}
+
+/// Whether it names memory inside its receiver.
+pub fn is_struct_field(program: &dyn Program, used: &Use) -> bool {
+    let decl = program.decl(used.decl);
+    !decl.is_static
+        && decl.storage().is_some_and(|storage| storage.is_stored)
+        && program.owner(used.decl).is_some_and(|owner| !program.decl(owner).is_class())
 }
 
 struct Children<'a, 'v>(&'v mut dyn FnMut(Node<'a>));
@@ -76,6 +109,10 @@ impl<'a> Children<'a, '_> {
             }
             ExprKind::CallLocal { arguments, .. } => self.arguments(arguments),
             ExprKind::Ternary { condition, then, otherwise } => self.exprs([*condition, *then, *otherwise]),
+            ExprKind::Finally(value, block) => {
+                self.exprs([*value]);
+                self.block(block);
+            }
             ExprKind::Block(block, value) => {
                 self.block(block);
                 self.exprs([*value]);
