@@ -1,6 +1,9 @@
 // Readings of the clock that never goes back, and the intervals between them.
 
-import Glibc
+public var NSEC_PER_SEC: UInt64 { 1_000_000_000 }
+public var NSEC_PER_MSEC: UInt64 { 1_000_000 }
+public var NSEC_PER_USEC: UInt64 { 1000 }
+public var USEC_PER_SEC: UInt64 { 1_000_000 }
 
 public enum DispatchTimeInterval: Equatable, Sendable {
     case seconds(Int)
@@ -8,6 +11,11 @@ public enum DispatchTimeInterval: Equatable, Sendable {
     case microseconds(Int)
     case nanoseconds(Int)
     case never
+
+    /// Seconds that are too many, or not a number, are `never`.
+    init(_ seconds: Double) {
+        self = Int(exactly: (seconds * 1e9).rounded()).map { .nanoseconds($0) } ?? (seconds < 0 ? .nanoseconds(-Int.max) : .never)
+    }
 
     /// Clamped to what an Int64 holds.
     var totalNanoseconds: Int64 {
@@ -32,11 +40,7 @@ public struct DispatchTime: Comparable, Sendable {
 
     public static var distantFuture: DispatchTime { DispatchTime(uptimeNanoseconds: UInt64.max) }
 
-    public static func now() -> DispatchTime {
-        var time = timespec()
-        clock_gettime(CLOCK_MONOTONIC, &time)
-        return DispatchTime(uptimeNanoseconds: UInt64(time.tv_sec * 1_000_000_000 + time.tv_nsec))
-    }
+    public static func now() -> DispatchTime { DispatchTime(uptimeNanoseconds: _uptime()) }
 
     public var rawValue: UInt64 { uptimeNanoseconds }
 
@@ -45,7 +49,7 @@ public struct DispatchTime: Comparable, Sendable {
     }
 
     public func advanced(by interval: DispatchTimeInterval) -> DispatchTime {
-        if interval == .never { return .distantFuture }
+        if interval == .never || self == .distantFuture { return .distantFuture }
         return DispatchTime(uptimeNanoseconds: UInt64(clamping: Int128(rawValue) + Int128(interval.totalNanoseconds)))
     }
 
@@ -54,7 +58,10 @@ public struct DispatchTime: Comparable, Sendable {
         time.advanced(by: interval)
     }
 
-    public static func + (time: DispatchTime, seconds: Double) -> DispatchTime {
-        time.advanced(by: Int(exactly: (seconds * 1e9).rounded()).map { .nanoseconds($0) } ?? .never)
+    public static func - (time: DispatchTime, interval: DispatchTimeInterval) -> DispatchTime {
+        time + .nanoseconds(Int(clamping: -Int128(interval.totalNanoseconds)))
     }
+
+    public static func + (time: DispatchTime, seconds: Double) -> DispatchTime { time + DispatchTimeInterval(seconds) }
+    public static func - (time: DispatchTime, seconds: Double) -> DispatchTime { time + -seconds }
 }

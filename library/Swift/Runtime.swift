@@ -8,6 +8,13 @@
 @_silgen_name("apus_write_output")
 package func _writeOutput(_ bytes: UnsafeRawPointer, _ count: Int)
 
+/// Keeps other threads from writing to `stdout`, if there are any. Where it returns true, `_unlockOutput` follows.
+@_silgen_name("apus_lock_output")
+package func _lockOutput() -> Bool
+
+@_silgen_name("apus_unlock_output")
+package func _unlockOutput()
+
 /// The C library's `FILE` for descriptor 0, 1 or 2.
 @_silgen_name("apus_standard_stream")
 package func _standardStream(_ descriptor: Int) -> OpaquePointer
@@ -26,6 +33,10 @@ package func _randomBits() -> UInt64
 /// Random, and the same throughout one run. `SWIFT_DETERMINISTIC_HASHING=1` makes it the same in every run.
 @_silgen_name("apus_hash_seed")
 package func _hashSeed() -> UInt64
+
+/// `_hashSeed` plus a number that is new at each call.
+@_silgen_name("apus_next_hash_seed")
+package func _nextHashSeed() -> UInt64
 
 // MARK: Memory
 
@@ -49,6 +60,30 @@ package func _moveOut(_ destination: UnsafeMutableRawPointer, _ source: UnsafeMu
 /// The one immortal copy of these bytes: their count, and then the bytes.
 @_silgen_name("apus_intern")
 package func _intern(_ bytes: UnsafeRawPointer, _ count: Int) -> UnsafePointer<Int>
+
+// MARK: Threads. A deadline is a reading of `_uptime`, or `UInt64.max` for none.
+
+/// Nanoseconds on the monotonic clock.
+@_silgen_name("apus_uptime")
+package func _uptime() -> UInt64
+
+/// Sleeps if `word` holds `expected`, and may wake for no reason. False if the deadline has passed.
+@_silgen_name("apus_wait")
+package func _wait(on word: UnsafeMutablePointer<UInt32>, while expected: UInt32, until deadline: UInt64) -> Bool
+
+@_silgen_name("apus_wake")
+package func _wake(_ word: UnsafeMutablePointer<UInt32>, count: Int32)
+
+/// Tells the processor that this is a loop that waits for another thread.
+@_silgen_name("apus_pause")
+package func _pause()
+
+/// How many processors this thread may run on.
+@_silgen_name("apus_processor_count")
+package func _processorCount() -> Int
+
+@_silgen_name("apus_is_main_thread")
+package func _isMainThread() -> Bool
 
 // MARK: Floating point
 

@@ -1,9 +1,10 @@
 //! The fast paths of reference counting.
 
 use apus_layout::LEAST_ADDRESS;
-use apus_layout::object::DYING_COUNT;
-use apus_lir::{Access, BinaryOp, Builder, IntCondition, Likelihood, Signature, Type, Value};
+use apus_layout::object::{DYING_COUNT, Header, LEAST_IMMORTAL_COUNT, WEAK_COUNT_MASK};
+use apus_lir::{Access, AtomicOp, BinaryOp, Builder, IntCondition, Likelihood, Signature, Type, Value};
 
+use crate::threads::when_started;
 use crate::{COUNT_REGION, Context, Entry};
 
 pub(crate) const COUNT: Access = Access::region(COUNT_REGION).aligned(8);
@@ -26,42 +27,77 @@ fn when_object(b: &mut Builder, word: Value, then: impl FnOnce(&mut Builder)) {
     b.when(Likelihood::Unknown, is_object, then);
 }
 
-fn release_with(b: &mut Builder, object: Value, destroy: impl FnOnce(&mut Builder)) {
+fn is_mortal(b: &mut Builder, count: Value) -> Value {
+    b.compare_with(IntCondition::SignedLess, count, LEAST_IMMORTAL_COUNT)
+}
+
+pub(crate) fn retain(context: &mut Context, b: &mut Builder) {
+    let object = b.param(0);
+    when_started(context, b, |_, b| {
+        let count = b.load(Type::I32, object, 0, COUNT);
+        let is_mortal = is_mortal(b, count);
+        b.when(Likelihood::Unknown, is_mortal, |b| {
+            let one = b.int(Type::I32, 1);
+            b.atomic_update_in(COUNT_REGION, AtomicOp::Add, object, one);
+        });
+        b.ret(&[]);
+    });
+    add_to_count(b, object, 1);
+    b.ret(&[]);
+}
+
+pub(crate) fn retain_if_object(context: &mut Context, b: &mut Builder) {
+    when_object(b, b.param(0), |b| retain(context, b));
+    b.ret(&[]);
+}
+
+/// The only reference, strong or weak, needs no atomic instruction: no other thread can reach the object.
+pub(crate) fn release_atomically(_: &mut Context, b: &mut Builder) {
+    let object = b.param(0);
+    let header = b.load(Type::I64, object, 0, Access::ANY);
+    let counts = b.binary_with(BinaryOp::And, header, Header { count: -1, info: WEAK_COUNT_MASK }.to_bits());
+    let is_only = b.compare_with(IntCondition::Equal, counts, 1);
+    let count = b.resize(header, Type::I32, false);
+    let is_mortal = is_mortal(b, count);
+    let is_needless = b.not(is_mortal);
+    b.when(Likelihood::Unknown, is_only, |b| b.ret(&[is_only]));
+    b.when(Likelihood::Unknown, is_needless, |b| b.ret(&[is_mortal]));
+    let minus_one = b.int(Type::I32, -1);
+    let before = b.atomic_update(AtomicOp::Add, object, minus_one);
+    let was_last = b.compare_with(IntCondition::Equal, before, 1);
+    b.ret(&[was_last]);
+}
+
+fn release_with(context: &mut Context, b: &mut Builder, destroy: impl FnOnce(&mut Context, &mut Builder)) {
+    let (object, last, done) = (b.param(0), b.new_block(), b.new_block());
+    when_started(context, b, |context, b| {
+        let was_last = context.call(b, Entry::ReleaseAtomically, &[object])[0];
+        b.branch(was_last, last, done);
+    });
     let count = add_to_count(b, object, -1);
     let was_last = b.compare_with(IntCondition::Equal, count, 0);
-    b.when(Likelihood::Unknown, was_last, destroy);
-    b.ret(&[]);
-}
-
-pub(crate) fn retain(_: &mut Context, b: &mut Builder) {
-    add_to_count(b, b.param(0), 1);
-    b.ret(&[]);
-}
-
-pub(crate) fn retain_if_object(_: &mut Context, b: &mut Builder) {
-    let word = b.param(0);
-    when_object(b, word, |b| {
-        add_to_count(b, word, 1);
-    });
+    b.branch(was_last, last, done);
+    b.switch_to(last);
+    destroy(context, b);
+    b.jump(done);
+    b.switch_to(done);
     b.ret(&[]);
 }
 
 pub(crate) fn release(context: &mut Context, b: &mut Builder) {
-    let object = b.param(0);
-    release_with(b, object, |b| {
-        context.call(b, Entry::Destroy, &[object]);
+    release_with(context, b, |context, b| {
+        context.call(b, Entry::Destroy, &[b.param(0)]);
     });
 }
 
 pub(crate) fn release_if_object(context: &mut Context, b: &mut Builder) {
-    let word = b.param(0);
-    when_object(b, word, |b| release(context, b));
+    when_object(b, b.param(0), |b| release(context, b));
     b.ret(&[]);
 }
 
-pub(crate) fn release_known(_: &mut Context, b: &mut Builder) {
+pub(crate) fn release_known(context: &mut Context, b: &mut Builder) {
     let (object, destroyer) = (b.param(0), b.param(1));
-    release_with(b, object, |b| {
+    release_with(context, b, |_, b| {
         let dying = b.int(Type::I32, DYING_COUNT);
         b.store(dying, object, 0, COUNT);
         b.call_indirect(&Signature::c([Type::Ptr], []), destroyer, &[object]);
@@ -80,28 +116,33 @@ pub(crate) fn is_unique_if_object(context: &mut Context, b: &mut Builder) {
     b.ret(&[no]);
 }
 
-/// Returns the word, retained if it is an object. `when_gone` ends its block.
-fn load_reference(b: &mut Builder, when_gone: impl FnOnce(&mut Builder)) {
-    let word = b.param(0);
+/// Returns the word, retained if it is an object. Leaves the builder in the block for an object that is gone.
+fn load_reference(context: &mut Context, b: &mut Builder) {
+    let (word, alive, gone) = (b.param(0), b.new_block(), b.new_block());
     when_object(b, word, |b| {
+        when_started(context, b, |context, b| {
+            let is_alive = context.call(b, Entry::RetainIfAlive, &[word])[0];
+            b.branch_with(Likelihood::Likely, is_alive, alive, gone);
+        });
         let count = load_count(b, word);
         let is_gone = b.compare_with(IntCondition::SignedLess, count, 0);
-        b.when(Likelihood::Unlikely, is_gone, when_gone);
+        b.when(Likelihood::Unlikely, is_gone, |b| b.jump(gone));
         add_to_count(b, word, 1);
     });
+    b.jump(alive);
+    b.switch_to(alive);
     b.ret(&[word]);
+    b.switch_to(gone);
 }
 
-pub(crate) fn weak_load(_: &mut Context, b: &mut Builder) {
-    load_reference(b, |b| {
-        let nil = b.null();
-        b.ret(&[nil]);
-    });
+pub(crate) fn weak_load(context: &mut Context, b: &mut Builder) {
+    load_reference(context, b);
+    let nil = b.null();
+    b.ret(&[nil]);
 }
 
 pub(crate) fn unowned_load(context: &mut Context, b: &mut Builder) {
-    load_reference(b, |b| {
-        context.call(b, Entry::ReportDanglingReference, &[b.param(0)]);
-        b.unreachable();
-    });
+    load_reference(context, b);
+    context.call(b, Entry::ReportDanglingReference, &[b.param(0)]);
+    b.unreachable();
 }

@@ -66,6 +66,11 @@ pub enum Entry {
 
     /// `() -> address` of this thread's words for the standard library.
     ThreadWords,
+    /// `(address of an I32 that starts as zero) -> condition`: true for the first thread, which then calls
+    /// [`Entry::EndOnce`]. Any other waits for that.
+    BeginOnce,
+    /// `(address)`.
+    EndOnce,
 
     /// `(message, file, line: I32)`, which never returns. The first two are C strings. If `file` is null,
     /// the runtime finds the innermost call on the stack that has a location.
@@ -109,6 +114,12 @@ pub enum Entry {
     AllocateSlowly,
     /// `(object)`.
     FreeSlowly,
+    /// `(size class, free lists)`: lets other threads have some blocks.
+    ShortenList,
+    /// `(object) -> condition`: gives up a reference, and says whether it was the last.
+    ReleaseAtomically,
+    /// `(object) -> condition`: retains it unless its destruction has begun.
+    RetainIfAlive,
     /// `(address of a reference to a shared box)`.
     CopyBox,
     /// `(object)`.
@@ -181,6 +192,8 @@ impl Entry {
             Entry::EndAccess => inline(exclusivity::end, &[PTR], &[]),
             Entry::CheckAccess => inline(exclusivity::check, &[PTR, BOOL], &[]),
             Entry::ThreadWords => inline(threads::words, &[], &[PTR]),
+            Entry::BeginOnce => library("apus_begin_once", &[PTR], &[BOOL], plain),
+            Entry::EndOnce => library("apus_end_once", &[PTR], &[], plain),
             Entry::Trap => library("apus_trap", &[PTR, PTR, I32], &[], trap),
             Entry::TrapWithText => library("apus_trap_with_text", &[PTR, SIZE, PTR, I32], &[], trap_reading),
             Entry::Cast => library("apus_cast", &[PTR, PTR, PTR, PTR], &[BOOL], plain),
@@ -199,6 +212,11 @@ impl Entry {
             Entry::Destroy => library("apus_destroy", &[PTR], &[], plain),
             Entry::AllocateSlowly => library("apus_allocate_object", &[SIZE, I32, PTR], &[PTR], local),
             Entry::FreeSlowly => library("apus_free_object", &[PTR], &[], plain),
+            Entry::ShortenList => library("apus_shorten_list", &[SIZE, PTR], &[], cold),
+            Entry::ReleaseAtomically => {
+                generated(counts::release_atomically, &[PTR], &[BOOL], Inline::Default)
+            }
+            Entry::RetainIfAlive => library("apus_retain_if_alive", &[PTR], &[BOOL], local),
             Entry::CopyBox => library("apus_copy_box", &[PTR], &[], plain),
             Entry::ReportDanglingReference => library("apus_report_dangling_reference", &[PTR], &[], trap),
             Entry::FindConflict => generated(exclusivity::find_conflict, &[PTR, BOOL], &[], Inline::Default),

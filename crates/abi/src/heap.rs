@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use apus_layout::WORD;
 use apus_layout::object::{
-    BOX_METADATA_OFFSET, ERROR_BOX_CONTENT_OFFSET, ERROR_BOX_TYPE, ErrorBox, Header, HeapType,
+    BOX_METADATA_OFFSET, ERROR_BOX_CONTENT_OFFSET, ERROR_BOX_TYPE, ErrorBox, FreeLists, Header, HeapType,
     LARGEST_SIZE_CLASS, SIZE_CLASS_MASK, SIZE_CLASS_STEP, TYPE_NUMBER_SHIFT, VALUE_BOX_CONTENT_OFFSET,
     VALUE_BOX_TYPE, WEAK_COUNT_MASK,
 };
@@ -26,12 +26,21 @@ fn size_class(b: &mut Builder, size: Value) -> Value {
 }
 
 fn free_lists(context: &mut Context, b: &mut Builder) -> Value {
-    context.variable(b, "apus_free_lists", u64::from(LARGEST_SIZE_CLASS + 1) * WORD)
+    context.variable(b, "apus_free_lists", size_of::<FreeLists>() as u64)
 }
 
 fn free_list(context: &mut Context, b: &mut Builder, class: Value) -> Value {
     let lists = free_lists(context, b);
     b.index(lists, class, WORD)
+}
+
+/// Changes how many more blocks `list` may take, and returns that.
+fn add_room(b: &mut Builder, list: Value, amount: i32) -> Value {
+    const ROOM: u64 = offset_of!(FreeLists, room) as u64;
+    let room = b.load(Type::I64, list, ROOM, FREE_LIST);
+    let room = b.binary_with(BinaryOp::Add, room, amount);
+    b.store(room, list, ROOM, FREE_LIST);
+    room
 }
 
 pub(crate) fn allocate(context: &mut Context, b: &mut Builder) {
@@ -54,6 +63,9 @@ pub(crate) fn allocate(context: &mut Context, b: &mut Builder) {
     b.switch_to(pop);
     let next = b.load(Type::Ptr, block, 0, Access::ANY);
     b.store(next, list, 0, FREE_LIST);
+    if context.runtime.has_threads {
+        add_room(b, list, 1);
+    }
     let one = b.int(Type::I32, 1);
     b.store(one, block, 0, COUNT);
     let class = b.resize(class, Type::I32, false);
@@ -128,6 +140,14 @@ fn free_if(context: &mut Context, b: &mut Builder, condition: Value, object: Val
         let next = b.load(Type::Ptr, list, 0, FREE_LIST);
         b.store(next, object, 0, Access::ANY);
         b.store(object, list, 0, FREE_LIST);
+        if context.runtime.has_threads {
+            let room = add_room(b, list, -1);
+            let is_too_long = b.compare_with(IntCondition::SignedLess, room, 0);
+            b.when(Likelihood::Unlikely, is_too_long, |b| {
+                let lists = free_lists(context, b);
+                context.call(b, Entry::ShortenList, &[class, lists]);
+            });
+        }
         b.ret(&[]);
     });
     context.call(b, Entry::FreeSlowly, &[object]);

@@ -5,6 +5,8 @@
 //! it optimizes, so a constant argument costs nothing. [`TypeRecord`] writes the metadata that the
 //! runtime reads, and [`Runtime::finish`] adds the table of heap types and C's `main`.
 //!
+//! In a program that can start a thread, counting tests whether one has been started, and is then atomic.
+//!
 //! Functions that the runtime calls (destroyers, value witnesses and the library's cast) may have the
 //! C or the internal convention, and may leave out trailing parameters.
 
@@ -37,6 +39,7 @@ const COUNT_REGION: Region = Region::Numbered(0);
 const INFO_REGION: Region = Region::Numbered(1);
 const FREE_LIST_REGION: Region = Region::Numbered(2);
 const ACCESS_REGION: Region = Region::Numbered(3);
+const THREADS_REGION: Region = Region::Numbered(4);
 /// Regions below this number are the runtime's: object headers, free lists and access records.
 pub const FIRST_PROGRAM_REGION: u32 = 8;
 
@@ -45,6 +48,7 @@ const EMPTY_STORAGE_SIZE: u64 = 128;
 
 /// The runtime as one module sees it.
 pub struct Runtime {
+    has_threads: bool,
     functions: FxHashMap<Entry, FunctionId>,
     heap_types: Vec<(FunctionId, Option<DataId>)>,
     heap_type_table: DataId,
@@ -53,7 +57,8 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(module: &mut Module) -> Self {
+    /// Unless the program `has_threads`, its code may run on one thread only.
+    pub fn new(module: &mut Module, has_threads: bool) -> Self {
         // In the order of their reserved type numbers.
         let destroyers = ["apus_destroy_box", "apus_destroy_box", "apus_free_object", "apus_report_freed"];
         let heap_types = destroyers
@@ -63,12 +68,17 @@ impl Runtime {
             .to_vec();
         let empty = static_object(PLAIN_TYPE, size_of::<Header>() as u64 + EMPTY_STORAGE_SIZE);
         Runtime {
+            has_threads,
             functions: FxHashMap::default(),
             heap_types,
             roots: Vec::new(),
             heap_type_table: module.declare_data(Data::constant("heap types", 16, Contents::default())),
             empty_storage: module.declare_data(Data::variable("empty storage", 16, empty)),
         }
+    }
+
+    pub fn has_threads(&self) -> bool {
+        self.has_threads
     }
 
     #[track_caller]

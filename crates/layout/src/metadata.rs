@@ -1,8 +1,8 @@
 //! The records that describe types at run time. A type has one, so types are equal when their
 //! records have the same address.
 
-use core::cell::Cell;
 use core::ffi::c_char;
+use core::sync::atomic::AtomicPtr;
 
 use crate::shared::Constructor;
 use crate::{Encoding, ExistentialShape, Niche};
@@ -74,7 +74,7 @@ pub struct Metadata {
     /// writable. One that is made at run time has no names or members here, and no alignment until it is laid out.
     pub constructor: Option<&'static Constructor>,
     /// The runtime's own.
-    pub cache: Cell<*mut u8>,
+    pub cache: AtomicPtr<u8>,
 }
 
 /// The offset from a type's metadata of its table of methods.

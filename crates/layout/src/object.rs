@@ -1,12 +1,16 @@
 //! Counted objects: class instances, closure contexts and boxes.
 
+use core::cell::Cell;
+
 use crate::Layout;
 use crate::metadata::{Metadata, WitnessTable};
 
 /// The first word of every object.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct Header {
-    /// The number of strong references. It is negative once destruction has begun, and never zero.
+    /// The number of strong references. It is negative once destruction has begun, and zero only for the moment
+    /// between the last release and that.
     pub count: i32,
     /// From the low bits up: the size class, the number of weak and unowned references, and the
     /// type number, which is an index into the program's table of [`HeapType`]s.
@@ -18,6 +22,9 @@ pub const HEADER_SIZE: u64 = size_of::<Header>() as u64;
 /// The first count of a static object or a stack closure context. References to these are counted
 /// like any others, and the count stays far from both zero and one.
 pub const IMMORTAL_COUNT: i32 = 1 << 30;
+/// Atomic counting leaves a count of this or more alone, so that threads do not contend for immortal objects. Where
+/// only one half of a pair does so, the count drifts until both count again.
+pub const LEAST_IMMORTAL_COUNT: i32 = 1 << 29;
 /// The count while an object is destroyed, when its `deinit` may still retain and release it.
 pub const DYING_COUNT: i32 = -(1 << 30);
 /// The count of a destroyed object whose memory is kept for the weak references to it.
@@ -26,6 +33,7 @@ pub const DEAD_COUNT: i32 = i32::MIN;
 /// A block of size class `n` has `n` times this many bytes.
 pub const SIZE_CLASS_STEP: u64 = 8;
 pub const LARGEST_SIZE_CLASS: u32 = 62;
+pub const SIZE_CLASS_COUNT: usize = LARGEST_SIZE_CLASS as usize + 1;
 /// The size class of an object that came from `malloc`.
 pub const SYSTEM_SIZE_CLASS: u32 = 0;
 /// The size class of an object in static memory or on the stack.
@@ -75,6 +83,23 @@ impl Header {
     pub const fn to_bits(&self) -> u64 {
         (self.info as u64) << 32 | self.count as u32 as u64
     }
+
+    pub const fn from_bits(bits: u64) -> Self {
+        Header { count: bits as i32, info: (bits >> 32) as u32 }
+    }
+}
+
+#[repr(C)]
+pub struct FreeBlock {
+    pub next: *mut FreeBlock,
+}
+
+/// One thread's free blocks, by size class.
+#[repr(C)]
+pub struct FreeLists {
+    pub first: [Cell<*mut FreeBlock>; SIZE_CLASS_COUNT],
+    /// How many more blocks each list may take. Only a program that can start a thread keeps count.
+    pub room: [Cell<isize>; SIZE_CLASS_COUNT],
 }
 
 /// The number of bytes to allocate for an object whose header and properties have this layout. A
@@ -92,6 +117,7 @@ pub fn tail_offset(instance: &Layout, element: &Layout) -> u64 {
 
 /// What a type number stands for.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct HeapType {
     /// Runs any `deinit`, destroys what the object owns, and frees it.
     pub destroy: unsafe extern "C" fn(*mut Header),

@@ -209,7 +209,7 @@ pub enum Instruction {
     MemoryBarrier,
     AtomicLoad { address: Value },
     AtomicStore { value: Value, address: Value },
-    AtomicUpdate { op: AtomicOp, address: Value, operand: Value },
+    AtomicUpdate { op: AtomicOp, address: Value, operand: Value, region: Region },
     CompareExchange { address: Value, expected: Value, desired: Value },
     Fence,
 }

@@ -86,7 +86,7 @@ impl<'p> Context<'p> {
             sil,
             options,
             layouts: Layouts::new(program),
-            runtime: Runtime::new(&mut lir),
+            runtime: Runtime::new(&mut lir, sil::analysis::may_start_threads(sil)),
             lir,
             heap_types: HeapTypes::after(&classes),
             classes,

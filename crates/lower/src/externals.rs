@@ -9,16 +9,8 @@ use crate::emitter::Emitter;
 use crate::repr::Scalar;
 use crate::values::Lowered;
 
-/// The functions of libm, also with the suffix `f`, whose only effect is on `errno`. As under swiftc, a
-/// program cannot count on that effect.
-const PURE_MATHS: [&str; 22] = [
-    "acos", "asin", "atan", "atan2", "cbrt", "ceil", "cos", "cosh", "exp", "exp2", "floor", "fmod", "hypot",
-    "log", "log10", "log2", "pow", "sin", "sinh", "sqrt", "tan", "tanh",
-];
-
 fn attributes(name: &str, no_return: bool) -> Attributes {
-    let is_pure = PURE_MATHS.contains(&name.strip_suffix('f').unwrap_or(name));
-    let memory = if is_pure { MemoryEffects::None } else { MemoryEffects::Any };
+    let memory = if sil::analysis::is_pure_maths(name) { MemoryEffects::None } else { MemoryEffects::Any };
     Attributes { no_return, memory, ..Attributes::default() }
 }
 

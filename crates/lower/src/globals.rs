@@ -1,5 +1,5 @@
 //! Global and static variables. One whose first value is a constant has it in the executable; the other lazy
-//! ones have a flag that each use tests.
+//! ones have a flag that each use tests. Each thread has its own flag, so that the test needs no ordering.
 
 use apus_abi::Entry;
 use apus_lir::{
@@ -20,7 +20,7 @@ use crate::values::Lowered;
 #[derive(Clone, Copy)]
 pub(crate) struct Global {
     data: DataId,
-    /// Set once the initializer has begun. `None` if there is nothing to run.
+    /// Set once this thread has begun the initializer, or to wait for it. `None` if there is nothing to run.
     flag: Option<DataId>,
 }
 
@@ -48,6 +48,7 @@ impl Context<'_> {
                 }
                 None => {
                     let flag = Data::variable(format!("{name} is initialized"), 1, Contents::zeroed(1));
+                    let flag = Data { thread_local: self.runtime.has_threads(), ..flag };
                     global.flag = Some(self.lir.declare_data(flag));
                     self.globals.insert(decl, global);
                 }
@@ -145,7 +146,18 @@ impl Emitter<'_, '_> {
         let once = self.cx.helper(Helper::Once(decl), declare, |e| {
             let (address, begun) = (flag_address(e), e.b.bool(true));
             e.store_scalar(begun, address, 0, 1);
-            e.call(&sil::Callee::Function(initializer), &[], None);
+            let initialize = |e: &mut Emitter| drop(e.call(&sil::Callee::Function(initializer), &[], None));
+            if !e.cx.runtime.has_threads() {
+                return initialize(e);
+            }
+            let state =
+                Data::variable(format!("state of {}", e.cx.global_name(decl)), 4, Contents::zeroed(4));
+            let state = e.b.address_of(e.cx.lir.declare_data(state));
+            let is_first = e.runtime(Entry::BeginOnce, &[state])[0];
+            e.when(Likelihood::Unknown, is_first, |e| {
+                initialize(e);
+                e.runtime(Entry::EndOnce, &[state]);
+            });
         });
         let address = flag_address(self);
         let has_begun = self.load_scalar(address, Scalar::new(0, lir::Type::I1), 1);

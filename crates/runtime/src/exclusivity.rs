@@ -4,7 +4,7 @@ use core::cell::Cell;
 
 use apus_layout::object::AccessRecord;
 
-use crate::per_thread::per_thread;
+use crate::threads::per_thread::per_thread;
 use crate::trap::fatal;
 
 per_thread!(pub fn latest_access() -> Cell<*mut AccessRecord> = "apus_latest_access");

@@ -1,36 +1,23 @@
-//! Mutable global variables.
+//! Variables that are set while the program starts.
 
-use core::cell::UnsafeCell;
+use core::cell::Cell;
 
-/// A variable of the program's only thread. Generated code sees an exported one as a plain `T`.
-#[repr(transparent)]
-pub struct Global<T>(UnsafeCell<T>);
+/// Only the code that runs before the program's own sets one.
+pub struct Global<T>(Cell<T>);
 
-// SAFETY: a program has one thread.
+// SAFETY: it is set before there is a second thread.
 unsafe impl<T> Sync for Global<T> {}
 
-impl<T> Global<T> {
-    pub const fn new(value: T) -> Self {
-        Global(UnsafeCell::new(value))
-    }
-
-    /// # Safety
-    /// Nothing else uses the variable while the reference lives. Swift code may use any, so the
-    /// reference must not outlive a call to it.
-    #[allow(clippy::mut_from_ref)]
-    pub unsafe fn borrow(&self) -> &mut T {
-        &mut *self.0.get()
-    }
-}
-
 impl<T: Copy> Global<T> {
+    pub const fn new(value: T) -> Self {
+        Global(Cell::new(value))
+    }
+
     pub fn get(&self) -> T {
-        // SAFETY: there is one thread, and `borrow` requires that no reference is in use.
-        unsafe { *self.0.get() }
+        self.0.get()
     }
 
     pub fn set(&self, value: T) {
-        // SAFETY: as in `get`.
-        unsafe { *self.0.get() = value }
+        self.0.set(value);
     }
 }

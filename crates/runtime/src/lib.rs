@@ -5,7 +5,8 @@
 //! are written there. They are `unsafe` because they trust the addresses and metadata that they are given.
 //! Every layout that both sides know is in `apus-layout`.
 //!
-//! Programs have one thread. All mutable state is in [`global::Global`] variables.
+//! Mutable state is set at the start ([`global::Global`]), belongs to one thread ([`threads::per_thread`]), is atomic,
+//! or is behind a [`threads::lock::Lock`].
 
 #![cfg_attr(not(test), no_std)]
 
@@ -17,10 +18,10 @@ mod fault;
 mod global;
 mod line_table;
 mod memory;
-mod per_thread;
 mod process;
 #[cfg(all(feature = "standalone", not(test)))]
 mod standalone;
 mod text;
+mod threads;
 mod trap;
 mod types;

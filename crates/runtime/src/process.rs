@@ -1,7 +1,10 @@
 //! The start and end of the program, and its arguments, streams and randomness.
 
+use core::cell::Cell;
 use core::ffi::{CStr, c_char, c_int};
 use core::ptr;
+use core::sync::atomic::AtomicU64;
+use core::sync::atomic::Ordering::Relaxed;
 
 use apus_layout::metadata::LibraryCast;
 use apus_layout::object::HeapType;
@@ -10,6 +13,7 @@ use libc::FILE;
 use crate::fault;
 use crate::global::Global;
 use crate::memory::{leaks, objects, system};
+use crate::threads::{self, per_thread::per_thread};
 use crate::trap::fatal;
 use crate::types::cast;
 
@@ -18,6 +22,8 @@ unsafe extern "C" {
     static stdout: *mut FILE;
     static stderr: *mut FILE;
     fn fwrite_unlocked(bytes: *const u8, size: usize, count: usize, stream: *mut FILE) -> usize;
+    fn flockfile(stream: *mut FILE);
+    fn funlockfile(stream: *mut FILE);
 }
 
 static ARGUMENT_COUNT: Global<c_int> = Global::new(0);
@@ -35,6 +41,7 @@ unsafe extern "C" fn apus_start(
     cast::LIBRARY_CAST.set(library_cast);
     system::configure();
     objects::start(heap_types);
+    threads::set_up_main();
     fault::install_handler();
     if is_switched_on(c"APUS_LEAK_CHECK") {
         leaks::start();
@@ -46,7 +53,7 @@ unsafe extern "C" fn apus_finish() {
     if leaks::is_on() {
         leaks::check();
         if is_switched_on(c"APUS_COUNT_ALLOCATIONS") {
-            crate::trap::report(format_args!("{} allocations\n", leaks::ALLOCATION_COUNT.get()));
+            crate::trap::report(format_args!("{} allocations\n", leaks::allocation_count()));
         }
     }
 }
@@ -78,18 +85,42 @@ pub unsafe extern "C" fn apus_standard_stream(descriptor: isize) -> *mut FILE {
     }
 }
 
+/// Returns whether there was a need to. The same thread may lock it again.
+#[unsafe(no_mangle)]
+pub extern "C" fn apus_lock_output() -> bool {
+    let is_needed = !threads::is_alone();
+    if is_needed {
+        // SAFETY: the stream is the C library's.
+        unsafe { flockfile(stdout) };
+    }
+    is_needed
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn apus_unlock_output() {
+    funlockfile(stdout);
+}
+
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_write_output(bytes: *const u8, count: usize) {
-    fwrite_unlocked(bytes, 1, count, stdout);
+    if threads::is_alone() {
+        fwrite_unlocked(bytes, 1, count, stdout);
+    } else {
+        libc::fwrite(bytes.cast(), 1, count, stdout);
+    }
 }
 
 /// The most that `getrandom` is certain to deliver in one call.
 const RANDOM_WORDS: usize = 256 / size_of::<u64>();
 
+per_thread! {
+    /// Random words, and how many of them are unused.
+    fn random_pool() -> Cell<([u64; RANDOM_WORDS], usize)> = "apus_random_pool"
+}
+
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_random() -> u64 {
-    static POOL: Global<([u64; RANDOM_WORDS], usize)> = Global::new(([0; RANDOM_WORDS], 0));
-    let (words, left) = POOL.borrow();
+    let (words, left) = &mut *random_pool().as_ptr();
     if *left == 0 {
         while libc::getrandom(words.as_mut_ptr().cast(), size_of_val(words), 0) < 0 {
             if *libc::__errno_location() != libc::EINTR {
@@ -105,7 +136,27 @@ unsafe extern "C" fn apus_random() -> u64 {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_hash_seed() -> u64 {
     const FIXED_SEED: u64 = 0x9E37_79B9_7F4A_7C15;
-    static SEED: Global<Option<u64>> = Global::new(None);
-    let choose = || if is_switched_on(c"SWIFT_DETERMINISTIC_HASHING") { FIXED_SEED } else { apus_random() };
-    *SEED.borrow().get_or_insert_with(choose)
+    /// Zero until it is chosen.
+    static SEED: AtomicU64 = AtomicU64::new(0);
+    if SEED.load(Relaxed) == 0 {
+        let chosen =
+            if is_switched_on(c"SWIFT_DETERMINISTIC_HASHING") { FIXED_SEED } else { apus_random() | 1 };
+        // Of two threads, the first has its way.
+        let _ = SEED.compare_exchange(0, chosen, Relaxed, Relaxed);
+    }
+    SEED.load(Relaxed)
+}
+
+per_thread!(fn last_serial_number() -> Cell<u64> = "apus_last_serial_number");
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn apus_next_hash_seed() -> u64 {
+    /// Each thread counts in a range of its own.
+    static NEXT_RANGE: AtomicU64 = AtomicU64::new(0);
+    let last = match last_serial_number().get() {
+        0 => NEXT_RANGE.fetch_add(1 << 40, Relaxed),
+        last => last,
+    };
+    last_serial_number().set(last + 1);
+    apus_hash_seed().wrapping_add(last + 1)
 }

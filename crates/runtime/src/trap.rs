@@ -4,8 +4,8 @@ use core::ffi::{CStr, c_char};
 use core::fmt::{self, Write};
 use core::{ptr, slice};
 
-use crate::line_table;
-use crate::process::apus_standard_stream;
+use crate::process::{apus_lock_output, apus_standard_stream};
+use crate::{line_table, threads};
 
 /// Traps at the user's line that led here.
 macro_rules! fatal {
@@ -29,6 +29,7 @@ unsafe extern "C" fn apus_trap_with_text(
     line: u32,
 ) -> ! {
     let message = slice::from_raw_parts(message, count);
+    silence_other_threads();
     if file.is_null() {
         report_location();
     } else {
@@ -48,8 +49,19 @@ pub fn fail(message: fmt::Arguments) -> ! {
 }
 
 pub fn report_fatal(message: fmt::Arguments) {
+    silence_other_threads();
     report_location();
     report(format_args!("Fatal error: {message}\n"));
+}
+
+/// From here on no other thread prints, or reports a trap of its own.
+fn silence_other_threads() {
+    apus_lock_output();
+}
+
+fn flush() {
+    // SAFETY: null stands for every stream. Another thread may hold any other than `stdout` while it waits for input.
+    unsafe { libc::fflush(if threads::is_alone() { ptr::null_mut() } else { apus_standard_stream(1) }) };
 }
 
 fn report_location() {
@@ -70,17 +82,16 @@ pub fn report(text: fmt::Arguments) {
         }
     }
 
-    // SAFETY: null stands for every stream.
-    unsafe { libc::fflush(ptr::null_mut()) };
+    flush();
     // The writer never fails.
     let _ = StandardError.write_fmt(text);
 }
 
 /// Ends the process with the signal of an illegal instruction, as swiftc's programs do.
 pub fn die() -> ! {
-    // SAFETY: none of these takes an address, and null stands for every stream.
+    flush();
+    // SAFETY: neither takes an address.
     unsafe {
-        libc::fflush(ptr::null_mut());
         libc::raise(libc::SIGILL);
         libc::abort()
     }

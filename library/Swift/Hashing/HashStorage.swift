@@ -23,15 +23,11 @@ enum _Control {
 @_transparent
 func _lowestBit(_ bits: UInt16) -> Int { Builtin.convert(Builtin.trailingZeros(bits)) }
 
-/// How many seeds have been given out. Threads may race on it, which at worst gives two tables one seed.
-nonisolated(unsafe) private var _seedCount: UInt64 = 0
-
 /// Each table has its own seed. Otherwise, inserting the keys of one into a smaller one, in order, would crowd
 /// them into the same few groups and take quadratic time.
 @inline(never)
 private func _newTableSeed() -> UInt64 {
-    _seedCount &+= 1
-    return _scramble(_hashSeed() &+ _seedCount)
+    _scramble(_nextHashSeed())
 }
 
 /// Marks the next slot on the search path of `hash` as full, in a table that is being filled from scratch.

@@ -1,6 +1,8 @@
 // Writing to standard output and to text streams.
 
 @inline(never) public func print(_ items: Any..., separator: String = " ", terminator: String = "\n") {
+    let isLocked = _lockOutput()
+    defer { if isLocked { _unlockOutput() } }
     var index = 0
     while index < items.count {
         if index > 0 { _writeToOutput(separator) }
@@ -12,11 +14,15 @@
 
 /// Printing one string needs no array, no existential and none of the code that describes any value.
 @inline(never) public func print(_ text: String, terminator: String = "\n") {
+    let isLocked = _lockOutput()
+    defer { if isLocked { _unlockOutput() } }
     _writeToOutput(text)
     _writeToOutput(terminator)
 }
 
 @inline(never) public func debugPrint(_ items: Any..., separator: String = " ", terminator: String = "\n") {
+    let isLocked = _lockOutput()
+    defer { if isLocked { _unlockOutput() } }
     var output = _StandardOutput()
     _print(items, separator, terminator, isDebug: true, to: &output)
 }

@@ -1,6 +1,6 @@
 //! Builds addresses, loads and stores.
 
-use crate::{Access, AtomicOp, Builder, Instruction, StackSlot, Type, Value, ValueKind};
+use crate::{Access, AtomicOp, Builder, Instruction, Region, StackSlot, Type, Value, ValueKind};
 
 impl Builder {
     /// The address of uninitialized memory in the function's frame.
@@ -112,8 +112,20 @@ impl Builder {
     /// Returns what was there before.
     #[track_caller]
     pub fn atomic_update(&mut self, op: AtomicOp, address: Value, operand: Value) -> Value {
+        self.atomic_update_in(Region::Unknown, op, address, operand)
+    }
+
+    /// In a numbered region it need not be ordered with any access to another.
+    #[track_caller]
+    pub fn atomic_update_in(
+        &mut self,
+        region: Region,
+        op: AtomicOp,
+        address: Value,
+        operand: Value,
+    ) -> Value {
         self.expect_type(address, Type::Ptr);
-        self.emit_value(Instruction::AtomicUpdate { op, address, operand }, self.type_of(operand))
+        self.emit_value(Instruction::AtomicUpdate { op, address, operand, region }, self.type_of(operand))
     }
 
     /// Stores `desired` if `expected` is there, and returns what was there.

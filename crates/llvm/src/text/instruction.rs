@@ -105,10 +105,20 @@ impl BodyWriter<'_, '_> {
                 let (value, address) = (self.operand(value), self.operand(address));
                 writeln!(self.writer.out, "  store atomic {value:#}, {address:#} release, align {size}")
             }
-            Instruction::AtomicUpdate { op, address, operand } => {
+            Instruction::AtomicUpdate { op, address, operand, region } => {
+                let (ty, order) = (
+                    self.body.type_of(operand),
+                    if region == Region::Unknown { "seq_cst" } else { "monotonic" },
+                );
                 let (name, address, operand) =
                     (atomic_name(op), self.operand(address), self.operand(operand));
-                self.define(results[0], format_args!("atomicrmw {name} {address:#}, {operand:#} seq_cst"))
+                write!(
+                    self.writer.out,
+                    "  %{} = atomicrmw {name} {address:#}, {operand:#} {order}",
+                    results[0]
+                )?;
+                self.access_hints(ty, Access::region(region))?;
+                writeln!(self.writer.out)
             }
             Instruction::CompareExchange { address, expected, desired } => {
                 let pair_type = format!("{{ {}, i1 }}", Ty(self.body.type_of(desired)));

@@ -39,12 +39,14 @@ pub(crate) struct Ledger {
     pub sites: Vec<Site>,
     row_count: u32,
     rows: lir::DataId,
+    /// This and the next are each thread's own, and hold offsets, so that they are valid from its start.
     current_row: lir::DataId,
-    /// The row whose uniqueness check has failed. The copy is counted when its memory is allocated.
+    /// The row whose uniqueness check has failed, counted from the discarded one. The copy is counted when its
+    /// memory is allocated.
     copying_row: lir::DataId,
 }
 
-/// Where the function that is being emitted charges its costs.
+/// The offsets of the rows to which the function that is being emitted charges its costs.
 pub(crate) struct Meter {
     caller_row: Value,
     row: Value,
@@ -54,12 +56,13 @@ pub(crate) struct Meter {
 impl Ledger {
     pub fn new(module: &mut lir::Module) -> Ledger {
         let word = || Contents::zeroed(8);
+        let per_thread = |data| Data { thread_local: true, ..data };
         Ledger {
             sites: Vec::new(),
             row_count: DISCARDED_ROW + 1,
             rows: module.declare_data(Data::variable("counters", PAGE_SIZE as u32, word())),
-            current_row: module.declare_data(Data::import("apus_current_row", 8, 8)),
-            copying_row: module.declare_data(Data::variable("copying row", 8, word())),
+            current_row: module.declare_data(per_thread(Data::import("apus_current_row", 8, 8))),
+            copying_row: module.declare_data(per_thread(Data::variable("copying row", 8, word()))),
         }
     }
 }
@@ -78,9 +81,6 @@ impl Context<'_> {
         let mut b = lir::Builder::new(&signature);
         let (rows, size) = (b.address_of(ledger.rows), b.int(lir::Type::I64, size));
         b.call(module, start, &[rows, size]);
-        let (discarded, copying) =
-            (b.offset(rows, row_offset(DISCARDED_ROW)), b.address_of(ledger.copying_row));
-        b.store(discarded, copying, 0, COUNTERS);
         module[program].attributes.inline = lir::Inline::Never;
         b.call(module, program, &[]);
         b.ret(&[]);
@@ -95,7 +95,7 @@ impl Emitter<'_, '_> {
     pub fn start_meter(&mut self) {
         if let Some(ledger) = &self.cx.ledger {
             let current = self.b.address_of(ledger.current_row);
-            let row = self.b.load(lir::Type::Ptr, current, 0, COUNTERS);
+            let row = self.b.load(lir::Type::I64, current, 0, COUNTERS);
             self.meter = Some(Meter { caller_row: row, row, site: None });
         }
     }
@@ -114,8 +114,7 @@ impl Emitter<'_, '_> {
         let row = self.b.location().map(|_| ledger.row_count);
         if let Some(row) = row {
             ledger.row_count += 1;
-            let rows = self.b.address_of(ledger.rows);
-            meter.row = self.b.offset(rows, row_offset(row));
+            meter.row = self.b.int(lir::Type::I64, row_offset(row));
         }
         meter.site = Some(ledger.sites.len());
         ledger.sites.push(Site { function, block, index, costs: Vec::new(), row });
@@ -243,27 +242,39 @@ impl Emitter<'_, '_> {
     fn count_many(&mut self, cost: Cost, amount: Value) {
         self.note_cost(cost);
         if let Some(meter) = &self.meter {
-            add(&mut self.b, meter.row, count_offset(cost), amount);
+            self.add_to_row(meter.row, count_offset(cost), amount);
         }
     }
 
     fn count_allocation(&mut self, cost: Cost, size: Value, header_size: u64) {
         self.count_once(cost);
         let (Some(ledger), Some(meter)) = (&self.cx.ledger, &self.meter) else { return };
-        let b = &mut self.b;
+        let (row, copying) = (meter.row, self.b.address_of(ledger.copying_row));
         let bytes = if cost == Cost::Allocation {
             offset_of!(Row, allocation_bytes)
         } else {
             offset_of!(Row, box_bytes)
         };
-        let size = b.binary_with(BinaryOp::Add, size, header_size);
-        add(b, meter.row, bytes as u64, size);
-        let (copying, rows, one) =
-            (b.address_of(ledger.copying_row), b.address_of(ledger.rows), b.int(lir::Type::I64, 1));
-        let copier = b.load(lir::Type::Ptr, copying, 0, COUNTERS);
-        add(b, copier, count_offset(Cost::CowCopy), one);
-        let discarded = b.offset(rows, row_offset(DISCARDED_ROW));
-        b.store(discarded, copying, 0, COUNTERS);
+        let size = self.b.binary_with(BinaryOp::Add, size, header_size);
+        self.add_to_row(row, bytes as u64, size);
+        let (copier, zero, one) =
+            (self.b.load(lir::Type::I64, copying, 0, COUNTERS), self.word(0), self.word(1));
+        self.add_to_row(copier, row_offset(DISCARDED_ROW) + count_offset(Cost::CowCopy), one);
+        self.b.store(zero, copying, 0, COUNTERS);
+    }
+
+    fn add_to_row(&mut self, row: Value, offset: u64, amount: Value) {
+        let Some(ledger) = &self.cx.ledger else { return };
+        let b = &mut self.b;
+        let (rows, offset) = (b.address_of(ledger.rows), b.binary_with(BinaryOp::Add, row, offset));
+        let counter = b.index(rows, offset, 1);
+        if self.cx.runtime.has_threads() {
+            b.atomic_update_in(COUNTERS.region, lir::AtomicOp::Add, counter, amount);
+        } else {
+            let count = b.load(lir::Type::I64, counter, 0, COUNTERS);
+            let count = b.binary(BinaryOp::Add, count, amount);
+            b.store(count, counter, 0, COUNTERS);
+        }
     }
 
     /// An empty collection and a small string share nothing, so making them unique is no copy.
@@ -281,6 +292,7 @@ impl Emitter<'_, '_> {
             .fold(is_shared, |all, one| b.binary(BinaryOp::And, all, one));
         b.when(lir::Likelihood::Unlikely, is_copied, |b| {
             let copying = b.address_of(copying_row);
+            let row = b.binary_with(BinaryOp::Sub, row, row_offset(DISCARDED_ROW));
             b.store(row, copying, 0, COUNTERS);
         });
     }
@@ -292,10 +304,4 @@ fn row_offset(row: u32) -> u64 {
 
 fn count_offset(cost: Cost) -> u64 {
     (offset_of!(Row, counts) + cost as usize * size_of::<u64>()) as u64
-}
-
-fn add(b: &mut lir::Builder, row: Value, offset: u64, amount: Value) {
-    let count = b.load(lir::Type::I64, row, offset, COUNTERS);
-    let count = b.binary(BinaryOp::Add, count, amount);
-    b.store(count, row, offset, COUNTERS);
 }

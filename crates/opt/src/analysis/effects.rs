@@ -7,6 +7,7 @@
 //! A summary leaves out the function's parameters, which the caller charges to its arguments, and the objects that
 //! the function allocates, which no caller can have seen.
 
+use apus_sil::analysis::{may_start_threads, may_synchronize};
 use apus_sil::{
     Builtin, Callee, Function, Inst, LoadKind, Module, Op, Ownership, Service, Symbol, TypeFacts, Value,
 };
@@ -34,9 +35,21 @@ pub enum Effect {
     CallC,
     /// Writes or calls C in a way that the program could notice if it happened twice.
     LeaveTrace,
-    /// Runs shared code or a body that the scope hides, or lets the work of another thread show, and so has every
-    /// other effect.
+    /// Lets the work of another thread show, or lets another see this one's. Each thread has its own accesses, so
+    /// this has every effect but on those.
+    Synchronize,
+    /// Runs shared code, or a body that the scope hides, and so has every other effect.
     Anything,
+}
+
+impl Effect {
+    fn includes(self, other: Effect) -> bool {
+        match (self, other) {
+            (Effect::Synchronize, Effect::Read(Place::Access(_)) | Effect::Write(Place::Access(_))) => false,
+            (Effect::Synchronize | Effect::Anything, _) => true,
+            _ => self == other,
+        }
+    }
 }
 
 /// What a step does itself.
@@ -60,7 +73,7 @@ pub struct Effects {
     /// For each node, the positions in `effects` of those that it may have.
     summaries: IndexMap<Node, FixedBitSet, FxBuildHasher>,
     pointees: Pointees,
-
+    has_threads: bool,
     scope: Scope,
 }
 
@@ -71,6 +84,7 @@ impl Effects {
             effects: IndexSet::default(),
             summaries: IndexMap::default(),
             pointees: Pointees::default(),
+            has_threads: may_start_threads(module),
             scope: context.options.scope,
         };
         let mut calls: Vec<(Node, Node)> = Vec::new();
@@ -146,7 +160,9 @@ impl Effects {
             (Some(summary), _) => {
                 let has =
                     |effect| self.effects.get_index_of(&effect).is_some_and(|index| summary.contains(index));
-                has(effect) || has(Effect::Anything)
+                [effect, Effect::Synchronize, Effect::Anything]
+                    .into_iter()
+                    .any(|own| own.includes(effect) && has(own))
             }
             (None, Node::Function(_) | Node::Slot(_)) => true,
             (None, Node::Closures(_) | Node::Deinits) => false,
@@ -224,7 +240,7 @@ impl Memory<'_> {
     /// For the effects that name no memory, and for [`Place::Access`].
     pub fn may_have<'s>(&self, step: impl Into<Step<'s>>, effect: Effect) -> bool {
         self.any_action(step.into(), |action| match action {
-            Action::Have(own) => own == effect || own == Effect::Anything,
+            Action::Have(own) => own.includes(effect),
             Action::Run(node) => self.effects.may_have(&node, effect),
             Action::Touch { .. } | Action::TouchPointee { .. } => false,
         })
@@ -247,8 +263,10 @@ impl Memory<'_> {
             self.places(address, Pointees::watched).is_none_or(|watched| watched.into_iter().any(is_touched))
         };
         self.any_action(step, |action| match action {
+            Action::Have(Effect::Synchronize) if is_write && self.is_constant(address) => false,
             Action::Have(effect) => {
-                effect == Effect::Anything && is_watched(&|place| !matches!(place, Place::Local(_)))
+                matches!(effect, Effect::Synchronize | Effect::Anything)
+                    && is_watched(&|place| !matches!(place, Place::Local(_)))
             }
             Action::Run(node) if is_write && self.is_constant(address) && !self.is_destructor(&node) => false,
             Action::Run(node) => is_watched(&|place| {
@@ -402,6 +420,9 @@ impl Memory<'_> {
             return act(Action::Run(node));
         }
         act(Action::Have(Effect::CallC));
+        if self.effects.has_threads && matches!(callee, Callee::External(name) if may_synchronize(name)) {
+            act(Action::Have(Effect::Synchronize));
+        }
         let program = self.facts.program;
         for &operand in operands {
             let ty = self.function.type_of(operand);
@@ -464,7 +485,12 @@ impl Memory<'_> {
                 act(Action::Have(Effect::TestUniqueness));
             }
             Builtin::Release => self.release(self.function.type_of(operands[0]), act),
-            _ if builtin.is_atomic() => act(Action::Have(Effect::Anything)),
+            _ if builtin.is_atomic() && self.effects.has_threads => act(Action::Have(Effect::Synchronize)),
+            Builtin::AtomicFence => {}
+            _ if builtin.is_atomic() => {
+                self.through(operands[0], false, act);
+                self.through(operands[0], true, act);
+            }
             Builtin::Child => act(Action::Have(Effect::LoadReference)),
             _ => {}
         }

@@ -60,7 +60,7 @@ impl Program {
 /// Runs the program with and without optimization, which must make no difference but to addresses.
 fn run(leak_check: bool, build: impl FnOnce(&mut Program, &mut Builder)) -> Outcome {
     let mut module = Module::default();
-    let runtime = Runtime::new(&mut module);
+    let runtime = Runtime::new(&mut module, false);
     let mut program = Program { module, runtime };
     let entry = program.define(Function::new("test \"program\"", Signature::internal([], [])), build);
     let Program { mut module, runtime } = program;

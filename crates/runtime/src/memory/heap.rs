@@ -1,23 +1,28 @@
 //! The allocator of objects.
 //!
-//! Each size class has a list of free blocks, which generated code pops and pushes without a call. It
-//! comes here when a list is empty, and for objects that are too large for any class, which get a
+//! For each size class, each thread has a list of free blocks, which generated code pops and pushes without a call.
+//! It comes here when a list is empty or too long, and for objects that are too large for any class, which get a
 //! block from `malloc`. While the leak check is on every object does, so the lists stay empty and
 //! the check needs no test in generated code.
 
+use core::cell::Cell;
+
 use apus_layout::object::{
-    DEAD_COUNT, ERROR_BOX_TYPE, Header, LARGEST_SIZE_CLASS, SIZE_CLASS_STEP, SYSTEM_SIZE_CLASS,
-    UNALLOCATED_SIZE_CLASS, VALUE_BOX_TYPE, WEAK_COUNT_MASK,
+    ERROR_BOX_TYPE, FreeBlock, FreeLists, Header, LARGEST_SIZE_CLASS, SIZE_CLASS_STEP, SYSTEM_SIZE_CLASS,
+    UNALLOCATED_SIZE_CLASS, VALUE_BOX_TYPE,
 };
 
-use super::runs::{self, FreeBlock, FreeLists};
+use super::runs::{self, HEAP};
 use super::system::{self, HUGE_PAGE_SIZE, MALLOC_ALIGNMENT};
-use super::{leaks, spares};
-use crate::per_thread::per_thread;
+use super::{leaks, spares, weak};
+use crate::threads::{self, per_thread::per_thread};
 
 const STEP: usize = SIZE_CLASS_STEP as usize;
+/// Large objects are reported to the shared heap once they add up to this, to spare its lock.
+const LEAST_REPORTED_SIZE: usize = 256 << 10;
 
 per_thread!(fn free_lists() -> FreeLists = "apus_free_lists");
+per_thread!(fn unreported_size() -> Cell<usize> = "apus_unreported_size");
 
 pub unsafe fn allocate_object(size: usize, type_number: u32) -> *mut Header {
     crate::costs::count_allocation(size, matches!(type_number, VALUE_BOX_TYPE | ERROR_BOX_TYPE));
@@ -30,7 +35,7 @@ unsafe extern "C" fn apus_allocate_object(size: usize, type_number: u32, lists: 
     let (block, class) = if class > LARGEST_SIZE_CLASS as usize || leaks::is_on() {
         (allocate_large(lists, size), SYSTEM_SIZE_CLASS)
     } else {
-        (pop(lists, class as u32), class as u32)
+        (pop(lists, class), class as u32)
     };
     let object = block.cast::<Header>();
     object.write(Header::new(1, type_number, class));
@@ -41,7 +46,11 @@ unsafe fn allocate_large(lists: &FreeLists, size: usize) -> *mut u8 {
     if let Some(block) = spares::take(size) {
         return block;
     }
-    runs::prepare_for_large_object(lists, size);
+    threads::set_up();
+    unreported_size().update(|sum| sum.saturating_add(size));
+    if unreported_size().get() >= LEAST_REPORTED_SIZE {
+        HEAP.lock().prepare_for_large_objects(lists, unreported_size().take());
+    }
     let alignment = if size >= system::LEAST_REMAPPED_SIZE { HUGE_PAGE_SIZE } else { MALLOC_ALIGNMENT };
     let block = system::allocate(size, alignment);
     if leaks::is_on() {
@@ -50,33 +59,53 @@ unsafe fn allocate_large(lists: &FreeLists, size: usize) -> *mut u8 {
     block
 }
 
-unsafe fn pop(lists: &FreeLists, class: u32) -> *mut u8 {
-    let list = &lists[class as usize];
-    if list.get().is_null() {
+unsafe fn pop(lists: &FreeLists, class: usize) -> *mut u8 {
+    if lists.first[class].get().is_null() {
+        threads::set_up();
         runs::refill(lists, class);
     }
-    let block = list.get();
-    list.set((*block).next);
+    let block = lists.first[class].get();
+    lists.first[class].set((*block).next);
+    lists.room[class].update(|room| room.wrapping_add(1));
     block.cast()
 }
 
 /// Frees a destroyed object, unless weak references still need its header.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn apus_free_object(object: *mut Header) {
-    if (*object).info & WEAK_COUNT_MASK != 0 {
-        (*object).count = DEAD_COUNT;
-        return;
+    if !weak::keep_header(object) {
+        free_memory(object);
     }
+}
+
+pub unsafe fn free_memory(object: *mut Header) {
     match (*object).size_class() {
         UNALLOCATED_SIZE_CLASS => {}
         SYSTEM_SIZE_CLASS if leaks::is_on() => leaks::free_object(object),
         SYSTEM_SIZE_CLASS => spares::give(object.cast()),
-        class => {
-            let (list, block) = (&free_lists()[class as usize], object.cast::<FreeBlock>());
-            block.write(FreeBlock { next: list.get() });
-            list.set(block);
-        }
+        class => push(free_lists(), class as usize, object.cast()),
     }
+}
+
+unsafe fn push(lists: &FreeLists, class: usize, block: *mut FreeBlock) {
+    block.write(FreeBlock { next: lists.first[class].replace(block) });
+    lists.room[class].update(|room| room.wrapping_sub(1));
+    if lists.room[class].get() < 0 {
+        apus_shorten_list(class, lists);
+    }
+}
+
+#[cold]
+#[unsafe(no_mangle)]
+unsafe extern "C" fn apus_shorten_list(class: usize, lists: &FreeLists) {
+    threads::set_up();
+    runs::shorten(lists, class);
+}
+
+/// Gives up the blocks that this thread has kept.
+pub unsafe fn end_thread() {
+    spares::free_all();
+    HEAP.lock().adopt(free_lists());
 }
 
 #[unsafe(no_mangle)]

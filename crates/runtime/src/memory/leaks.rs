@@ -3,18 +3,25 @@
 //! When the program ends, each strong reference to an object must be stored somewhere: in a global
 //! variable, in raw memory or in another live object. The check counts the words there that hold the
 //! object's address, and fails if the strong count is higher. A cycle that the program made accounts
-//! for its own counts, so it passes without being declared.
+//! for its own counts, so it passes without being declared. A thread that is still running may hold
+//! any number of references to what its stack or registers point into.
 //!
 //! Freed objects are kept for a while, filled with a pattern and given a header that reports the next
 //! release. Any other change to them is reported when they are let go.
 
 use alloc::collections::{BTreeMap, VecDeque};
-use core::slice;
+use alloc::vec::Vec;
+use core::ops::Range;
+use core::{ptr, slice};
 
 use apus_layout::object::{FREED_TYPE, Header, SYSTEM_SIZE_CLASS};
 
 use super::objects::heap_type;
 use crate::global::Global;
+use crate::process::{apus_lock_output, apus_unlock_output};
+use crate::threads::lock::Lock;
+use crate::threads::per_thread::library_words;
+use crate::threads::snapshot::Snapshot;
 use crate::trap::{self, Text, fatal};
 
 /// How many bytes of freed objects are kept.
@@ -37,12 +44,30 @@ struct Block {
     role: Role,
 }
 
-/// How many blocks the allocator has given out since the check began.
-pub static ALLOCATION_COUNT: Global<u64> = Global::new(0);
+struct Ledger {
+    /// How many blocks the allocator has given out since the check began.
+    allocation_count: u64,
+    live: BTreeMap<*mut u8, Block>,
+    quarantine: VecDeque<(*mut Header, usize)>,
+    quarantined_bytes: usize,
+}
+
+/// A live block at the end of the program.
+struct Survivor {
+    bytes: Range<usize>,
+    role: Role,
+    /// How many words hold its address.
+    holders: i32,
+    is_in_use: bool,
+}
+
 static IS_ON: Global<bool> = Global::new(false);
-static LIVE: Global<BTreeMap<*mut u8, Block>> = Global::new(BTreeMap::new());
-static QUARANTINE: Global<VecDeque<(*mut Header, usize)>> = Global::new(VecDeque::new());
-static QUARANTINED_BYTES: Global<usize> = Global::new(0);
+static LEDGER: Lock<Ledger> = Lock::new(Ledger {
+    allocation_count: 0,
+    live: BTreeMap::new(),
+    quarantine: VecDeque::new(),
+    quarantined_bytes: 0,
+});
 
 // The linker puts these around the executable's variables.
 unsafe extern "C" {
@@ -58,39 +83,52 @@ pub fn is_on() -> bool {
     IS_ON.get()
 }
 
+pub fn allocation_count() -> u64 {
+    LEDGER.lock().allocation_count
+}
+
 /// Records a new block, and clears it so that old contents do not pass for references.
 #[cold]
 pub unsafe fn add(block: *mut u8, size: usize, role: Role) {
-    *ALLOCATION_COUNT.borrow() += 1;
     block.write_bytes(0, size);
-    LIVE.borrow().insert(block, Block { size, role });
+    let mut ledger = LEDGER.lock();
+    ledger.allocation_count += 1;
+    ledger.live.insert(block, Block { size, role });
 }
 
 #[cold]
 pub unsafe fn remove_raw(block: *mut u8) {
-    LIVE.borrow().remove(&block);
+    LEDGER.lock().live.remove(&block);
 }
 
 #[cold]
 pub unsafe fn free_object(object: *mut Header) {
-    let Some(Block { size, .. }) = LIVE.borrow().remove(&object.cast()) else { apus_report_freed(object) };
+    let mut ledger = LEDGER.lock();
+    let Some(Block { size, .. }) = ledger.live.remove(&object.cast()) else {
+        drop(ledger);
+        apus_report_freed(object)
+    };
     object.cast::<u8>().write_bytes(FREED_BYTE, size);
     object.write(FREED_HEADER);
-    QUARANTINE.borrow().push_back((object, size));
-    *QUARANTINED_BYTES.borrow() += size;
-    shrink_quarantine(QUARANTINE_SIZE);
+    ledger.quarantine.push_back((object, size));
+    ledger.quarantined_bytes += size;
+    ledger.shrink_quarantine(QUARANTINE_SIZE);
 }
 
-unsafe fn shrink_quarantine(most_bytes: usize) {
-    while QUARANTINED_BYTES.get() > most_bytes
-        && let Some((object, size)) = QUARANTINE.borrow().pop_front()
-    {
-        let contents = slice::from_raw_parts(object.add(1).cast::<u8>(), size - size_of::<Header>());
-        if (*object).to_bits() != FREED_HEADER.to_bits() || contents.iter().any(|&byte| byte != FREED_BYTE) {
-            fatal!("leak check: object {object:p} was changed after it was freed");
+impl Ledger {
+    unsafe fn shrink_quarantine(&mut self, most_bytes: usize) {
+        while self.quarantined_bytes > most_bytes
+            && let Some((object, size)) = self.quarantine.pop_front()
+        {
+            let contents = slice::from_raw_parts(object.add(1).cast::<u8>(), size - size_of::<Header>());
+            if (*object).to_bits() != FREED_HEADER.to_bits()
+                || contents.iter().any(|&byte| byte != FREED_BYTE)
+            {
+                fatal!("leak check: object {object:p} was changed after it was freed");
+            }
+            self.quarantined_bytes -= size;
+            libc::free(object.cast());
         }
-        *QUARANTINED_BYTES.borrow() -= size;
-        libc::free(object.cast());
     }
 }
 
@@ -99,34 +137,86 @@ extern "C" fn apus_report_freed(object: *mut Header) -> ! {
     fatal!("leak check: object {object:p} was freed twice")
 }
 
+/// The addresses that the words in `bytes` may stand for.
+unsafe fn addresses_in(bytes: Range<usize>) -> impl Iterator<Item = usize> {
+    let words =
+        (0..bytes.len() / size_of::<usize>()).map(move |index| bytes.start + index * size_of::<usize>());
+    words.map(|word| ptr::with_exposed_provenance::<usize>(word).read_unaligned() & ADDRESS_MASK)
+}
+
+impl Survivor {
+    fn object(&self) -> *mut Header {
+        ptr::with_exposed_provenance_mut(self.bytes.start)
+    }
+
+    /// How many references to it nothing holds.
+    unsafe fn excess(&self) -> i32 {
+        if self.role == Role::Raw || self.is_in_use {
+            0
+        } else {
+            (*self.object()).count.saturating_sub(self.holders)
+        }
+    }
+}
+
+/// The objects with references that nothing holds, and how many each has.
+unsafe fn survey() -> Vec<(*mut Header, i32)> {
+    // No thread is to be stopped while it holds what the report needs.
+    let has_locked_output = apus_lock_output();
+    let mut ledger = LEDGER.lock();
+    ledger.shrink_quarantine(0);
+    let survivor = |(start, block): (&*mut u8, &Block)| {
+        let start = start.expose_provenance();
+        Survivor { bytes: start..start + block.size, role: block.role, holders: 0, is_in_use: false }
+    };
+    let mut survivors: Vec<Survivor> = ledger.live.iter().map(survivor).collect();
+    let mut unheld = Vec::with_capacity(survivors.len());
+
+    let snapshot = Snapshot::prepare();
+    snapshot.stop_others(|bytes| {
+        for address in addresses_in(bytes) {
+            let index = survivors.partition_point(|survivor| survivor.bytes.end <= address);
+            if let Some(survivor) = survivors.get_mut(index) {
+                survivor.is_in_use |= survivor.bytes.contains(&address);
+            }
+        }
+    });
+    let count_holders = |survivors: &mut [Survivor], bytes| {
+        for address in addresses_in(bytes) {
+            if let Ok(index) = survivors.binary_search_by_key(&address, |survivor| survivor.bytes.start) {
+                survivors[index].holders += 1;
+            }
+        }
+    };
+    let (variables, words) = (&raw const __data_start..&raw const _end, library_words().as_ptr_range());
+    count_holders(&mut survivors, variables.start.expose_provenance()..variables.end.addr());
+    count_holders(&mut survivors, words.start.expose_provenance()..words.end.addr());
+    for index in 0..survivors.len() {
+        let survivor = &survivors[index];
+        if survivor.role == Role::Raw || survivor.is_in_use || (*survivor.object()).count > 0 {
+            let bytes = survivor.bytes.clone();
+            count_holders(&mut survivors, bytes);
+        }
+    }
+    unheld.extend(
+        survivors.iter().map(|block| (block.object(), block.excess())).filter(|&(_, excess)| excess > 0),
+    );
+    drop(snapshot);
+    if has_locked_output {
+        apus_unlock_output();
+    }
+    unheld
+}
+
 /// Ends the process if an object has references that nothing holds.
 #[cold]
 pub unsafe fn check() {
-    shrink_quarantine(0);
-    let is_alive =
-        |start: *mut u8, block: &Block| block.role == Role::Raw || (*start.cast::<Header>()).count > 0;
-    let live = || LIVE.borrow().iter().filter(|&(&start, block)| is_alive(start, block));
-    let mut unheld: BTreeMap<usize, (*mut Header, i32)> = live()
-        .filter(|(_, block)| block.role == Role::Object)
-        .map(|(start, _)| (start.addr(), (start.cast(), (*start.cast::<Header>()).count)))
-        .collect();
-
-    let variables = (&raw const __data_start, (&raw const _end).addr() - (&raw const __data_start).addr());
-    for (start, size) in live().map(|(start, block)| (start.cast_const(), block.size)).chain([variables]) {
-        for index in 0..size / size_of::<usize>() {
-            let address = start.cast::<usize>().add(index).read_unaligned() & ADDRESS_MASK;
-            if let Some((_, references)) = unheld.get_mut(&address) {
-                *references -= 1;
-            }
-        }
-    }
-
-    unheld.retain(|_, (_, references)| *references > 0);
+    let unheld = survey();
     if unheld.is_empty() {
         return;
     }
     trap::report(format_args!("leak check: {} leaked\n", unheld.len()));
-    for &(object, references) in unheld.values().take(MOST_REPORTS) {
+    for &(object, references) in unheld.iter().take(MOST_REPORTS) {
         let heap_type = heap_type(object);
         let name =
             heap_type.metadata.map_or(Text(b"object"), |class| Text::from_c(crate::types::name(class, true)));

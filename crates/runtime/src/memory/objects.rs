@@ -6,47 +6,64 @@
 
 use alloc::vec::Vec;
 use core::arch::asm;
+use core::cell::{Cell, RefCell};
 use core::ptr;
+use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use core::sync::atomic::{AtomicI32, AtomicPtr};
 
-use apus_layout::object::{DYING_COUNT, Header, HeapType, TYPE_NUMBER_LIMIT};
+use apus_layout::object::{DYING_COUNT, Header, HeapType, LEAST_IMMORTAL_COUNT, TYPE_NUMBER_LIMIT};
 
-use crate::global::Global;
+use crate::threads::{self, lock::Lock, per_thread::per_thread};
 use crate::trap::fatal;
 
-/// Assumed when the system allows more.
-const LARGEST_STACK: u64 = 8 << 20;
-/// The value of [`RECURSION_LIMIT`] while the queue is being emptied.
-const NO_RECURSION: usize = usize::MAX;
+static HEAP_TYPES: AtomicPtr<HeapType> = AtomicPtr::new(ptr::null_mut());
+static OPEN_HEAP_TYPES: Lock<Vec<HeapType>> = Lock::new(Vec::new());
 
-static HEAP_TYPES: Global<*const HeapType> = Global::new(ptr::null());
-static OPEN_HEAP_TYPES: Global<Vec<HeapType>> = Global::new(Vec::new());
-/// The stack address below which destruction does not recurse.
-static RECURSION_LIMIT: Global<usize> = Global::new(0);
 /// The next object to destroy is the last.
-static QUEUE: Global<Vec<*mut Header>> = Global::new(Vec::new());
+type Queue = RefCell<Vec<*mut Header>>;
+
+per_thread! {
+    /// The complement of the stack address at which destruction stops recursing. So zero allows no recursion, as is
+    /// right before the thread is set up and while the queue is being emptied.
+    fn recursion_limit() -> Cell<usize> = "apus_recursion_limit"
+}
+per_thread! {
+    /// Null unless it is being emptied.
+    fn queue() -> Cell<*const Queue> = "apus_destruction_queue"
+}
 
 pub fn start(heap_types: *const HeapType) {
-    HEAP_TYPES.set(heap_types);
-    let mut limit = libc::rlimit { rlim_cur: LARGEST_STACK, rlim_max: LARGEST_STACK };
-    // SAFETY: it writes one `rlimit`, or nothing.
-    unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
-    RECURSION_LIMIT.set(stack_pointer() - limit.rlim_cur.min(LARGEST_STACK) as usize / 2);
+    HEAP_TYPES.store(heap_types.cast_mut(), Release);
+}
+
+/// Lets destruction use this many more bytes of this thread's stack.
+pub fn limit_recursion(bytes: usize) {
+    recursion_limit().set(!(stack_pointer() - bytes));
+}
+
+pub fn end_thread() {
+    recursion_limit().set(0);
 }
 
 /// Lets [`add_heap_type`] add to the program's table, which has `count` rows.
 pub unsafe fn open_heap_types(count: u32) {
-    *OPEN_HEAP_TYPES.borrow() = (0..count as usize).map(|row| HEAP_TYPES.get().add(row).read()).collect();
+    *OPEN_HEAP_TYPES.lock() = core::slice::from_raw_parts(HEAP_TYPES.load(Acquire), count as usize).to_vec();
 }
 
 /// Gives the next type number.
 pub fn add_heap_type(row: HeapType) -> u32 {
-    // SAFETY: nothing here runs Swift code.
-    let rows = unsafe { OPEN_HEAP_TYPES.borrow() };
+    let mut rows = OPEN_HEAP_TYPES.lock();
     if rows.len() >= TYPE_NUMBER_LIMIT as usize {
         fatal!("The program has made objects of more than {TYPE_NUMBER_LIMIT} types");
     }
+    if rows.len() == rows.capacity() {
+        // Other threads may still be reading the old table.
+        let mut larger = Vec::with_capacity(2 * rows.len());
+        larger.extend_from_slice(&rows);
+        core::mem::replace(&mut *rows, larger).leak();
+    }
     rows.push(row);
-    HEAP_TYPES.set(rows.as_ptr());
+    HEAP_TYPES.store(rows.as_mut_ptr(), Release);
     rows.len() as u32 - 1
 }
 
@@ -60,24 +77,38 @@ fn stack_pointer() -> usize {
 }
 
 pub unsafe fn heap_type(object: *const Header) -> &'static HeapType {
-    &*HEAP_TYPES.get().add((*object).type_number() as usize)
+    &*HEAP_TYPES.load(Acquire).add((*object).type_number() as usize)
+}
+
+/// Returns the new count.
+#[inline(always)]
+unsafe fn add_to_count(object: *mut Header, amount: i32) -> i32 {
+    let count = AtomicI32::from_ptr(&raw mut (*object).count);
+    let before = count.load(Relaxed);
+    if threads::is_alone() {
+        count.store(before.wrapping_add(amount), Relaxed);
+        before.wrapping_add(amount)
+    } else if before >= LEAST_IMMORTAL_COUNT {
+        before
+    } else {
+        count.fetch_add(amount, AcqRel).wrapping_add(amount)
+    }
 }
 
 pub unsafe fn retain(object: *mut Header) {
-    (*object).count = (*object).count.wrapping_add(1);
+    add_to_count(object, 1);
 }
 
 pub unsafe fn release(object: *mut Header) {
-    (*object).count = (*object).count.wrapping_sub(1);
-    if (*object).count == 0 {
+    if add_to_count(object, -1) == 0 {
         apus_destroy(object);
     }
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_destroy(object: *mut Header) {
-    (*object).count = DYING_COUNT;
-    if stack_pointer() < RECURSION_LIMIT.get() {
+    AtomicI32::from_ptr(&raw mut (*object).count).store(DYING_COUNT, Relaxed);
+    if !stack_pointer() >= recursion_limit().get() {
         return destroy_without_recursion(object);
     }
     (heap_type(object).destroy)(object)
@@ -86,16 +117,22 @@ unsafe extern "C" fn apus_destroy(object: *mut Header) {
 #[cold]
 #[inline(never)]
 unsafe extern "C" fn destroy_without_recursion(object: *mut Header) {
-    QUEUE.borrow().push(object);
-    let limit = RECURSION_LIMIT.get();
-    if limit == NO_RECURSION {
-        return;
+    if let Some(waiting) = queue().get().as_ref() {
+        return waiting.borrow_mut().push(object);
     }
-    RECURSION_LIMIT.set(NO_RECURSION);
-    while let Some(object) = QUEUE.borrow().pop() {
-        let waiting = QUEUE.borrow().len();
+    if recursion_limit().get() == 0 {
+        threads::set_up();
+        return (heap_type(object).destroy)(object);
+    }
+    let (waiting, limit) = (Queue::default(), recursion_limit().take());
+    queue().set(&waiting);
+    let mut next = Some(object);
+    while let Some(object) = next {
+        let siblings = waiting.borrow().len();
         (heap_type(object).destroy)(object);
-        QUEUE.borrow()[waiting..].reverse();
+        waiting.borrow_mut()[siblings..].reverse();
+        next = waiting.borrow_mut().pop();
     }
-    RECURSION_LIMIT.set(limit);
+    queue().set(ptr::null());
+    recursion_limit().set(limit);
 }

@@ -1,10 +1,12 @@
-//! Keeps freed blocks of a few kilobytes for reuse. They are too large for a size class, and `malloc` is slow to
-//! split and merge them.
+//! Keeps freed blocks of a few kilobytes for reuse by the same thread. They are too large for a size class, and
+//! `malloc` is slow to split and merge them.
 
+use core::cell::Cell;
 use core::ptr;
 
-use super::runs::FreeBlock;
-use crate::global::Global;
+use apus_layout::object::FreeBlock;
+
+use crate::threads::{self, per_thread::per_thread};
 
 /// `malloc`'s blocks are a word less than a multiple of this.
 const STEP: usize = 16;
@@ -12,39 +14,43 @@ const LARGEST_BLOCK: usize = 8 << 10;
 /// When the spare blocks add up to this, all are freed, so that sizes that are no longer used do not stay.
 const MOST_BYTES: usize = 1 << 20;
 
-/// List `n` has blocks of at least `n * STEP - 8` bytes.
-static LISTS: [Global<*mut FreeBlock>; LARGEST_BLOCK / STEP] = [const { Global::new(ptr::null_mut()) }; _];
-static BYTES: Global<usize> = Global::new(0);
+struct Spares {
+    /// List `n` has blocks of at least `n * STEP - 8` bytes.
+    lists: [Cell<*mut FreeBlock>; LARGEST_BLOCK / STEP],
+    bytes: Cell<usize>,
+}
+
+per_thread!(fn spares() -> Spares = "apus_spares");
 
 /// A block from `malloc` of at least `size` bytes, if one is spare.
 pub unsafe fn take(size: usize) -> Option<*mut u8> {
     let index = size.saturating_add(size_of::<usize>()).div_ceil(STEP);
-    let list = LISTS.get(index)?;
+    let list = spares().lists.get(index)?;
     let block = ptr::NonNull::new(list.get())?.as_ptr();
     list.set((*block).next);
-    BYTES.set(BYTES.get() - index * STEP);
+    spares().bytes.update(|bytes| bytes - index * STEP);
     Some(block.cast())
 }
 
 /// Keeps or frees a block from `malloc`.
 pub unsafe fn give(block: *mut u8) {
     let index = (libc::malloc_usable_size(block.cast()) + size_of::<usize>()) / STEP;
-    let Some(list) = LISTS.get(index) else { return libc::free(block.cast()) };
-    if BYTES.get() >= MOST_BYTES {
+    let Some(list) = spares().lists.get(index) else { return libc::free(block.cast()) };
+    threads::set_up();
+    if spares().bytes.get() >= MOST_BYTES {
         free_all();
     }
-    block.cast::<FreeBlock>().write(FreeBlock { next: list.get() });
-    list.set(block.cast());
-    BYTES.set(BYTES.get() + index * STEP);
+    block.cast::<FreeBlock>().write(FreeBlock { next: list.replace(block.cast()) });
+    spares().bytes.update(|bytes| bytes + index * STEP);
 }
 
 #[cold]
-unsafe fn free_all() {
-    for list in &LISTS {
+pub unsafe fn free_all() {
+    for list in &spares().lists {
         while let Some(block) = ptr::NonNull::new(list.get()) {
             list.set(block.as_ref().next);
             libc::free(block.as_ptr().cast());
         }
     }
-    BYTES.set(0);
+    spares().bytes.set(0);
 }

@@ -8,7 +8,7 @@ use regex_syntax::hir::{Class, ClassUnicode, HirKind};
 
 use super::as_str;
 use super::properties::scalar;
-use crate::global::Global;
+use crate::threads::lock::Lock;
 
 fn members(name: &str) -> Option<ClassUnicode> {
     // Asks for the complement, because a property of one scalar would come back as a literal.
@@ -24,12 +24,12 @@ fn members(name: &str) -> Option<ClassUnicode> {
 /// 1 if the scalar has the property, 0 if not, and -1 if there is no such property.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_scalar_has_named_property(value: u32, name: *const u8, count: usize) -> isize {
-    static KNOWN: Global<BTreeMap<String, Option<ClassUnicode>>> = Global::new(BTreeMap::new());
-    let name = as_str(name, count);
-    if !KNOWN.borrow().contains_key(name) {
-        KNOWN.borrow().insert(name.into(), members(name));
+    static KNOWN: Lock<BTreeMap<String, Option<ClassUnicode>>> = Lock::new(BTreeMap::new());
+    let (name, mut known) = (as_str(name, count), KNOWN.lock());
+    if !known.contains_key(name) {
+        known.insert(name.into(), members(name));
     }
-    let Some(class) = &KNOWN.borrow()[name] else { return -1 };
+    let Some(class) = &known[name] else { return -1 };
     let (ranges, scalar) = (class.ranges(), scalar(value));
     let nearest = ranges.get(ranges.partition_point(|range| range.end() < scalar));
     nearest.is_some_and(|range| range.start() <= scalar).into()

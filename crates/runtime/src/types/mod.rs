@@ -31,6 +31,11 @@ pub fn name(ty: Type, qualified: bool) -> *const c_char {
     QUERIES.get().map_or(own, |shared| (shared.name)(ty, qualified))
 }
 
+/// Frees what this thread has kept for shared code.
+pub fn end_thread() {
+    QUERIES.get().into_iter().for_each(|shared| (shared.end_thread)());
+}
+
 fn members(ty: Type) -> &'static [Member] {
     QUERIES.get().filter(|_| ty.members.count == 0).map_or(items(&ty.members), |shared| (shared.members)(ty))
 }

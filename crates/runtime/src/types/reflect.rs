@@ -109,13 +109,15 @@ unsafe fn copy_member(base: *const u8, member: Option<&Member>, result: *mut Con
     let base = if storage == Storage::Indirect { base.cast::<*const u8>().read() } else { base };
     let member = Value { address: base.add(offset as usize), ty };
     match storage {
-        Storage::Weak if weak::is_dangling(member.object()) => {
+        Storage::Weak | Storage::Unowned if weak::apus_retain_if_alive(member.object()) => {
+            Container::initialize(result, member.dynamic());
+            member.destroy();
+        }
+        Storage::Weak => {
             let nil = aligned_zeros(ty);
             Container::initialize(result, Value { address: nil.as_ptr().cast(), ty });
         }
-        Storage::Unowned if weak::is_dangling(member.object()) => {
-            weak::apus_report_dangling_reference(member.object())
-        }
+        Storage::Unowned => weak::apus_report_dangling_reference(member.object()),
         _ => Container::initialize(result, member.dynamic()),
     }
 }

@@ -6,6 +6,7 @@ use apus_layout::ExistentialShape;
 use apus_layout::metadata::{Kind, Protocol, WitnessTable};
 use apus_layout::shared::{Condition, Relation};
 
+use super::lazy::WORKING;
 use super::patterns::evaluate_in;
 use super::{Type, cache, complete, constructor, items};
 use crate::types::apus_is_subclass;
@@ -14,6 +15,10 @@ use crate::types::apus_is_subclass;
 pub fn find_conformance(ty: Type, protocol: &Protocol) -> Option<WitnessTable> {
     let declared =
         items(&constructor(ty).conformances).iter().find(|found| ptr::eq(found.protocol, protocol))?;
+    if declared.conditions.count == 0 {
+        return Some(declared.witness_table);
+    }
+    let _working = WORKING.lock();
     let answers = &cache(ty).conformances;
     let known = answers.borrow().iter().find(|(asked, _)| ptr::eq(*asked, protocol)).map(|&(_, holds)| holds);
     let holds = known.unwrap_or_else(|| {

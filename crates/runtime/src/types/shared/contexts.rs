@@ -1,56 +1,66 @@
-//! Contexts, each a shared function with its generic arguments, and the frames of their calls.
+//! Contexts, each a shared function with its generic arguments.
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
-use alloc::vec;
 use alloc::vec::Vec;
-use core::cell::{Cell, OnceCell};
 use core::ptr;
+use core::sync::atomic::AtomicPtr;
+use core::sync::atomic::Ordering::{Acquire, Release};
 
 use apus_layout::metadata::Metadata;
 use apus_layout::shared::{Entry, Function};
 
+use super::lazy::Lazy;
 use super::patterns::{addresses, evaluate};
-use super::{Type, complete, constructor, items, name, program};
+use super::{Type, constructor, items, name, program};
 use crate::global::Global;
+use crate::threads::lock::Lock;
 use crate::trap::{Text, fatal};
 
 #[repr(C)]
 pub struct Context {
     /// Generated code reads this.
     pub code: *const u8,
-    function: &'static Function,
-    arguments: Vec<Type>,
-    /// For each site, the type that it was last given and the callee for that.
-    callees: Vec<Cell<Option<(*const Metadata, &'static Context)>>>,
-    locals: OnceCell<Vec<Type>>,
-    /// Frames that have ended. Their words are still right, so a call allocates nothing.
-    spare_frames: Cell<*mut Frame>,
+    pub function: &'static Function,
+    pub arguments: Vec<Type>,
+    /// Contexts are numbered as they are made.
+    pub number: usize,
+    /// For each site, the callee that it had last, or null.
+    callees: Vec<AtomicPtr<Callee>>,
+    pub locals: Lazy<Vec<Type>>,
 }
 
-/// The words for the locals follow, and then their buffers.
-#[repr(C, align(16))]
-struct Frame {
+/// What a site calls when it is given a type.
+struct Callee {
+    given: *const Metadata,
     context: &'static Context,
-    next_spare: *mut Frame,
 }
 
 type Key = (*const Function, Vec<*const Metadata>);
 
-static CONTEXTS: Global<BTreeMap<Key, &'static Context>> = Global::new(BTreeMap::new());
-static ROOTS: Global<Vec<Option<&'static Context>>> = Global::new(Vec::new());
+static CONTEXTS: Lock<BTreeMap<Key, &'static Context>> = Lock::new(BTreeMap::new());
+/// By site and given type.
+static CALLEES: Lock<BTreeMap<(*const AtomicPtr<Callee>, *const Metadata), &'static Callee>> =
+    Lock::new(BTreeMap::new());
+/// One for each function of the program.
+static ROOTS: Global<&[Lazy<&'static Context>]> = Global::new(&[]);
+
+pub fn start(function_count: usize) {
+    ROOTS.set((0..function_count).map(|_| Lazy::default()).collect::<Vec<_>>().leak());
+}
 
 fn context(function: &'static Function, arguments: Vec<Type>) -> &'static Context {
-    // SAFETY: making a context does not come back here.
-    let contexts = unsafe { CONTEXTS.borrow() };
+    let mut contexts = CONTEXTS.lock();
+    let number = contexts.len();
     contexts.entry((function, addresses(&arguments))).or_insert_with(|| {
+        let callees = (0..function.sites.count).map(|_| AtomicPtr::default()).collect();
         Box::leak(Box::new(Context {
             code: function.code,
             function,
             arguments,
-            callees: vec![Cell::new(None); function.sites.count],
-            locals: OnceCell::new(),
-            spare_frames: Cell::new(ptr::null_mut()),
+            number,
+            callees,
+            locals: Lazy::default(),
         }))
     })
 }
@@ -71,10 +81,8 @@ pub fn select(entries: &'static [Entry], ty: Type, rest: &[Type]) -> &'static Co
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_shared_root(position: usize) -> Option<&'static Context> {
-    let (functions, roots) = (items(&program().functions), ROOTS.borrow());
-    roots.resize(functions.len(), None);
-    roots[position] = roots[position].or_else(|| Some(context(functions[position]?, Vec::new())));
-    roots[position]
+    let function = items(&program().functions)[position]?;
+    Some(ROOTS.get()[position].get_or_init(|| context(function, Vec::new())))
 }
 
 #[unsafe(no_mangle)]
@@ -84,14 +92,19 @@ extern "C" fn apus_shared_callee(
     given: Option<Type>,
 ) -> &'static Context {
     let key = given.map_or(ptr::null(), ptr::from_ref);
-    match caller.callees[site].get() {
-        Some((last, callee)) if last == key => callee,
-        _ => {
-            let callee = resolve(caller, site, given);
-            caller.callees[site].set(Some((key, callee)));
-            callee
-        }
+    let slot = &caller.callees[site];
+    // SAFETY: it is null or a callee, which is never freed.
+    if let Some(last) = unsafe { slot.load(Acquire).as_ref() }.filter(|last| last.given == key) {
+        return last.context;
     }
+    let known = CALLEES.lock().get(&(ptr::from_ref(slot), key)).copied();
+    let callee = known.unwrap_or_else(|| {
+        let callee = &*Box::leak(Box::new(Callee { given: key, context: resolve(caller, site, given) }));
+        CALLEES.lock().insert((slot, key), callee);
+        callee
+    });
+    slot.store(ptr::from_ref(callee).cast_mut(), Release);
+    callee.context
 }
 
 #[cold]
@@ -104,46 +117,4 @@ fn resolve(caller: &Context, site: usize, given: Option<Type>) -> &'static Conte
         Some(function) => context(function, arguments),
         None => select(items(&site.entries), arguments[0], &arguments[1..]),
     }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn apus_shared_enter(context: &'static Context) -> *mut *const u8 {
-    let mut frame = context.spare_frames.get();
-    if frame.is_null() {
-        frame = new_frame(context);
-    }
-    context.spare_frames.set((*frame).next_spare);
-    frame.add(1).cast()
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn apus_shared_leave(words: *mut *const u8) {
-    let frame = words.cast::<Frame>().sub(1);
-    (*frame).next_spare = (*frame).context.spare_frames.replace(frame);
-}
-
-#[cold]
-unsafe fn new_frame(context: &'static Context) -> *mut Frame {
-    let locals = items(&context.function.locals);
-    let types = context.locals.get_or_init(|| {
-        locals.iter().map(|local| complete(evaluate(local.ty, &context.arguments))).collect()
-    });
-    let mut size = size_of::<Frame>() + locals.len() * size_of::<*const u8>();
-    let mut place = |ty: Type| {
-        let offset = size.next_multiple_of(ty.alignment as usize);
-        size = offset + ty.size.max(1) as usize;
-        offset
-    };
-    let offsets: Vec<Option<usize>> =
-        locals.iter().zip(types).map(|(local, ty)| local.is_buffer.then(|| place(ty))).collect();
-
-    let frame = vec![0u128; size.div_ceil(size_of::<u128>())].leak().as_mut_ptr().cast::<Frame>();
-    frame.write(Frame { context, next_spare: ptr::null_mut() });
-    let words = frame.add(1).cast::<*const u8>();
-    for (index, (offset, &ty)) in offsets.into_iter().zip(types).enumerate() {
-        words
-            .add(index)
-            .write(offset.map_or(ptr::from_ref(ty).cast(), |offset| frame.cast::<u8>().add(offset)));
-    }
-    frame
 }

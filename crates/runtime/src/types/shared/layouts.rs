@@ -2,12 +2,15 @@
 
 use alloc::vec::Vec;
 use core::ptr;
+use core::sync::atomic::AtomicU32;
+use core::sync::atomic::Ordering::{Acquire, Release};
 
 use apus_layout::metadata::{Kind, Member, Metadata, Storage};
 use apus_layout::object::Header;
 use apus_layout::shared::Form;
 use apus_layout::{Encoding, EnumLayout, Layout, Payloads, RecordLayout, WORD};
 
+use super::lazy::WORKING;
 use super::names::text;
 use super::patterns::evaluate_in;
 use super::{Type, cache, constructor, items, witnesses};
@@ -30,9 +33,14 @@ pub struct InstanceLayout {
 
 /// Gives `ty` its layout, value witnesses and superclass, if it does not have them yet.
 pub fn complete(ty: Type) -> Type {
-    if ty.alignment != 0 {
-        return ty;
-    }
+    // SAFETY: the field is only read.
+    let alignment = unsafe { AtomicU32::from_ptr((&raw const ty.alignment).cast_mut()) };
+    if alignment.load(Acquire) != 0 { ty } else { lay_out(ty) }
+}
+
+#[cold]
+fn lay_out(ty: Type) -> Type {
+    let _working = WORKING.lock();
     let (value, described) = (value_layout(ty), constructor(ty));
     let superclass = described.superclass.map(|class| complete(evaluate_in(ty, class)));
     let is_trivial = match described.form {
@@ -53,15 +61,17 @@ pub fn complete(ty: Type) -> Type {
         | Form::Pointer => true,
     };
     let record = ptr::with_exposed_provenance_mut::<Metadata>(ptr::from_ref(ty).addr());
-    // SAFETY: an incomplete record is on the heap, and these fields are read only through the result.
+    // SAFETY: an incomplete record is on the heap, and these fields are read only once it has an alignment.
+    // A thread that comes second writes what is there already.
     unsafe {
-        ((*record).size, (*record).alignment) = (value.layout.size, value.layout.alignment);
+        (*record).size = value.layout.size;
         ((*record).niche, (*record).encoding) = (value.layout.niche, value.encoding);
         (*record).superclass = superclass;
         if !is_trivial {
             (*record).copy = Some(witnesses::copy);
             (*record).destroy = Some(witnesses::destroy);
         }
+        AtomicU32::from_ptr(&raw mut (*record).alignment).store(value.layout.alignment, Release);
         &*record
     }
 }

@@ -6,7 +6,9 @@
 
 mod conformances;
 mod contexts;
+mod frames;
 mod layouts;
+mod lazy;
 mod names;
 mod numbers;
 mod objects;
@@ -14,11 +16,11 @@ mod patterns;
 mod services;
 mod witnesses;
 
-use alloc::boxed::Box;
 use alloc::ffi::CString;
 use alloc::vec::Vec;
-use core::cell::{OnceCell, RefCell};
+use core::cell::RefCell;
 use core::ffi::c_char;
+use core::sync::atomic::AtomicPtr;
 
 use apus_layout::metadata::{List, Member, Protocol, WitnessTable};
 use apus_layout::shared::{Constructor, Program};
@@ -29,6 +31,7 @@ use crate::memory;
 use crate::trap::fatal;
 
 use layouts::complete;
+use lazy::Lazy;
 use names::name;
 
 /// What the rest of the runtime asks about a type that has a constructor. Going through these keeps all this code
@@ -38,6 +41,7 @@ pub struct Queries {
     pub members: fn(Type) -> &'static [Member],
     pub name: fn(Type, bool) -> *const c_char,
     pub find_conformance: fn(Type, &Protocol) -> Option<WitnessTable>,
+    pub end_thread: fn(),
 }
 
 pub static QUERIES: Global<Option<&'static Queries>> = Global::new(None);
@@ -51,10 +55,12 @@ unsafe extern "C" fn apus_shared_start(program: &'static Program) {
         members: layouts::members,
         name,
         find_conformance: conformances::find_conformance,
+        end_thread: frames::free_spares,
     };
     // Otherwise the optimizer sees the only value that is ever stored, and makes the calls direct again.
     QUERIES.set(Some(core::hint::black_box(queries)));
     memory::objects::open_heap_types(program.heap_type_count);
+    contexts::start(program.functions.count);
     patterns::register(items(&program.types));
 }
 
@@ -69,21 +75,19 @@ fn constructor(ty: Type) -> &'static Constructor {
 /// What has been worked out about one type.
 #[derive(Default)]
 struct Cache {
-    value: OnceCell<layouts::ValueLayout>,
-    instance: OnceCell<layouts::InstanceLayout>,
-    type_number: OnceCell<u32>,
-    members: OnceCell<Vec<Member>>,
+    value: Lazy<layouts::ValueLayout>,
+    instance: Lazy<layouts::InstanceLayout>,
+    type_number: Lazy<u32>,
+    members: Lazy<Vec<Member>>,
     /// Plain, then qualified.
-    names: [OnceCell<CString>; 2],
+    names: [Lazy<CString>; 2],
+    /// Used only while [`lazy::WORKING`] is held.
     conformances: RefCell<Vec<(*const Protocol, bool)>>,
 }
 
 fn cache(ty: Type) -> &'static Cache {
-    if ty.cache.get().is_null() {
-        ty.cache.set(Box::into_raw(Box::<Cache>::default()).cast());
-    }
-    // SAFETY: only this function sets the field, to a cache that is never freed.
-    unsafe { &*ty.cache.get().cast() }
+    // SAFETY: only this function sets the field.
+    unsafe { lazy::get_or_init(AtomicPtr::from_ptr(ty.cache.as_ptr().cast()), Cache::default) }
 }
 
 fn list<T>(items: &'static [T]) -> List<T> {

@@ -3,28 +3,28 @@
 use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::cell::Cell;
 use core::ptr;
+use core::sync::atomic::AtomicPtr;
 
 use apus_layout::metadata::{Kind, Metadata};
 use apus_layout::shared::{Constructor, Pattern, PatternKind};
 use apus_layout::{Encoding, Niche};
 
 use super::{Type, constructor, items, list, name, program};
-use crate::global::Global;
+use crate::threads::lock::Lock;
 use crate::trap::{Text, fatal};
 
 type Key = (*const Constructor, Vec<*const Metadata>);
 
-static TYPES: Global<BTreeMap<Key, Type>> = Global::new(BTreeMap::new());
+static TYPES: Lock<BTreeMap<Key, Type>> = Lock::new(BTreeMap::new());
 
 pub fn addresses(types: &[Type]) -> Vec<*const Metadata> {
     types.iter().map(|&ty| ptr::from_ref(ty)).collect()
 }
 
-pub unsafe fn register(types: &[Type]) {
+pub fn register(types: &[Type]) {
     let key = |ty: Type| (ptr::from_ref(constructor(ty)), addresses(items(&ty.arguments)));
-    *TYPES.borrow() = types.iter().map(|&ty| (key(ty), ty)).collect();
+    *TYPES.lock() = types.iter().map(|&ty| (key(ty), ty)).collect();
 }
 
 /// The result may be incomplete.
@@ -60,8 +60,7 @@ fn apply(constructor: &'static Constructor, mut arguments: Vec<Type>) -> Type {
     {
         return apply(plain, arguments);
     }
-    // SAFETY: making a record does not come back here.
-    let types = unsafe { TYPES.borrow() };
+    let mut types = TYPES.lock();
     types.entry((constructor, addresses(&arguments))).or_insert_with(|| new_record(constructor, arguments))
 }
 
@@ -92,7 +91,7 @@ fn new_record(constructor: &'static Constructor, arguments: Vec<Type>) -> Type {
         type_number: 0,
         instance_size: 0,
         constructor: Some(constructor),
-        cache: Cell::new(ptr::null_mut()),
+        cache: AtomicPtr::default(),
     };
     let mut words = vec![ptr::null(); size_of::<Metadata>() / size_of::<*const u8>()];
     words.extend(items(&program().methods));

@@ -99,8 +99,11 @@ unsafe extern "C" fn apus_shared_make_reference(target: *mut u8, ty: Type, sourc
 unsafe extern "C" fn apus_shared_load_reference(target: *mut u8, strong: Type, address: *const u8, ty: Type) {
     let object = Value { address, ty }.object();
     match constructor(ty).form {
-        Form::Weak if weak::is_dangling(object) => finish_case(target, strong, NONE, 0),
-        Form::Unowned if weak::is_dangling(object) => weak::apus_report_dangling_reference(object),
+        Form::Weak | Form::Unowned if weak::apus_retain_if_alive(object) => {
+            apus_shared_move(target, address, strong)
+        }
+        Form::Weak => finish_case(target, strong, NONE, 0),
+        Form::Unowned => weak::apus_report_dangling_reference(object),
         _ => Value { address, ty: strong }.copy_to(target),
     }
 }

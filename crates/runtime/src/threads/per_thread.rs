@@ -40,6 +40,5 @@ pub(crate) use per_thread;
 
 per_thread! {
     /// What `Builtin.threadWords` points at.
-    #[allow(dead_code)]
     pub fn library_words() -> [Cell<*mut u8>; THREAD_WORDS] = "apus_thread_words"
 }

@@ -1,0 +1,108 @@
+// Threads.
+
+public enum QualityOfService: Int, Sendable {
+    case userInteractive = 0x21
+    case userInitiated = 0x19
+    case utility = 0x11
+    case background = 0x09
+    case `default` = -1
+}
+
+open class Thread: NSObject, @unchecked Sendable {
+    private enum Stage { case new, starting, executing, finished }
+
+    /// Its value is the thread's object, which it releases when the thread ends.
+    private static let key: pthread_key_t = {
+        var key = pthread_key_t()
+        pthread_key_create(&key) { Unmanaged<Thread>.fromOpaque($0!).takeRetainedValue().advance(to: .finished) }
+        return key
+    }()
+
+    public static let mainThread: Thread = Thread(running: nil)
+
+    private let monitor = _Monitor.make()
+    private var stage = Stage.new
+    private var wasCancelled = false
+    private var storedName: String? = nil
+    private var body: (() -> Void)? = nil
+    /// Made on first use, and of type `RunLoop`. A program that has none links none of its code.
+    private var runLoop: AnyObject? = nil
+
+    open var stackSize = 8 << 20
+    open var qualityOfService = QualityOfService.default
+    open var threadDictionary: [AnyHashable: Any] = [:]
+
+    public override init() {}
+
+    public convenience init(block: @escaping @Sendable () -> Void) {
+        self.init()
+        body = block
+    }
+
+    /// For a thread that something else has started.
+    private convenience init(running: Void?) {
+        self.init()
+        stage = .executing
+    }
+
+    open class var current: Thread {
+        if _isMainThread() { return mainThread }
+        if let known = pthread_getspecific(key) { return Unmanaged<Thread>.fromOpaque(known).takeUnretainedValue() }
+        let thread = Thread(running: nil)
+        thread.becomeCurrent()
+        return thread
+    }
+
+    private func becomeCurrent() { pthread_setspecific(Thread.key, Unmanaged.passRetained(self).toOpaque()) }
+    private func advance(to next: Stage) { monitor.locked { stage = next } }
+
+    open class var isMainThread: Bool { _isMainThread() }
+    open class func isMultiThreaded() -> Bool { true }
+    open class func detachNewThread(_ block: @escaping @Sendable () -> Void) { Thread(block: block).start() }
+    open class func exit() { pthread_exit(nil) }
+
+    open class func sleep(until date: Date) { sleep(forTimeInterval: date.timeIntervalSinceNow) }
+
+    open class func sleep(forTimeInterval seconds: TimeInterval) {
+        guard seconds > 0 else { return }
+        let deadline = (DispatchTime.now() + seconds).uptimeNanoseconds
+        var word: UInt32 = 0
+        while _wait(on: &word, while: 0, until: deadline) {}
+        // Programs count on a sleep to show them what other threads have done meanwhile.
+        Builtin.atomicFence()
+    }
+
+    open var name: String? {
+        get { monitor.locked { storedName } }
+        set { monitor.locked { storedName = newValue } }
+    }
+
+    open var isMainThread: Bool { self === Thread.mainThread }
+    open var isExecuting: Bool { monitor.locked { stage == .executing } }
+    open var isFinished: Bool { monitor.locked { stage == .finished } }
+    open var isCancelled: Bool { monitor.locked { wasCancelled } }
+
+    open func cancel() { monitor.locked { wasCancelled = true } }
+    open func main() { body?() }
+
+    open func start() {
+        Builtin.trapIf(monitor.locked { exchange(&stage, with: .starting) } != .new, "Attempt to start a thread that has already been started")
+        guard !isCancelled else { return advance(to: .finished) }
+        _startThread(stackSize: stackSize) {
+            self.becomeCurrent()
+            self.advance(to: .executing)
+            self.main()
+            self.advance(to: .finished)
+        }
+    }
+
+    /// The thread's run loop, which `make` makes if there is none.
+    final func runLoop<Loop: AnyObject>(orMake make: () -> Loop) -> Loop {
+        monitor.locked {
+            if let runLoop { return unsafeDowncast(runLoop, to: Loop.self) }
+            let made = make()
+            runLoop = made
+            return made
+        }
+    }
+}
