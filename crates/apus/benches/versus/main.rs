@@ -14,6 +14,13 @@ use wait4::Wait4;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
+/// Goes before a program's own code.
+const IDLE_THREAD: &str = "\
+import Glibc
+var idleThread = pthread_t()
+pthread_create(&idleThread, nil, { _ in while true { sleep(1000) } }, nil)
+";
+
 #[derive(Parser)]
 #[command(name = "cargo bench --bench versus --", about = "Times apus's programs beside swiftc's")]
 struct Options {
@@ -25,6 +32,9 @@ struct Options {
     /// How many times to run each program; the best time counts
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
+    /// Have each program first start a thread that does nothing
+    #[arg(long)]
+    idle_thread: bool,
     /// Also draw the results, in an SVG file relative to the repository
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
@@ -98,7 +108,8 @@ fn compare(source: &Path, options: &Options) -> Outcome<[Measurement; 2]> {
     let (text, expected) = (fs::read_to_string(source)?, fs::read(source.with_extension("out"))?);
     let arguments = text.lines().find_map(|line| line.strip_prefix("// args:")).unwrap_or_default();
     let folder = tempfile::tempdir()?;
-    fs::write(folder.path().join("main.swift"), &text)?;
+    let prelude = if options.idle_thread { IDLE_THREAD } else { "" };
+    fs::write(folder.path().join("main.swift"), format!("{prelude}{text}"))?;
 
     let swiftc: Vec<&str> = options.swiftc.split_whitespace().chain(["-wmo"]).collect();
     let compilers = [("swiftc", &swiftc[..]), ("apus", &[env!("CARGO_BIN_EXE_apus"), "build"])];
