@@ -133,7 +133,7 @@ impl<'a> Filter<'a, '_> {
     }
 
     fn condition(&mut self) -> bool {
-        let value = self.disjunction(0).and_then(|value| match self.peek() {
+        let value = self.disjunction(0, true).and_then(|value| match self.peek() {
             next if next.starts_line || next.kind == TokenKind::End => Ok(value),
             next => Err(Diagnostic::error(self.span(next), "expected '&&', '||' or the end of the line")),
         });
@@ -144,12 +144,13 @@ impl<'a> Filter<'a, '_> {
         })
     }
 
-    fn disjunction(&mut self, depth: usize) -> Result<bool, Diagnostic> {
+    /// An operand that cannot change the answer is not `needed`, and may be one that only later compilers know.
+    fn disjunction(&mut self, depth: usize, is_needed: bool) -> Result<bool, Diagnostic> {
         let mut any = false;
         loop {
-            let mut all = self.operand(depth)?;
+            let mut all = self.operand(depth, is_needed && !any)?;
             while self.eat("&&") {
-                all &= self.operand(depth)?;
+                all &= self.operand(depth, is_needed && !any && all)?;
             }
             any |= all;
             if !self.eat("||") {
@@ -158,7 +159,7 @@ impl<'a> Filter<'a, '_> {
         }
     }
 
-    fn operand(&mut self, depth: usize) -> Result<bool, Diagnostic> {
+    fn operand(&mut self, depth: usize, is_needed: bool) -> Result<bool, Diagnostic> {
         let token = self.bump();
         let span = self.span(token);
         if depth > MAX_CONDITION_DEPTH {
@@ -167,15 +168,16 @@ impl<'a> Filter<'a, '_> {
         match token.text {
             "true" => Ok(true),
             "false" => Ok(false),
-            "!" => Ok(!self.operand(depth + 1)?),
+            "!" => Ok(!self.operand(depth + 1, is_needed)?),
             "(" => {
-                let value = self.disjunction(depth + 1)?;
+                let value = self.disjunction(depth + 1, is_needed)?;
                 if self.eat(")") { Ok(value) } else { Err(Diagnostic::error(span, "this '(' has no ')'")) }
             }
             _ if token.kind != TokenKind::Identifier => Err(Diagnostic::error(span, "expected a condition")),
             test if self.peek().text == "(" && !self.peek().starts_line => {
                 let argument = self.argument()?;
                 answer(self.configuration, test, argument)
+                    .or((!is_needed).then_some(false))
                     .ok_or_else(|| Diagnostic::error(span, format!("unknown condition '{test}({argument})'")))
             }
             name => Ok(is_language_feature(name) || self.configuration.defines.iter().any(|set| set == name)),

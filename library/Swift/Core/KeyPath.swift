@@ -89,8 +89,8 @@ public final class ReferenceWritableKeyPath<Root, Value>: WritableKeyPath<Root, 
 @_marker public protocol _KeyPathRoot {}
 
 extension _KeyPathRoot {
-    public subscript(keyPath path: AnyKeyPath) -> Any? { path._value(inAny: self) }
-    public subscript(keyPath path: PartialKeyPath<Self>) -> Any { path._value(in: self) }
+    @_disfavoredOverload public subscript(keyPath path: AnyKeyPath) -> Any? { path._value(inAny: self) }
+    @_disfavoredOverload public subscript(keyPath path: PartialKeyPath<Self>) -> Any { path._value(in: self) }
     @inline(__always) public subscript<Value>(keyPath path: KeyPath<Self, Value>) -> Value { path._get(self) }
 
     @inline(__always) public subscript<Value>(keyPath path: WritableKeyPath<Self, Value>) -> Value {

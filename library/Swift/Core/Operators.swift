@@ -109,6 +109,12 @@ infix operator &= : AssignmentPrecedence
 infix operator ^= : AssignmentPrecedence
 infix operator |= : AssignmentPrecedence
 
+// Declared for programs to define.
+prefix operator ++
+prefix operator --
+postfix operator ++
+postfix operator --
+
 // Lane by lane, for SIMD vectors.
 prefix operator .!
 infix operator .== : ComparisonPrecedence

@@ -83,3 +83,6 @@ public struct Float16: _PrimitiveFloat {
         return isNumber
     }
 }
+
+/// The implicit conversion between `Double` and `CGFloat`.
+@_transparent func _convertFloat<Source, Target>(_ value: Source) -> Target { Builtin.convert(value) }

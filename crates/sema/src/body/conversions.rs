@@ -40,6 +40,9 @@ impl BodyChecker<'_, '_> {
                     .map_or(from, |_| Type::new(TypeKind::Opened { existential: from, id: 1 }));
                 return self.make_any_hashable(value, content, span);
             }
+            _ if self.program.primitive(from).is_some() && self.program.primitive(to).is_some() => {
+                return self.call_library("_convertFloat", &[from, to], vec![Argument::Value(value)], span);
+            }
             (TypeKind::Nominal { args: sources, .. }, TypeKind::Nominal { decl, args: targets })
                 if !self.program.is_class(to) =>
             {

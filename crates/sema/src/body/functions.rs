@@ -7,8 +7,8 @@ use apus_types::tree::{
     StmtKind,
 };
 use apus_types::{
-    AccessorKind, BodyOwner, Callable, Convention, DeclId, DeclKind, FunctionParam, Initializer, Type,
-    TypeKind,
+    AccessorKind, BodyOwner, Callable, Convention, DeclId, DeclKind, FunctionParam, FunctionType,
+    Initializer, Type, TypeKind,
 };
 
 use super::concurrency::ClosureOrigin;
@@ -42,18 +42,21 @@ pub(super) struct AutoclosureFrame {
 pub(super) fn concrete_default(checker: &Checker, decl: DeclId, index: u32) -> Option<Type> {
     let (program, owner) = (checker.program(), BodyOwner::DefaultArgument(decl, index));
     let param = program.callable(decl).params[index as usize].passing;
-    if !param.ty.has_param() || param.is_autoclosure || program.is_library(decl) {
+    if !param.ty.has_param() || program.is_library(decl) {
         return None;
     }
     let BodySyntax::Expr { scope, expr } = checker.body_syntax(owner) else { return None };
     let mut body = BodyChecker::new(checker, owner, scope);
     body.trial = Some(Default::default());
     body.begin_closure(ClosureKind::Root, param.ty, None, program.decl(decl).span);
-    body.check_expr_as(expr, param.ty, Role::Argument);
+    let delayed = param.ty.as_function().filter(|_| param.is_autoclosure);
+    let wanted = delayed.map_or(param.ty, |function| function.result);
+    body.check_expr_as(expr, wanted, Role::Argument);
     let alone = body.has_errors.then(|| body.check_expr(expr))?;
     let ty = body.type_of(alone);
-    (ty.is_concrete() && (matches!(param.ty.kind(), TypeKind::Param { .. }) || same_form(ty, param.ty)))
-        .then_some(ty)
+    (ty.is_concrete() && (matches!(wanted.kind(), TypeKind::Param { .. }) || same_form(ty, wanted))).then(
+        || delayed.map_or(ty, |it| Type::new(TypeKind::Function(FunctionType { result: ty, ..it.clone() }))),
+    )
 }
 
 impl BodyChecker<'_, '_> {

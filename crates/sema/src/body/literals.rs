@@ -93,6 +93,10 @@ impl BodyChecker<'_, '_> {
         if self.program.wrapped_type(ty).is_some() {
             return self.expr(ExprKind::Nil, ty, span);
         }
+        if let Some(elements) = ty.as_tuple() {
+            let elements = elements.iter().map(|element| self.nil_literal(element.ty, span)).collect();
+            return self.expr(ExprKind::Tuple(elements), ty, span);
+        }
         let nothing = self.expr(ExprKind::Tuple(Vec::new()), Type::void(), span);
         self.initialize("ExpressibleByNilLiteral", "init(nilLiteral:)", ty, &[nothing], span)
     }

@@ -312,9 +312,13 @@ impl BodyChecker<'_, '_> {
         let syntax::PatternKind::EnumCase { qualifier: Some(mut written), .. } = syntax[pattern].kind else {
             return false;
         };
-        let mut is_capitalized = true;
+        let mut names_types = true;
         while let syntax::TypeExprKind::Member { base, name, .. } = &syntax[written].kind {
-            is_capitalized &= !name.name.starts_with(char::is_lowercase);
+            let outer = self.checker.referenced_nominals(self.scope, *base).decls;
+            names_types &= match outer.first() {
+                Some(&outer) => self.checker.member_type_decl(outer, name.name).is_some(),
+                None => !name.name.starts_with(char::is_lowercase),
+            };
             written = *base;
         }
         let syntax::TypeExprKind::Named { name, .. } = &syntax[written].kind else { return true };
@@ -322,10 +326,7 @@ impl BodyChecker<'_, '_> {
         let is_value = groups
             .first()
             .is_some_and(|group| !group.decls.iter().any(|&decl| self.program.decl(decl).is_type()));
-        is_capitalized
-            && !is_value
-            && name.name != "self"
-            && self.lookup_local(name.name, name.span).is_empty()
+        names_types && !is_value && name.name != "self" && self.lookup_local(name.name, name.span).is_empty()
     }
 
     /// Generic arguments that it leaves out are those of the subject.

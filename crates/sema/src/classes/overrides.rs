@@ -89,6 +89,13 @@ impl Checker<'_> {
         if let Some(wrapped) = program.wrapped_type(wide) {
             return self.is_narrower(program.wrapped_type(narrow).unwrap_or(narrow), wrapped, environment);
         }
+        if let (Some(narrow), Some(wide)) = (narrow.as_function(), wide.as_function()) {
+            let mut params = narrow.params.iter().zip(&wide.params);
+            return narrow.params.len() == wide.params.len()
+                && params.all(|(narrow, wide)| self.is_narrower(wide.ty, narrow.ty, environment))
+                && self.is_narrower(narrow.result, wide.result, environment)
+                && (narrow.throws.is_none() || narrow.throws == wide.throws);
+        }
         if let (Some(narrow), Some(wide)) = (narrow.instance_type(), wide.instance_type()) {
             return program.is_class(wide) && self.is_narrower(narrow, wide, environment);
         }

@@ -319,6 +319,21 @@ impl Inference<'_, '_> {
             Requirement::Conforms(subject, protocol) if subject == self.wanted() => {
                 checker.conformance(ty, protocol, Some(self.context)).is_some()
             }
+            // An array named `indices` is not the `Indices` of a collection that has other indices than `Int`.
+            Requirement::SameType(left, right)
+                if !checker.program().is_library(self.nominal) && self.default().is_some() =>
+            {
+                [(left, right), (right, left)].into_iter().all(|(part, other)| match part.kind() {
+                    TypeKind::Member { base, name }
+                        if *base == self.wanted() && associated_name(other).is_some() =>
+                    {
+                        let reduced = [ty.member(*name), other.replace_params(&[self.conformer])]
+                            .map(|side| checker.reduce(side, Some(self.context)));
+                        reduced[0] == reduced[1] || reduced.iter().any(|side| side.has_error())
+                    }
+                    _ => true,
+                })
+            }
             _ => true,
         })
     }

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use apus_source::{FileId, Name};
-use apus_syntax::{ItemKind, SyntaxTree};
+use apus_syntax::{ItemId, ItemKind, SyntaxTree};
 use apus_types::{DeclId, DeclKind, Module, ModuleId, Program};
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
 use super::{Members, Site};
 use crate::memo::Memo;
@@ -18,6 +19,8 @@ pub(crate) struct ModuleEntry {
     pub language: Language,
     pub files: Vec<FileId>,
     pub top_level: Members,
+    /// Itself and what it imports, directly or not.
+    pub dependencies: FxHashSet<ModuleId>,
 }
 
 pub(crate) struct FileEntry {
@@ -27,6 +30,7 @@ pub(crate) struct FileEntry {
     pub home: FileId,
     imports: Memo<Vec<ModuleId>>,
     testable_imports: Memo<Vec<ModuleId>>,
+    scoped_imports: Memo<Vec<(Name, ModuleId)>>,
 }
 
 impl Checker<'_> {
@@ -38,11 +42,19 @@ impl Checker<'_> {
             let language =
                 Language { is_swift6: options.is_swift6 && !source.is_library, ..Language::default() };
             let files = source.files.iter().map(|tree| tree.file).collect();
+            let imports = source.files.iter().flat_map(SyntaxTree::imports);
+            let imported =
+                imports.filter_map(|it| self.module_named(it.name)).chain(self.declarations.standard_module);
+            let dependencies = imported
+                .flat_map(|it| self.module_entry(it).dependencies.iter().copied())
+                .chain([self.declarations.modules.next_key()])
+                .collect();
             let id = self.declarations.modules.push(ModuleEntry {
                 module,
                 language,
                 files,
                 top_level: Members::default(),
+                dependencies,
             });
             if source.is_library && source.name == STANDARD_MODULE {
                 self.declarations.standard_module = Some(id);
@@ -111,7 +123,14 @@ impl Checker<'_> {
     pub(crate) fn add_file(&self, tree: SyntaxTree, module: ModuleId, home: FileId) {
         self.declarations.files.set(
             tree.file,
-            FileEntry { tree, module, home, imports: Memo::default(), testable_imports: Memo::default() },
+            FileEntry {
+                tree,
+                module,
+                home,
+                imports: Memo::default(),
+                testable_imports: Memo::default(),
+                scoped_imports: Memo::default(),
+            },
         );
     }
 
@@ -163,6 +182,7 @@ impl Checker<'_> {
     }
 
     /// The modules whose names a file sees: its own, those it imports and what they export, and Swift last.
+    /// Each hides the names of those that it imports and of the library, so it comes before them.
     pub(crate) fn visible_modules(&self, file: FileId) -> &[ModuleId] {
         let entry = self.file(self.file(file).home);
         let compute = || {
@@ -173,13 +193,40 @@ impl Checker<'_> {
                 modules.extend(self.exported_modules(module));
                 next += 1;
             }
-            if let Some(standard) = self.declarations.standard_module.filter(|&it| it != entry.module) {
-                modules.shift_remove(&standard);
-                modules.insert(standard);
+            modules.extend(self.declarations.standard_module);
+            let mut ordered: Vec<ModuleId> = Vec::new();
+            for module in modules {
+                let is_hidden = |&other: &ModuleId| self.hides(module, other);
+                ordered.insert(ordered.iter().position(is_hidden).unwrap_or(ordered.len()), module);
             }
-            modules.into_iter().collect()
+            ordered
         };
         entry.imports.get_or_compute(compute).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether what `module` declares is preferred to the same in `other`.
+    pub(crate) fn hides(&self, module: ModuleId, other: ModuleId) -> bool {
+        module != other
+            && (self.module_entry(module).dependencies.contains(&other)
+                || self.module(other).is_library && !self.module(module).is_library)
+    }
+
+    /// The visible modules, with one that the file imports `name` from, as in `import struct M.Name`, moved up.
+    pub(crate) fn modules_to_search(&self, file: FileId, name: Name) -> impl Iterator<Item = ModuleId> {
+        let (visible, entry) = (self.visible_modules(file), self.file(self.file(file).home));
+        let compute = || {
+            let scoped = |item: ItemId| match &entry.tree[item].kind {
+                ItemKind::Import(path) if let [module, .., last] = path[..] => {
+                    Some((last.name, self.module_named(module.name)?))
+                }
+                _ => None,
+            };
+            entry.tree.top_level_items().filter_map(scoped).collect()
+        };
+        let mut scoped = entry.scoped_imports.get_or_compute(compute).into_iter().flatten();
+        let chosen = scoped.find(|it| it.0 == name).map(|it| it.1);
+        let others = visible.iter().skip(1).copied().filter(move |&it| Some(it) != chosen);
+        std::iter::once(entry.module).chain(chosen).chain(others)
     }
 
     pub(crate) fn exported_modules(&self, module: ModuleId) -> Vec<ModuleId> {

@@ -1,6 +1,6 @@
 //! Makes the declarations of variables, subscripts and their accessors.
 
-use apus_syntax::{self as syntax, Item, ItemId, ItemKind, ModifierKind, TypeExprKind};
+use apus_syntax::{self as syntax, Item, ItemId, ItemKind, ModifierKind};
 use apus_types::{AccessorKind, Decl, DeclId, DeclKind, Inline, Program, Reference, Storage};
 use cranelift_entity::EntityRef;
 
@@ -15,9 +15,7 @@ impl Checker<'_> {
         let item = &tree[id];
         let ItemKind::Variable { is_mutable, bindings } = &item.kind else { return Vec::new() };
         let binding = &bindings[index];
-        let is_optional = binding.ty.is_some_and(|ty| {
-            matches!(tree[ty].kind, TypeExprKind::Optional(_) | TypeExprKind::ImplicitlyUnwrapped(_))
-        });
+        let is_optional = binding.ty.is_some_and(|ty| tree.starts_as_nil(ty));
         let is_in_main_file =
             site.scope.decl.is_none() && !site.is_local && self.is_main_file(site.scope.file);
         let declare = |(node, name)| {

@@ -13,10 +13,10 @@ impl Checker<'_> {
         self.decl(decl).storage().is_none_or(|storage| self.permits(scope, decl, storage.setter_access))
     }
 
-    /// Whether `decl` exists at all for the code of a scope. A module is compiled as if those after it, which
-    /// may extend its types, were not there.
+    /// Whether `decl` exists at all for the code of a scope. A module is compiled as if those that it does
+    /// not depend on, which may extend the same types, were not there.
     pub(crate) fn is_in_sight(&self, scope: Scope, decl: DeclId) -> bool {
-        self.decl(decl).module <= self.scope_module(scope)
+        self.module_entry(self.scope_module(scope)).dependencies.contains(&self.decl(decl).module)
     }
 
     /// Whether the scope is in the module, or in a file that imports it with `@testable`.

@@ -39,8 +39,8 @@ impl Checker<'_> {
                 (None, _) => {}
             }
         }
-        let modules = self.visible_modules(scope.file).iter();
-        let at_top_level = modules.copied().find_map(|module| self.type_in_module(scope, module, name));
+        let mut modules = self.modules_to_search(scope.file, name);
+        let at_top_level = modules.find_map(|module| self.type_in_module(scope, module, name));
         at_top_level.or(through_protocol)
     }
 

@@ -40,8 +40,9 @@ impl Checker<'_> {
                 if is_fallback { through_protocols.push(group) } else { groups.push(group) }
             }
         }
-        groups
-            .extend(self.global_groups(scope, self.visible_modules(scope.file), name).into_iter().map(plain));
+        groups.extend(
+            self.global_groups(scope, self.modules_to_search(scope.file, name), name).into_iter().map(plain),
+        );
         groups.append(&mut through_protocols);
         groups.retain(|group| !group.decls.is_empty());
         groups
@@ -49,10 +50,15 @@ impl Checker<'_> {
 
     /// Functions of all the modules overload each other, unless a nearer one has the same signature.
     /// Anything else hides what the later modules have.
-    fn global_groups(&self, scope: Scope, modules: &[ModuleId], name: Name) -> Vec<Vec<DeclId>> {
+    fn global_groups(
+        &self,
+        scope: Scope,
+        modules: impl IntoIterator<Item = ModuleId>,
+        name: Name,
+    ) -> Vec<Vec<DeclId>> {
         let is_function = |&decl: &DeclId| matches!(self.decl(decl).kind, DeclKind::Function);
         let mut groups: Vec<Vec<DeclId>> = Vec::new();
-        for &module in modules {
+        for module in modules {
             let named = self.module_entry(module).top_level.named(name).iter().copied();
             let mut found: Vec<DeclId> = named.filter(|&decl| self.is_accessible(scope, decl)).collect();
             match groups.last_mut() {
@@ -73,11 +79,11 @@ impl Checker<'_> {
 
     pub(crate) fn lookup_in_module(&self, scope: Scope, module: ModuleId, name: Name) -> Vec<DeclId> {
         let modules = [vec![module], self.exported_modules(module)].concat();
-        self.global_groups(scope, &modules, name).into_iter().next().unwrap_or_default()
+        self.global_groups(scope, modules, name).into_iter().next().unwrap_or_default()
     }
 
     pub(crate) fn global_operators(&self, scope: Scope, name: Name) -> Vec<DeclId> {
-        self.global_groups(scope, self.visible_modules(scope.file), name).concat()
+        self.global_groups(scope, self.modules_to_search(scope.file, name), name).concat()
     }
 
     /// The names declared at the top level of the modules in sight.

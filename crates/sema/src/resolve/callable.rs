@@ -237,10 +237,29 @@ impl Checker<'_> {
                 }
             }
         };
-        self.entry(decl).value_type.get_or_compute(compute).copied().unwrap_or_else(|| {
+        let computed = self.entry(decl).value_type.get_or_compute(compute).copied();
+        computed.or_else(|| self.constructed_type(decl)).unwrap_or_else(|| {
             self.report_type_cycle(decl);
             Type::error()
         })
+    }
+
+    /// The `Node` of the global `let root = Node { root }`, whose closures may mention the variable itself.
+    fn constructed_type(&self, variable: DeclId) -> Option<Type> {
+        let written = self.variable_syntax(variable).filter(|_| self.decl(variable).parent.is_none())?;
+        let (tree, mut value) = (self.tree(written.scope.file), written.initializer?);
+        if let syntax::ExprKind::Try { kind: syntax::TryKind::Forced, operand } = tree[value].kind {
+            value = operand;
+        }
+        let syntax::ExprKind::Call { callee, arguments } = &tree[value].kind else { return None };
+        let syntax::ExprKind::Name(name) = &tree[*callee].kind else { return None };
+        let is_closure = |it: &syntax::Argument| matches!(tree[it.value].kind, syntax::ExprKind::Closure(_));
+        let nominal = self.lookup_type(written.scope, name.name).filter(|&it| self.is_nominal(it))?;
+        let can_fail = |&it: &DeclId| self.decl(it).initializer().is_some_and(|it| it.is_failable);
+        (arguments.list.iter().chain(&arguments.trailing).any(is_closure)
+            && !self.has_own_params(nominal)
+            && !self.inheritable_members(nominal, Name::from("init")).iter().any(can_fail))
+        .then(|| self.self_type(nominal))
     }
 
     /// None where the annotation leaves some of the type to inference.

@@ -1,7 +1,7 @@
 //! Checks inheritance clauses, and that each conformance is complete.
 
 use apus_source::Diagnostic;
-use apus_types::{DeclId, DeclKind, Program, Requirement, Type};
+use apus_types::{Access, DeclId, DeclKind, Program, Requirement, Type};
 
 use crate::Checker;
 use crate::conformance::Conformance;
@@ -178,7 +178,10 @@ impl Checker<'_> {
             .storage()
             .filter(|_| self.decl(requirement).storage().is_some_and(|it| it.is_settable))
             .map(|it| it.setter_access);
-        let access = setter_access.unwrap_or(decl.access);
+        let access = match setter_access.unwrap_or(decl.access) {
+            Access::Private if decl.parent.is_none() => Access::FilePrivate,
+            access => access,
+        };
         let is_own_initializer = decl.initializer().is_some()
             && self.program().owner(witness).is_some_and(|it| self.decl(it).is_class());
         let problem =

@@ -78,9 +78,7 @@ impl Checker<'_> {
             return;
         }
         let visibility = self.visibility(id);
-        if decl.attributes.is_usable_from_inline
-            || decl.attributes.is_inlinable && visibility == Access::Internal
-        {
+        if visibility == Access::Internal && self.is_usable_from_inline(id) {
             self.check_usable_from_inline(None, types, decl.span);
         }
         if let Some(hidden) = self.find_named_type(types, &|it| self.visibility(it) < visibility) {

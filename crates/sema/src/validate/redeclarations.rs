@@ -12,7 +12,8 @@ use crate::Checker;
 #[derive(PartialEq, Eq, Hash)]
 struct Overload {
     labels: Vec<Option<Name>>,
-    params: Vec<(Type, bool, bool)>,
+    /// Each with whether it is `inout`, variadic and an autoclosure.
+    params: Vec<(Type, [bool; 3])>,
     result: Option<Type>,
     requirements: Vec<Requirement>,
     fixity: Fixity,
@@ -109,7 +110,9 @@ impl Checker<'_> {
         let constrained = if is_overloaded_by_type { Some(id) } else { decl.parent };
         Overload {
             labels: decl.labels.clone(),
-            params: params.map(|param| (anonymous(param.ty), param.is_inout(), param.is_variadic)).collect(),
+            params: params
+                .map(|it| (anonymous(it.ty), [it.is_inout(), it.is_variadic, it.is_autoclosure]))
+                .collect(),
             result: callable
                 .filter(|_| decl.initializer().is_none())
                 .map(|callable| anonymous(callable.result)),

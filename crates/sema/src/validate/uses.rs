@@ -76,7 +76,7 @@ impl Checker<'_> {
         }
     }
 
-    fn is_usable_from_inline(&self, id: DeclId) -> bool {
+    pub(super) fn is_usable_from_inline(&self, id: DeclId) -> bool {
         let decl = self.decl(id);
         let follows_parent = self.program().is_requirement(id)
             || matches!(decl.kind, DeclKind::EnumCase { .. } | DeclKind::Accessor(_));

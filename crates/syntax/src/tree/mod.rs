@@ -65,6 +65,17 @@ impl SyntaxTree {
             _ => None,
         })
     }
+
+    /// Whether a variable of this written type needs no initial value: an optional, or a tuple of such types.
+    pub fn starts_as_nil(&self, ty: TypeExprId) -> bool {
+        match &self[ty].kind {
+            TypeExprKind::Optional(_) | TypeExprKind::ImplicitlyUnwrapped(_) => true,
+            TypeExprKind::Tuple(elements) => {
+                !elements.is_empty() && elements.iter().all(|it| self.starts_as_nil(it.ty))
+            }
+            _ => false,
+        }
+    }
 }
 
 macro_rules! arena {

@@ -123,6 +123,16 @@ impl Solver<'_, '_, '_> {
                 });
             nodes.push(node);
         }
+        // Among existentials, `.name` may be a member of the type of another element.
+        let is_implicit = |node: &&Node| matches!(self.origin(node.ty), Some(Origin::ImplicitMember(_)));
+        let (implicit, others): (Vec<&Node>, Vec<&Node>) = nodes.iter().partition(is_implicit);
+        if let Some(sibling) =
+            others.iter().find(|it| matches!(self.origin(it.ty), None | Some(Origin::Plain)))
+        {
+            for node in implicit {
+                self.require(Relation::Default, node.ty, sibling.ty, Blame::new(node.span, Role::Element));
+            }
+        }
         if nodes.iter().any(|node| matches!(node.kind, NodeKind::Nil)) {
             self.require(
                 Relation::Default,

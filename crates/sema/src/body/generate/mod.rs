@@ -85,20 +85,18 @@ impl<'c> Solver<'_, 'c, '_> {
     }
 
     fn generate_type_or_value(&mut self, expr: syntax::ExprId) -> Node {
-        if !self.starts_with_implicit_member(expr) {
-            return self.generate_part(expr);
-        }
-        let base = self.contextual(Origin::ImplicitMember, self.syntax()[expr].span);
+        let Some(name) = self.leading_implicit_member(expr) else { return self.generate_part(expr) };
+        let base = self.contextual(Origin::ImplicitMember(name), self.syntax()[expr].span);
         self.generation.implicit_bases.push(base);
         let node = self.generate_part(expr);
         self.generation.implicit_bases.pop();
         self.converted(node, base, Role::Value)
     }
 
-    fn starts_with_implicit_member(&self, mut expr: syntax::ExprId) -> bool {
+    fn leading_implicit_member(&self, mut expr: syntax::ExprId) -> Option<Name> {
         loop {
             expr = match self.syntax()[expr].kind {
-                ExprKind::ImplicitMember(_) => return true,
+                ExprKind::ImplicitMember(ref member) => return Some(member.name),
                 ExprKind::Member { base, .. }
                 | ExprKind::TupleIndex { base, .. }
                 | ExprKind::Subscript { base, .. }
@@ -107,7 +105,7 @@ impl<'c> Solver<'_, 'c, '_> {
                 | ExprKind::OptionalChain(base)
                 | ExprKind::BindOptional(base)
                 | ExprKind::ForceUnwrap(base) => base,
-                _ => return false,
+                _ => return None,
             };
         }
     }
@@ -358,9 +356,22 @@ impl<'c> Solver<'_, 'c, '_> {
         }
     }
 
-    /// `as` also bridges between Foundation's classes and the value types that match them.
+    /// `as` also boxes any value as `AnyObject`, and bridges between Foundation's classes and the value types that match them.
     fn generate_coercion(&mut self, operand: syntax::ExprId, target: Type, span: Span) -> Node {
         let value = self.generate(operand);
+        let boxed = target.transform(&mut |part| match part.kind() {
+            _ if part == Type::any_object() => Some(Type::any()),
+            _ if self.is_covariant(part) || self.program.wrapped_type(part).is_some() => None,
+            _ => Some(part),
+        });
+        let own = self.head(value.ty);
+        let is_object = !own.has_variable()
+            && self.program.requires_class(self.program.wrapped_type(own).unwrap_or(own), self.environment);
+        if boxed != target && !is_object {
+            let value = Box::new(self.converted(value, boxed, Role::Value));
+            let kind = NodeKind::Cast { value, target, dynamic_self: None, kind: tree::CastKind::Forced };
+            return Node { kind, ty: target, span };
+        }
         let label = Some(Name::from("_bridging"));
         let is_bridge = |candidate: Candidate| {
             candidate.decl().is_some_and(|decl| self.program.decl(decl).labels == [label])

@@ -158,7 +158,7 @@ impl<'c> Solver<'_, 'c, '_> {
         let Some(context) = self.checker.type_context(self.scope) else {
             return self.reject(span, "'Self' is only for use inside a type");
         };
-        let ty = self.checker.self_type(context);
+        let ty = self.checker.reduce(self.checker.self_type(context), self.environment);
         let is_subclassable = ty
             .as_nominal()
             .is_some_and(|(decl, _)| self.program.decl(decl).is_class() && !self.program.decl(decl).is_final);

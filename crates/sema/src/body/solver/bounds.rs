@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use apus_types::{DeclId, TupleElement, Type, TypeKind, Types};
 
 use super::relations::{children, same_form};
-use super::{Constraint, Literal, Origin, Outcome, Relation, Role, Solver};
+use super::{Constraint, Effort, Literal, Origin, Outcome, Relation, Role, Solver};
 
 #[derive(Default)]
 pub(super) struct Bounds {
@@ -191,6 +191,9 @@ impl Solver<'_, '_, '_> {
         }
         types.extend(self.upper_bounds(variable, all));
         types.extend(bounds.defaults.iter().copied());
+        if self.effort > Effort::Quick {
+            types.extend(self.wider_types(variable, join, &bounds.lower));
+        }
         distinct(types)
     }
 
@@ -226,10 +229,18 @@ impl Solver<'_, '_, '_> {
                 let instances: Types = lower.iter().filter_map(|ty| ty.instance_type()).collect();
                 self.join(variable, &instances, true).metatype()
             }
-            TypeKind::Function(_) => *lower
-                .iter()
-                .find(|ty| ty.as_function().is_some_and(|it| it.throws.is_some()))
-                .unwrap_or(&widest),
+            TypeKind::Function(first) => {
+                let mut joined = first.clone();
+                for other in lower.iter().filter_map(|ty| ty.as_function()) {
+                    joined.throws = joined.throws.or(other.throws);
+                    joined.is_async |= other.is_async;
+                    joined.is_sendable &= other.is_sendable;
+                    if other.result != first.result {
+                        joined.result = self.fresh(span);
+                    }
+                }
+                Type::new(TypeKind::Function(joined))
+            }
             _ if self.is_covariant(widest) || self.program.wrapped_type(widest).is_some() => {
                 widest.map_children(&mut |_| self.fresh(span))
             }

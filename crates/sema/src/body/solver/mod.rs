@@ -3,13 +3,14 @@
 //! Constraints are simplified as they are added, so most expressions are solved by the time they are generated.
 //! What is left is split into independent parts, and each part is searched for its best [`Score`]. An overload
 //! is only ever tried after a trial has shown that it fits what is known so far. See `search` for the order of
-//! decisions, and `operators` for why arithmetic on literals is not exponential.
+//! decisions, `operators` for why arithmetic on literals is not exponential, and `effort` for the second try.
 
 mod arguments;
 mod bounds;
 mod candidates;
 mod constraint;
 mod dynamic;
+mod effort;
 mod failure;
 mod opening;
 mod operators;
@@ -39,6 +40,8 @@ pub(super) use ranking::Rank;
 pub(super) use relations::{reordering, same_form};
 pub(super) use score::{Penalty, Score};
 pub(super) use site::{Arg, Candidate, Choice, Site, SiteId, SiteKind, Target};
+
+use effort::{Effort, Stated};
 
 use super::BodyChecker;
 use crate::{Checker, Scope};
@@ -84,6 +87,8 @@ pub(super) struct Solver<'s, 'c, 'a> {
     viable: FxHashMap<(SiteId, Types), Outcome<Rc<[overloads::Viable]>>>,
     solved: search::Memo,
     steps: usize,
+    effort: Effort,
+    stated: Vec<Stated>,
     /// The first contradiction met while generating constraints.
     failure: Option<Rc<Failure>>,
     /// A part of the expression has a mistake that is already reported.
@@ -111,6 +116,8 @@ impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
             viable: FxHashMap::default(),
             solved: search::Memo::default(),
             steps: 0,
+            effort: Effort::Quick,
+            stated: Vec::new(),
             failure: None,
             is_poisoned: false,
         }
@@ -123,7 +130,9 @@ impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
     /// A variable for an expression that takes its type from its context.
     pub(super) fn contextual(&mut self, origin: Origin, span: Span) -> Type {
         let variable = self.variable(origin, span);
-        self.pending.push(Constraint::unary(Relation::Resolved, variable, Blame::new(span, Role::Value)));
+        let constraint = Constraint::unary(Relation::Resolved, variable, Blame::new(span, Role::Value));
+        self.stated.push(Stated::Constraint(constraint));
+        self.pending.push(constraint);
         variable
     }
 
@@ -228,12 +237,10 @@ impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
         result
     }
 
-    /// Adds a constraint while generating. A contradiction is kept, to be reported by `solve`.
+    /// Adds a constraint while generating.
     pub(super) fn require(&mut self, relation: Relation, left: Type, right: Type, blame: Blame) {
         self.is_poisoned |= left.has_error() || right.has_error();
-        if !self.is_poisoned && self.failure.is_none() {
-            self.failure = self.add(Constraint { relation, left, right, blame }).err();
-        }
+        self.state(Stated::Constraint(Constraint { relation, left, right, blame }));
     }
 
     /// Gives up on the expression without a message, because one has been given.
@@ -246,7 +253,7 @@ impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
         if self.is_poisoned {
             return false;
         }
-        let outcome = self.failure.take().map_or_else(|| self.solve_pending(), Err);
+        let outcome = self.solve_with_growing_effort();
         let ambiguity = || {
             self.trail.iter().find_map(|change| match change {
                 Change::Ambiguous(failure) => Some(failure.clone()),

@@ -12,7 +12,7 @@ use super::arguments::{match_arguments, unlabelled};
 use super::packs::{Repeated, expansion_parts};
 use super::{
     Arg, Blame, Candidate, Change, Choice, Matched, Origin, Outcome, Penalty, Problem, Relation, Role, Site,
-    SiteId, SiteKind, Solver, Target,
+    SiteId, SiteKind, Solver, Stated, Target,
 };
 use crate::body::functions::concrete_default;
 
@@ -262,7 +262,11 @@ impl Solver<'_, '_, '_> {
             let is_defaulted =
                 choice.matched.as_ref().is_some_and(|matched| matches!(matched[index], Matched::Default));
             if is_defaulted && let Some(default) = concrete_default(self.checker, decl, index as u32) {
-                self.convert(default, param.ty, blame)?;
+                self.convert(
+                    self.argument_type(&FunctionParam { ty: default, ..*param }),
+                    self.argument_type(param),
+                    blame,
+                )?;
             }
             param.ty = self.body.as_seen_by_caller(param.ty);
             if callable.params[index].is_wrapped {
@@ -448,9 +452,7 @@ impl Solver<'_, '_, '_> {
 
     /// While generating.
     pub(crate) fn require_requirement(&mut self, requirement: Requirement, blame: Blame) {
-        if let Err(failure) = self.add_requirement(requirement, None, blame) {
-            self.failure.get_or_insert(failure);
-        }
+        self.state(Stated::Requirement(requirement, blame));
     }
 
     pub(super) fn open_type(&mut self, ty: Type, opening: &mut Opening, blame: Blame) -> Outcome<Type> {

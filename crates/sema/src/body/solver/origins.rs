@@ -9,6 +9,7 @@ use apus_types::{FunctionParam, FunctionType, Type, TypeKind, Types};
 
 use super::{
     Blame, Constraint, Outcome, Penalty, Problem, Relation, Role, SiteId, Solver, Target, expansion_parts,
+    reordering,
 };
 use crate::body::concurrency::ClosureMarks;
 use crate::body::results::Inferred;
@@ -21,7 +22,7 @@ pub(crate) enum Origin {
     Closure(Rc<ClosureShape>),
     KeyPath(Rc<KeyPathShape>),
     /// `.name`, with what follows it.
-    ImplicitMember,
+    ImplicitMember(Name),
     /// An operator used as a function value.
     OperatorValue,
     /// The result of operators on nothing but literals.
@@ -226,7 +227,15 @@ impl Solver<'_, '_, '_> {
                 }
                 let is_exact = !own.is_type_written || expected.is_inout();
                 let relation = if is_exact { Relation::Equal } else { Relation::Convert };
-                self.relate(relation, expected.ty, own.passing.ty, blame)?;
+                // A closure may give the elements of a tuple labels of its own.
+                let mut given = self.head(expected.ty);
+                if let (Some(elements), Some(written), false) =
+                    (given.as_tuple(), own.passing.ty.as_tuple(), is_exact)
+                    && reordering(elements, written).is_none()
+                {
+                    given = Type::unlabelled_tuple(elements.iter().map(|element| element.ty));
+                }
+                self.relate(relation, given, own.passing.ty, blame)?;
             }
         } else if let [only] = function.params[..]
             && !only.is_inout()

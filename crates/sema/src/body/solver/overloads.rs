@@ -6,7 +6,8 @@ use apus_types::{Type, TypeKind, Types};
 
 use super::packs::has_list_variable;
 use super::{
-    Candidate, Literal, Origin, Outcome, Problem, Rank, Relation, Score, Site, SiteId, SiteKind, Solver,
+    Candidate, Effort, Literal, Origin, Outcome, Problem, Rank, Relation, Score, Site, SiteId, SiteKind,
+    Solver,
 };
 
 /// A candidate that passed its trial.
@@ -105,7 +106,8 @@ impl Solver<'_, '_, '_> {
             Some(Origin::Arithmetic) => site.is_operator(),
             Some(_) => false,
         });
-        is_self_contained
+        self.effort == Effort::Quick
+            && is_self_contained
             && best.is_complete
             && others.iter().all(|other| {
                 best.score < other.score

@@ -83,6 +83,17 @@ impl Solver<'_, '_, '_> {
         )
     }
 
+    /// By how many protocols their own generic parameters conform to, which decides where only the result has them.
+    fn rank_by_bounds(&self, one: DeclId, other: DeclId) -> Rank {
+        let counts = |decl: DeclId| -> Vec<usize> {
+            let outer = self.checker.identity_args(self.program.decl(decl).parent).len();
+            let own = self.program.signature(decl).identity().into_iter().skip(outer);
+            own.map(|param| self.checker.protocols_of(param, Some(decl)).len()).collect()
+        };
+        let (first, second) = (counts(one), counts(other));
+        if first.len() == second.len() { Rank::by(first > second, second > first) } else { Rank::Neither }
+    }
+
     fn rank_signatures(
         &mut self,
         site: &Site,
@@ -107,6 +118,7 @@ impl Solver<'_, '_, '_> {
             .or_else(|| Rank::by(counts.0 < counts.1, counts.1 < counts.0));
         }
         rank.or_else(|| self.rank_by_context(one, other))
+            .or_else(|| self.rank_by_bounds(one, other))
             .or_else(|| {
                 by(&|decl| {
                     matches!(program.decl(decl).kind, DeclKind::Variable(_) | DeclKind::EnumCase { .. })
@@ -117,7 +129,10 @@ impl Solver<'_, '_, '_> {
                     !program.decl(decl).initializer().is_some_and(|initializer| initializer.is_failable)
                 })
             })
-            .or_else(|| by(&|decl| !program.is_library(decl)))
+            .or_else(|| {
+                let (one, other) = (program.decl(one).module, program.decl(other).module);
+                Rank::by(self.checker.hides(one, other), self.checker.hides(other, one))
+            })
     }
 
     /// The parameter that takes each of the site's arguments, or all of them where it is not a call.

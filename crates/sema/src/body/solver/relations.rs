@@ -104,7 +104,9 @@ impl Solver<'_, '_, '_> {
                 }
                 !self.has_subtypes(to)
             }
-            Origin::ImplicitMember => true,
+            Origin::ImplicitMember(name) => {
+                to.as_existential().is_none() || !self.static_protocol_members(to, name).is_empty()
+            }
             Origin::Literal(Literal::Nil) => to.as_existential().is_none(),
             _ if let Some(wrapped) = wrapped => {
                 self.score.charge(Penalty::ValueToOptional);
@@ -130,6 +132,7 @@ impl Solver<'_, '_, '_> {
                         self.program.wrapped_type(ty).is_some()
                             || self.is_any_hashable(ty)
                             || self.is_covariant(ty)
+                            || self.is_interchangeable_float(ty)
                     }
                 }
             }
@@ -145,7 +148,7 @@ impl Solver<'_, '_, '_> {
         self.program.library_args(ty, "AnyHashable").is_some()
     }
 
-    pub(super) fn is_covariant(&self, ty: Type) -> bool {
+    pub(crate) fn is_covariant(&self, ty: Type) -> bool {
         COVARIANT_COLLECTIONS.iter().any(|name| self.program.library_args(ty, name).is_some())
     }
 
@@ -218,6 +221,13 @@ impl Solver<'_, '_, '_> {
                 })
             }
             _ if self.program.is_class(to) => self.subclass(from, to, blame),
+            _ if self.is_interchangeable_float(from) && self.is_interchangeable_float(to) => {
+                self.score.charge(Penalty::FloatConversion);
+                if self.program.library_args(from, "Double").is_some() {
+                    self.score.charge(Penalty::FloatConversion);
+                }
+                Ok(())
+            }
             _ if self.is_any_hashable(to)
                 && let Some(hashable) = self.program.library_decl("Hashable") =>
             {

@@ -13,6 +13,8 @@ pub(crate) enum Penalty {
     SyncInAsync,
     /// A trailing closure goes to an earlier parameter than the last one that could take it.
     ForwardScan,
+    /// From `CGFloat` to `Double`; the other way counts twice.
+    FloatConversion,
     /// Found in an outer scope, past a member of the same name.
     Shadowed,
     Disfavored,

@@ -13,12 +13,9 @@ use rustc_hash::FxHashMap;
 use super::bounds::{AllBounds, Bounds, distinct};
 use super::overloads::Viable;
 use super::{
-    Blame, Candidate, Change, Constraint, Failure, Origin, Outcome, Problem, Rank, Relation, Role, Score,
-    Site, SiteId, SiteKind, Solver,
+    Blame, Candidate, Change, Constraint, Effort, Failure, Origin, Outcome, Problem, Rank, Relation, Role,
+    Score, Site, SiteId, SiteKind, Solver,
 };
-
-/// Far above what ordinary code needs, and reached in about a second.
-const STEP_BUDGET: usize = 3_000_000;
 
 pub(super) type Memo = FxHashMap<Vec<(Relation, Types)>, Outcome<Rc<Solution>>>;
 
@@ -76,7 +73,7 @@ impl Solver<'_, '_, '_> {
     }
 
     fn solve_part(&mut self, part: Vec<Constraint>) -> Outcome {
-        if self.steps > STEP_BUDGET {
+        if self.steps > self.effort.step_budget() {
             return Err(self.fail(part[0].blame, Problem::TooComplex));
         }
         let resolved = |constraint: &Constraint| {
@@ -248,6 +245,7 @@ impl Solver<'_, '_, '_> {
         };
 
         self.overload_step(&sites, |solver, site| site.args.is_some() && solver.are_arguments_settled(site))
+            .or_else(|| self.context_step(part, &sites, &all))
             .or_else(|| {
                 self.lower_bound_step(&all, |solver, variable, bounds| {
                     is_free(solver, variable, bounds) && solver.is_complete(variable, &all)
@@ -277,6 +275,22 @@ impl Solver<'_, '_, '_> {
             .or_else(|| self.origin_step(&all, |_, _| true))
             .or_else(|| self.last_resort(&all))
             .unwrap_or_else(|| Step::Fail(self.stuck(part, &sites)))
+    }
+
+    fn context_step(
+        &mut self,
+        part: &[Constraint],
+        sites: &[(SiteId, Rc<Site>)],
+        all: &AllBounds,
+    ) -> Option<Step> {
+        if self.effort < Effort::ContextFirst {
+            return None;
+        }
+        let is_anchored = |solver: &Self, site: &Site| {
+            !site.is_operator() || site.inputs().any(|ty| solver.unbound(ty).is_none())
+        };
+        self.overload_step(sites, is_anchored)
+            .or_else(|| self.wanted_result(part, all).map(|(variable, types)| Step::Bind(variable, types)))
     }
 
     fn overload_step(
@@ -314,7 +328,7 @@ impl Solver<'_, '_, '_> {
         is_wanted: impl Fn(&Bounds, &[Origin]) -> bool,
     ) -> Option<Step> {
         let is_open = |variable: u32| {
-            !all[&variable].is_produced && !matches!(self.origin_of(variable), Origin::ImplicitMember)
+            !all[&variable].is_produced && !matches!(self.origin_of(variable), Origin::ImplicitMember(_))
         };
         // The outermost expression first, since its type may decide those inside it.
         let mut outside_in: Vec<u32> = all.keys().copied().collect();
@@ -379,6 +393,7 @@ impl Solver<'_, '_, '_> {
             self.program.int_type(),
             self.program.library_type("Double", &[]),
         ]);
+        guesses.extend((self.effort > Effort::Quick).then(|| self.program.string_type()));
         let candidates = self.operator_candidates(site, Some(&distinct(guesses))).unwrap_or_default();
         Some(
             self.try_candidates(*id, candidates)
@@ -416,10 +431,11 @@ impl Solver<'_, '_, '_> {
         if let Some((&variable, bounds)) =
             all.iter().find(|(_, bounds)| !bounds.is_produced && !bounds.upper.is_empty())
         {
-            return Some(Step::Bind(
-                variable,
-                distinct(bounds.upper.iter().flat_map(|&upper| self.unwrappings(upper)).collect()),
-            ));
+            let mut types: Types = bounds.upper.iter().flat_map(|&upper| self.unwrappings(upper)).collect();
+            if matches!(self.origin_of(variable), Origin::ImplicitMember(_)) {
+                types.extend(bounds.defaults.iter().copied());
+            }
+            return Some(Step::Bind(variable, distinct(types)));
         }
         let with_lower = self.lower_bound_step(all, |_, _, _| true);
         with_lower
