@@ -23,7 +23,7 @@ public typealias SwiftVersion = SwiftLanguageMode
 
 public enum WarningLevel: String, Sendable { case warning, error }
 
-/// What `defaultIsolation` names. All code runs on the main actor, since there is no concurrency.
+/// What `defaultIsolation` names.
 public enum MainActor {}
 
 public struct SwiftSetting: Sendable {
@@ -56,7 +56,9 @@ public struct SwiftSetting: Sendable {
 
     public static func interoperabilityMode(_ mode: InteroperabilityMode, _ condition: Condition? = nil) -> Self { unsafeFlags([]) }
     public static func strictMemorySafety(_ condition: Condition? = nil) -> Self { unsafeFlags([]) }
-    public static func defaultIsolation(_ isolation: Any.Type?, _ condition: Condition? = nil) -> Self { unsafeFlags([]) }
+    public static func defaultIsolation(_ isolation: MainActor.Type?, _ condition: Condition? = nil) -> Self {
+        unsafeFlags(["-default-isolation", isolation == nil ? "nonisolated" : "MainActor"], condition)
+    }
     public static func treatAllWarnings(as level: WarningLevel, _ condition: Condition? = nil) -> Self { unsafeFlags([]) }
     public static func treatWarning(_ name: String, as level: WarningLevel, _ condition: Condition? = nil) -> Self { unsafeFlags([]) }
 

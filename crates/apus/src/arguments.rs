@@ -16,6 +16,9 @@ const SINGLE_DASH_OPTIONS: &[&str] = &[
     "-emit-ir",
     "-emit-sil",
     "-emit-silgen",
+    "-enable-experimental-feature",
+    "-enable-upcoming-feature",
+    "-default-isolation",
     "-module-name",
     "-no-whole-module-optimization",
     "-parse-as-library",
@@ -144,6 +147,12 @@ pub struct Compilation {
     /// The language mode
     #[arg(long, value_name = "VERSION", default_value = "5", value_parser = language_mode_parser())]
     swift_version: Version,
+    /// Turn on a feature of a later language mode
+    #[arg(long = "enable-upcoming-feature", alias = "enable-experimental-feature", value_name = "NAME")]
+    features: Vec<String>,
+    /// The isolation of declarations that have no other
+    #[arg(long, value_name = "ACTOR", default_value = "nonisolated", value_parser = ["MainActor", "nonisolated"])]
+    default_isolation: String,
     /// Accepted for compatibility; executables have function names but no line tables
     #[arg(short = 'g')]
     debug_info: bool,
@@ -221,6 +230,8 @@ impl Compilation {
             shares_generics: self.no_specialize,
             defines: self.defines.clone(),
             language_mode: self.swift_version,
+            features: self.features.clone(),
+            defaults_to_main_actor: self.default_isolation == "MainActor",
             parse_as_library: self.parse_as_library,
             library: folder.map_or(Library::Embedded, Library::Folder),
             debug: self.developer.debug_options(),

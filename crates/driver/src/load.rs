@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use apus_sema::ModuleSource;
+use apus_sema::{Language, ModuleSource};
 use apus_source::{FileId, Name, SourceFile};
 use apus_syntax::{Configuration, OperatorTable, SyntaxTree, fold_operators, parse};
 
@@ -42,7 +42,8 @@ impl Compiler {
             loading: Vec::new(),
             modules: Vec::new(),
         };
-        let files = loader.parse_sources(&self.files, &self.settings);
+        let name = Name::from(&self.options.module_name);
+        let program = loader.parse_module(name, &self.files, &self.settings);
         self.stop_on_errors()?;
 
         for name in [STANDARD_MODULE].into_iter().chain(extra.iter().map(String::as_str)) {
@@ -51,8 +52,7 @@ impl Compiler {
             }
             loader.import(Name::from(name))?;
         }
-        let name = Name::from(&self.options.module_name);
-        loader.add(ModuleSource { name, is_library: false, files })?;
+        loader.add(program)?;
         self.stop_on_errors()?;
 
         let mut modules = loader.modules;
@@ -99,10 +99,12 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn parse_sources(&self, files: &[FileId], settings: &ModuleSettings) -> Vec<SyntaxTree> {
+    fn parse_module(&self, name: Name, files: &[FileId], settings: &ModuleSettings) -> ModuleSource {
         let configuration = self.compiler.configuration(settings, &self.library_configuration.importable);
         let Compiler { sources, diagnostics, .. } = self.compiler;
-        files.iter().map(|&file| parse(&sources[file], &configuration, diagnostics)).collect()
+        let files = files.iter().map(|&file| parse(&sources[file], &configuration, diagnostics)).collect();
+        let language = Language::new(&configuration, settings.defaults_to_main_actor);
+        ModuleSource { name, is_library: false, language, files }
     }
 
     /// Does nothing for a module that is loaded already, or unknown: checking reports those.
@@ -112,11 +114,7 @@ impl Loader<'_> {
             return Ok(());
         }
         if let Some(added) = modules.iter().find(|added| added.name == *name) {
-            return self.add(ModuleSource {
-                name,
-                is_library: false,
-                files: self.parse_sources(&added.files, &added.settings),
-            });
+            return self.add(self.parse_module(name, &added.files, &added.settings));
         }
         if !self.library_configuration.importable.iter().any(|module| *module == *name) {
             return Ok(());
@@ -126,7 +124,7 @@ impl Loader<'_> {
             let source = sources.add(file.path.to_string_lossy(), file.text, true);
             files.push(parse(source, &self.library_configuration, diagnostics));
         }
-        self.add(ModuleSource { name, is_library: true, files })
+        self.add(ModuleSource { name, is_library: true, language: Language::default(), files })
     }
 
     /// Adds a module after those that it imports.

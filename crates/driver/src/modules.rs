@@ -15,6 +15,8 @@ pub struct ModuleSettings {
     /// The upcoming and experimental features that are turned on.
     pub features: Vec<String>,
     pub language_mode: Version,
+    /// What has no other isolation belongs to the main actor.
+    pub defaults_to_main_actor: bool,
     /// The added modules for which `canImport` is true; `None` for all of them.
     pub importable: Option<Vec<String>>,
 }
@@ -44,7 +46,8 @@ impl ModuleSettings {
     pub(crate) fn of(options: &Options) -> Self {
         Self {
             defines: options.defines.clone(),
-            features: Vec::new(),
+            features: options.features.clone(),
+            defaults_to_main_actor: options.defaults_to_main_actor,
             language_mode: options.language_mode,
             importable: None,
         }
@@ -88,7 +91,7 @@ impl Compiler {
     /// Makes `input` the module that has the entry point.
     pub fn set_program(&mut self, input: ModuleInput) -> Result<(), Failure> {
         let AddedModule { name, files, settings } = self.read_module(input)?;
-        (self.options.module_name, self.options.language_mode) = (name, settings.language_mode);
+        self.options.module_name = name;
         (self.files, self.settings) = (files, settings);
         Ok(())
     }

@@ -19,6 +19,10 @@ pub struct Options {
     /// The names that `#if` finds true.
     pub defines: Vec<String>,
     pub language_mode: Version,
+    /// The upcoming and experimental features that are turned on.
+    pub features: Vec<String>,
+    /// What has no other isolation belongs to the main actor.
+    pub defaults_to_main_actor: bool,
     /// No file has top-level code, and the program starts at its `@main` type.
     pub parse_as_library: bool,
     pub library: Library,
@@ -34,6 +38,8 @@ impl Default for Options {
             shares_generics: false,
             defines: Vec::new(),
             language_mode: Configuration::default().language_mode,
+            features: Vec::new(),
+            defaults_to_main_actor: false,
             parse_as_library: false,
             library: Library::Embedded,
             debug: DebugOptions::default(),

@@ -77,10 +77,8 @@ impl Compiler {
         let Loaded { modules, operators } = self.timed("parse", || self.load(&[]))?;
         let own_modules: Vec<ModuleId> =
             (0..modules.len()).filter(|&index| !modules[index].is_library).map(ModuleId::new).collect();
-        let options = apus_sema::Options {
-            parse_as_library: self.options.parse_as_library,
-            is_swift6: self.options.language_mode >= apus_syntax::Version([6, 0, 0]),
-        };
+        let options =
+            apus_sema::Options { parse_as_library: self.options.parse_as_library, ..Default::default() };
         let checker = self.timed("declare", || {
             Checker::new(modules, &self.sources, &operators, &self.diagnostics, options)
         });

@@ -175,6 +175,11 @@ impl<'a> Graph<'a> {
                     settings.features.extend(flags.next().cloned())
                 }
                 "-enable-bare-slash-regex" => settings.features.push("BareSlashRegexLiterals".to_owned()),
+                "-strict-concurrency=complete" => settings.features.push("StrictConcurrency".to_owned()),
+                "-default-isolation" => {
+                    settings.defaults_to_main_actor = flags.next().is_some_and(|actor| actor == "MainActor")
+                }
+                "-default-isolation=MainActor" => settings.defaults_to_main_actor = true,
                 "-swift-version" => {
                     settings.language_mode =
                         flags.next().and_then(|mode| mode.parse().ok()).unwrap_or(language_mode)

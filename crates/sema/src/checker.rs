@@ -14,7 +14,7 @@ use crate::classes::ClassTables;
 use crate::conformance::ConformanceTables;
 use crate::decls::Declarations;
 use crate::generics::GenericTables;
-use crate::isolation::IsolationTables;
+use crate::isolation::{IsolationTables, Language};
 use crate::lookup::LookupTables;
 use crate::memo::MemoTable;
 use crate::resolve::ResolvedTypes;
@@ -23,6 +23,7 @@ use crate::synthesis::SynthesisTables;
 pub struct ModuleSource {
     pub name: Name,
     pub is_library: bool,
+    pub language: Language,
     /// With their operators folded.
     pub files: Vec<SyntaxTree>,
 }
@@ -31,7 +32,6 @@ pub struct ModuleSource {
 pub struct Options {
     /// No file has top-level code.
     pub parse_as_library: bool,
-    /// The program is in the Swift 6 language mode.
     pub is_swift6: bool,
 }
 
@@ -39,6 +39,8 @@ pub struct Checker<'a> {
     sources: &'a SourceMap,
     operators: &'a OperatorTable,
     diagnostics: &'a Diagnostics,
+    /// Of each module.
+    pub(crate) languages: Vec<Language>,
     pub(crate) declarations: Declarations,
     pub(crate) lookups: LookupTables,
     pub(crate) resolved: ResolvedTypes,
@@ -65,6 +67,7 @@ impl<'a> Checker<'a> {
             sources,
             operators,
             diagnostics,
+            languages: modules.iter().map(|module| module.language).collect(),
             declarations: Declarations::default(),
             lookups: LookupTables::default(),
             resolved: ResolvedTypes::default(),
@@ -176,6 +179,11 @@ impl Program for Checker<'_> {
 
     fn deinitializer(&self, nominal: DeclId) -> Option<DeclId> {
         self.value_members(nominal).named(Name::from("deinit")).first().copied()
+    }
+
+    fn deinitializer_actor(&self, class: DeclId) -> Option<Type> {
+        let mut deinitializers = self.class_chain(class).filter_map(|it| self.deinitializer(it));
+        deinitializers.find_map(|it| self.isolation(it).global_actor())
     }
 
     fn superclass_of_decl(&self, class: DeclId) -> Option<Type> {

@@ -46,6 +46,9 @@ pub trait Program {
 
     fn deinitializer(&self, nominal: DeclId) -> Option<DeclId>;
 
+    /// The global actor that the `deinit` of a class, or of a superclass, must run on.
+    fn deinitializer_actor(&self, class: DeclId) -> Option<Type>;
+
     /// In terms of the class's own parameters.
     fn superclass_of_decl(&self, class: DeclId) -> Option<Type>;
 

@@ -30,7 +30,8 @@ impl BodyChecker<'_, '_> {
             return bindings.iter().for_each(|binding| self.check_async_let(binding, block));
         }
         for binding in bindings {
-            let wrappers = custom_attributes(&item.attributes);
+            let mut wrappers = custom_attributes(&item.attributes);
+            wrappers.retain(|attribute| self.checker.global_actor(self.scope, attribute).is_none());
             if !wrappers.is_empty() {
                 self.check_wrapped_variable(&wrappers, binding, block);
                 continue;
@@ -106,6 +107,11 @@ impl BodyChecker<'_, '_> {
         for (_, bound, _) in binder.bound {
             if let (Binding::Local { local, .. }, None) = (bound, value) {
                 self.unassigned.insert(local);
+            }
+            if let (Binding::Local { local, .. }, true) =
+                (bound, item.has_modifier(ModifierKind::NonisolatedUnsafe))
+            {
+                self.marks.unchecked.insert(local);
             }
         }
         block.push(Stmt { kind: StmtKind::Let { pattern, value }, span: binding.span });

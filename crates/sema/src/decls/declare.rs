@@ -42,6 +42,9 @@ impl Checker<'_> {
             {
                 return Vec::new();
             }
+            ItemKind::Variable { .. } if let Some(decls) = self.declare_global_task_local(site, id) => {
+                return decls;
+            }
             ItemKind::Variable { bindings, .. } => {
                 return (0..bindings.len()).flat_map(|index| self.declare_binding(site, id, index)).collect();
             }

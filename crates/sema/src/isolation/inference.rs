@@ -128,7 +128,7 @@ impl Checker<'_> {
         if above.clone().any(|it| self.isolation(it) == Nonisolated) {
             return Nonisolated;
         }
-        if !self.language(scope).is_swift6 {
+        if self.language(scope).infers_from_wrappers {
             let mut items = self.member_items(nominal).iter().map(|&item| &self.tree(scope.file)[item]);
             let wrapped = |item: &Item| {
                 let is_instance = !item.has_modifier(ModifierKind::Static);

@@ -2,9 +2,12 @@
 
 mod effects;
 mod inference;
+mod rules;
+mod sendable;
 
-use apus_syntax::{Attribute, AttributeArguments, ModifierKind, NominalKind};
+use apus_syntax::{Attribute, AttributeArguments, Configuration, ModifierKind, NominalKind};
 use apus_types::{DeclId, Isolation, Program, Type};
+use cranelift_entity::EntityRef;
 
 pub(crate) use self::effects::may_await;
 use crate::memo::{Memo, MemoTable};
@@ -14,6 +17,8 @@ use crate::{Checker, Scope};
 pub(crate) struct IsolationTables {
     decls: MemoTable<DeclId, DeclIsolation>,
     is_main_async: Memo<bool>,
+    unsendable: MemoTable<DeclId, bool>,
+    composes_sendable: Memo<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,11 +67,33 @@ pub struct Language {
     pub defaults_to_main_actor: bool,
     /// A nonisolated async function stays on its caller's actor unless it is `@concurrent`.
     pub stays_with_caller: bool,
+    /// Isolation is as in Swift 6, though what breaks it may only be a warning.
+    pub checks_completely: bool,
+    /// A type takes the global actor of a property wrapper that it uses.
+    pub infers_from_wrappers: bool,
+    /// The conformances of a type that belongs to a global actor belong to it too.
+    pub infers_isolated_conformances: bool,
+}
+
+impl Language {
+    pub fn new(configuration: &Configuration, defaults_to_main_actor: bool) -> Language {
+        let has = |feature| configuration.has_feature(feature);
+        Language {
+            is_swift6: configuration.language_mode.0[0] >= 6,
+            defaults_to_main_actor,
+            stays_with_caller: has("NonisolatedNonsendingByDefault"),
+            checks_completely: defaults_to_main_actor
+                || has("StrictConcurrency")
+                || has("StrictConcurrency=complete"),
+            infers_from_wrappers: !has("DisableOutwardActorInference"),
+            infers_isolated_conformances: defaults_to_main_actor || has("InferIsolatedConformances"),
+        }
+    }
 }
 
 impl Checker<'_> {
     pub(crate) fn language(&self, scope: Scope) -> Language {
-        self.module_entry(self.scope_module(scope)).language
+        self.languages[self.scope_module(scope).index()]
     }
 
     pub(crate) fn is_actor(&self, nominal: DeclId) -> bool {
@@ -110,6 +137,12 @@ impl Checker<'_> {
             || parameter.ty.is_some_and(|ty| tree.type_attribute(ty, name).is_some())
     }
 
+    pub(crate) fn has_sending_result(&self, decl: DeclId) -> bool {
+        let result = self.signature_syntax(decl).and_then(|signature| signature.result);
+        result
+            .is_some_and(|ty| self.tree(self.entry(decl).outer.file).type_attribute(ty, "sending").is_some())
+    }
+
     /// Whether top-level code awaits anything.
     pub(crate) fn is_main_async(&self) -> bool {
         let compute = || {
@@ -121,11 +154,7 @@ impl Checker<'_> {
 
     /// Top-level code and its variables belong to the main actor once a program takes up concurrency.
     pub(crate) fn is_main_isolated(&self, scope: Scope) -> bool {
-        let language = self.language(scope);
-        language.is_swift6
-            || language.defaults_to_main_actor
-            || self.is_synthesized(scope)
-            || self.is_main_async()
+        self.language(scope).checks_completely || self.is_synthesized(scope) || self.is_main_async()
     }
 
     /// Whether it, or what it is written in, is marked `@preconcurrency`.

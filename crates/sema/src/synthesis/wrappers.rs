@@ -58,12 +58,7 @@ impl Checker<'_> {
         let is_static = item.has_modifier(ModifierKind::Static);
         let keyword = if is_static { "static var" } else { "var" };
         let storage = format!("self.{}", quoted(Name::from(&format!("_{}", name.name))));
-        let access_modifiers = item
-            .modifiers
-            .iter()
-            .filter(|it| matches!(it.kind, ModifierKind::Access(_) | ModifierKind::SetterAccess(_)));
-        let access: String =
-            access_modifiers.map(|modifier| format!("{} ", self.sources().text(modifier.span))).collect();
+        let access = self.access_text(item);
         let is_in_value = !is_static && !self.has_reference_self(context);
 
         let mut text = format!(
@@ -105,8 +100,35 @@ impl Checker<'_> {
             );
             text += &format!("{access}{keyword} `${}`: _ {{\n{accessors}}}\n", name.name);
         }
-        let decls = self.synthesize_members(context, name.span, text);
-        let wrapped = Wrapped { scope, item: id, storage: *decls.first()?, value: *decls.get(1)? };
+        self.note_wrapped(scope, id, self.synthesize_members(context, name.span, text))
+    }
+
+    /// `@TaskLocal` is the one wrapper that a global may have. Nothing can be looked up this early.
+    pub(crate) fn declare_global_task_local(&self, site: Site, id: ItemId) -> Option<Vec<DeclId>> {
+        let (scope, tree) = (site.scope, self.tree(site.scope.file));
+        let (item, binding) = self.wrappable_binding(scope, id).filter(|_| scope.decl.is_none())?;
+        item.attribute("TaskLocal")?;
+        let PatternKind::Binding { name: ident, .. } = tree[binding.pattern].kind else { return None };
+        let value = binding.initializer.map_or("nil", |value| self.sources().text(tree[value].span));
+        let (name, access) = (ident.name, self.access_text(item));
+        let text = format!(
+            "private let `_{name}` = TaskLocal(wrappedValue: {value})
+            {access}var `{name}`: _ {{ `_{name}`.wrappedValue }}
+            {access}var `${name}`: _ {{ `_{name}`.projectedValue }}"
+        );
+        self.note_wrapped(scope, id, self.synthesize_at(scope, ident.span, text.into()))
+    }
+
+    fn access_text(&self, item: &Item) -> String {
+        let modifiers = item.modifiers.iter();
+        let access =
+            modifiers.filter(|it| matches!(it.kind, ModifierKind::Access(_) | ModifierKind::SetterAccess(_)));
+        access.map(|modifier| format!("{} ", self.sources().text(modifier.span))).collect()
+    }
+
+    /// `decls` are the storage, the value, and the projection if there is one.
+    fn note_wrapped(&self, scope: Scope, item: ItemId, decls: Vec<DeclId>) -> Option<Vec<DeclId>> {
+        let wrapped = Wrapped { scope, item, storage: *decls.first()?, value: *decls.get(1)? };
         for (&decl, role) in decls.iter().zip([Role::Storage, Role::Value, Role::Projection]) {
             self.synthesis.wrapped.set(decl, (role, wrapped));
         }

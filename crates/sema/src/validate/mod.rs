@@ -75,6 +75,7 @@ impl Checker<'_> {
         self.check_features(id);
         self.check_generics(id);
         self.check_modifiers(id);
+        self.check_isolation(id);
         match self.decl(id).kind {
             DeclKind::Struct | DeclKind::Enum | DeclKind::Class | DeclKind::Protocol => {
                 self.check_context(id);

@@ -113,6 +113,15 @@ impl Emitter<'_> {
         self.trap(&format!("Unexpectedly found nil while {how} an Optional value"));
     }
 
+    /// Makes any change of the place trap, until the current scope ends.
+    pub(super) fn keep_reading(&mut self, place: &Place) {
+        match place {
+            Place::Exclusive(source, storage) => self.begin_access(source.value, *storage, false),
+            Place::Element(base, ..) | Place::Unwrapped { optional: base, .. } => self.keep_reading(base),
+            _ => {}
+        }
+    }
+
     fn begin_access(&mut self, address: Value, storage: Option<DeclId>, modifies: bool) {
         let token =
             self.build().owned(Op::BeginAccess { modifies, storage }, &[address], Type::new(TypeKind::Token));

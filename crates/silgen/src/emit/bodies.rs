@@ -1,6 +1,6 @@
 //! The beginning and the end of ordinary functions, and the small functions that every declaration implies.
 
-use apus_sil::{Callee, Entry, Op, Ownership, Symbol, Value, Values};
+use apus_sil::{Callee, Entry, LoadKind, Op, Ownership, Symbol, Value, Values};
 use apus_source::{Diagnostic, Span};
 use apus_types::tree::{Body, ClosureId, ClosureKind, LocalId};
 use apus_types::{AccessorKind, BodyOwner, DeclId, DeclKind, FunctionType, Inline, Type, TypeKind, Types};
@@ -32,7 +32,7 @@ impl Emitter<'_> {
         let ty = Type::new(TypeKind::Function(FunctionType { is_async: true, ..throwing }));
         let main = self.make_closure(Body::ROOT, ty);
         self.hold(main);
-        self.call_library("_runAsyncMain", &[], main, Type::void());
+        self.call_library("_runAsyncMain", &[], &[main], Type::void());
         self.return_void();
     }
 
@@ -179,6 +179,9 @@ impl Emitter<'_> {
         let program = self.program;
         let object = self.function.params()[0];
         let ty = self.type_of(object);
+        if let Some(actor) = program.deinitializer_actor(class) {
+            self.destroy_only_on(actor, object);
+        }
         if let Some(deinitializer) = program.deinitializer(class) {
             self.call_on(direct(Symbol::Decl(deinitializer, Entry::Call), self.own_generic_args()), object);
         }
@@ -197,6 +200,34 @@ impl Emitter<'_> {
             }
         }
         self.return_void();
+    }
+
+    /// Continues if `actor` is held. Otherwise the object's memory cannot wait, so its properties move to a new
+    /// object, which is released there.
+    fn destroy_only_on(&mut self, actor: Type, object: Value) {
+        let (program, environment, ty) = (self.program, self.environment(), self.type_of(object));
+        let actor_type = self.metatype(actor.metatype());
+        let is_held = self.call_library("_holdsGlobalActor", &[actor], &[actor_type], program.bool_type());
+        let hand_over = |this: &mut Self| {
+            let metatype = this.metatype(ty.metatype());
+            let heir = this.build().owned(Op::AllocObject, &[metatype], ty);
+            for class in program.ancestors(ty, environment) {
+                let fields = class.as_nominal().map_or(&[][..], |(decl, _)| program.stored_properties(decl));
+                let owners = [object, heir].map(|it| this.reinterpret(it, class, Ownership::Borrowed));
+                for (&field, stored) in fields.iter().zip(program.field_types(class, environment)) {
+                    let [from, to] =
+                        owners.map(|it| this.build().address(Op::FieldAddress(field), &[it], stored));
+                    let value = this.build().load(LoadKind::Take, from);
+                    this.build().store(value, to);
+                }
+            }
+            let unmanaged = program.library_type("Unmanaged", &[ty]);
+            let kept = this.call_library("_retainForLater", &[ty], &[heir], unmanaged);
+            this.destroy(heir);
+            this.call_library("_releaseOnGlobalActor", &[actor, ty], &[actor_type, kept], Type::void());
+            this.return_void();
+        };
+        self.choose(is_held, |_| {}, hand_over);
     }
 
     fn call_on(&mut self, callee: Callee, object: Value) {

@@ -237,7 +237,7 @@ impl Emitter<'_> {
         let pointer_type = program.library_type("UnsafeMutablePointer", &[element_type]);
         let count = self.build().owned(Op::Integer(elements.len() as i128), &[], int);
         let pair = Type::unlabelled_tuple([ty, pointer_type]);
-        let allocation = self.call_library("_allocateArray", &[element_type], count, pair);
+        let allocation = self.call_library("_allocateArray", &[element_type], &[count], pair);
         let parts = self.destructure(allocation);
         for (position, &element) in elements.iter().enumerate() {
             let value = early.as_ref().map_or_else(|| self.owned(element), |values| values[position]);
@@ -254,22 +254,22 @@ impl Emitter<'_> {
         parts[0]
     }
 
-    /// Calls a function of module Swift that has one parameter.
+    /// Calls a function of module Swift by name.
     pub(super) fn call_library(
         &mut self,
         name: &str,
         generic_args: &[Type],
-        argument: Value,
+        arguments: &[Value],
         result: Type,
     ) -> Value {
         let decl = self.program.library_decl(name).unwrap_or_else(|| panic!("the library declares {name}"));
         let callee = direct(Symbol::Decl(decl, Entry::Call), Types::from_slice(generic_args));
-        self.apply(callee, Values::from_slice(&[argument]), result, None, self.scope())
+        self.apply(callee, Values::from_slice(arguments), result, None, self.scope())
     }
 
     /// Passes an error to a function of the library that reports it and never returns.
     pub(super) fn fail_with(&mut self, reporter: &str, error: Value) -> Value {
-        self.call_library(reporter, &[], error, self.program.never_type())
+        self.call_library(reporter, &[], &[error], self.program.never_type())
     }
 
     fn dynamic_type(&mut self, operand: ExprId, ty: Type) -> Value {

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::Emitter;
 use super::exprs::is_place;
-use super::places::{Source, Stability};
+use super::places::{Intent, Source, Stability};
 use super::scopes::{Destination, Scope};
 use super::variables::Binding;
 use crate::facts::Effects;
@@ -115,13 +115,7 @@ impl<'a> Emitter<'a> {
         otherwise: Destination,
     ) -> Vec<Arm> {
         let is_copyable = self.is_copyable(self.expr_type(subject));
-        let borrowed = (!is_copyable && !is_consumed).then(|| self.subject_rows(subject, alternatives));
-        if borrowed.is_some() {
-            self.begin_loans(
-                subject,
-                alternatives.iter().flat_map(|&(_, pattern, _)| self.bound_by(pattern)).collect(),
-            );
-        }
+        let borrowed = (!is_copyable && !is_consumed).then(|| self.borrowed_rows(subject, alternatives));
         let mut arms = arms(self);
         self.scoped(|this| {
             if !is_copyable && is_consumed {
@@ -131,6 +125,22 @@ impl<'a> Emitter<'a> {
             this.match_rows(rows, &mut arms, otherwise);
         });
         arms
+    }
+
+    /// While noncopyable variables borrow from the subject, nothing may change it.
+    fn borrowed_rows(&mut self, subject: ExprId, alternatives: &[Alternative]) -> Vec<Row> {
+        let bound: Vec<LocalId> =
+            alternatives.iter().flat_map(|&(_, pattern, _)| self.bound_by(pattern)).collect();
+        let is_lent = bound.iter().any(|&local| !self.is_copyable(self.body.locals[local].ty));
+        let place = self.place(subject, Intent::Read, Effects::ANYTHING);
+        if is_lent {
+            self.keep_reading(&place);
+        }
+        let source = self.locate(&place);
+        let source = Source { value: self.view(source), ..source };
+        let rows = self.rows(alternatives, |pattern| vec![(source, pattern)]);
+        self.begin_loans(subject, bound);
+        rows
     }
 
     /// Chooses an alternative while it borrows the subject, and only then takes that apart.

@@ -24,10 +24,10 @@ impl Emitter<'_> {
         match (hop, operands.last()) {
             (Some(Hop::GlobalActor(actor)), _) => {
                 let metatype = self.metatype(actor.metatype());
-                self.call_library("_hopToGlobalActor", &[actor], metatype, Type::void());
+                self.call_library("_hopToGlobalActor", &[actor], &[metatype], Type::void());
             }
             (Some(Hop::Receiver), Some(&actor)) => {
-                self.call_library("_hopToActor", &[self.type_of(actor)], actor, Type::void());
+                self.call_library("_hopToActor", &[self.type_of(actor)], &[actor], Type::void());
             }
             _ => {}
         }

@@ -2,9 +2,9 @@
 
 use apus_source::{Diagnostic, Span};
 use apus_types::tree::{Argument, Body, ClosureId, ClosureKind, ExprId, ExprKind, Use};
-use apus_types::walk::{Node, inout_operands, writes_to_receiver, written_argument};
-use apus_types::{BodyOwner, DeclId, InitializerSource, Isolation, Reference, Type};
-use rustc_hash::FxHashMap;
+use apus_types::walk::{Node, inout_operands, is_struct_field, writes_to_receiver, written_argument};
+use apus_types::{BodyOwner, DeclId, DeclKind, InitializerSource, Isolation, Reference, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::domains::{Contexts, Domain};
 use super::{ClosureOrigin, Placeholder};
@@ -72,6 +72,17 @@ impl BodyChecker<'_, '_> {
             }
         });
         exprs
+    }
+
+    /// The places that a closure changes, itself or in the closures inside it.
+    pub(super) fn changed_places_within(&self, closure: ClosureId) -> FxHashSet<ExprId> {
+        let mut places: FxHashSet<ExprId> = self.changed_places(closure).into_keys().collect();
+        for expr in self.exprs_in(closure) {
+            if let ExprKind::Closure(inner) = self.tree.exprs[expr].kind {
+                places.extend(self.changed_places_within(inner));
+            }
+        }
+        places
     }
 
     fn changed_places(&self, closure: ClosureId) -> FxHashMap<ExprId, Change> {
@@ -202,7 +213,8 @@ impl BodyChecker<'_, '_> {
             return None;
         }
         if let ExprKind::Storage(used) = &self.tree.exprs[expr].kind
-            && self.is_open_to_all(used, closure, is_there)
+            && !is_there
+            && (self.is_open_to_all(used) || closure == Body::ROOT && self.is_private_phase(expr))
         {
             return None;
         }
@@ -228,26 +240,49 @@ impl BodyChecker<'_, '_> {
             && !self.checker.has_attribute(decl, "_unsafeInheritExecutor")
     }
 
-    /// Whether isolated storage can be used from any domain: it cannot change, or nothing else has it yet.
-    fn is_open_to_all(&self, used: &Use, closure: ClosureId, is_there: bool) -> bool {
+    /// Whether isolated storage can be read from any domain, since it cannot change under its reader.
+    fn is_open_to_all(&self, used: &Use) -> bool {
         let decl = self.program.decl(used.decl);
         let Some(storage) = decl.storage().filter(|it| it.is_stored && !it.is_lazy) else { return false };
         let is_in_value = !decl.is_static
             && self.program.owner(used.decl).is_some_and(|it| !self.program.decl(it).is_class());
-        let is_private_phase = closure == Body::ROOT
-            && used.receiver.is_some_and(|receiver| {
-                self.local_in(receiver).is_some_and(|it| Some(it) == self.own_receiver())
-            })
-            && matches!(self.owner, BodyOwner::Decl(owner) if ["init", "deinit"].contains(&self.program.decl(owner).name.as_str()));
-        is_in_value && storage.reference == Reference::Strong
-            || storage.is_let
-            || is_private_phase && !is_there
+        let is_fixed = is_in_value && storage.reference == Reference::Strong
+            || storage.is_let && !self.is_lazy_constant(used.decl);
+        is_fixed
+            && !(self.checker.language(self.scope).is_swift6 && self.checker.has_unsendable_value(used.decl))
+    }
+
+    /// Its first use runs its initial value, which belongs to the actor.
+    fn is_lazy_constant(&self, id: DeclId) -> bool {
+        let decl = self.program.decl(id);
+        decl.storage().is_some_and(|it| it.is_let && !it.is_top_level)
+            && (decl.is_static || decl.parent.is_none())
+    }
+
+    /// Whether it is a stored property of the `self` of an initializer or `deinit`, which nothing else has.
+    pub(super) fn is_private_phase(&self, expr: ExprId) -> bool {
+        let (ExprKind::Storage(used), BodyOwner::Decl(owner)) = (&self.tree.exprs[expr].kind, self.owner)
+        else {
+            return false;
+        };
+        matches!(self.program.decl(owner).kind, DeclKind::Initializer(_) | DeclKind::Deinitializer)
+            && self.program.decl(used.decl).storage().is_some_and(|it| it.is_stored)
+            && used.receiver.is_some_and(|receiver| self.is_own_receiver(receiver))
+    }
+
+    fn is_own_receiver(&self, expr: ExprId) -> bool {
+        self.local_in(expr).is_some_and(|local| Some(local) == self.own_receiver())
     }
 
     /// Another task could use the actor's state while the call that holds it is suspended.
     fn check_lent_state(&mut self, place: ExprId, state: Callee, call: ExprId, contexts: &Contexts) {
         let suspends = self.callee(call, contexts).is_some_and(|callee| callee.is_async);
-        if suspends && state.target != Target::Anywhere && self.is_enforced(state, Body::ROOT, contexts) {
+        let is_in_value = matches!(&self.tree.exprs[place].kind, ExprKind::Storage(used) if is_struct_field(self.program, used));
+        if suspends
+            && !is_in_value
+            && state.target != Target::Anywhere
+            && self.is_enforced(state, Body::ROOT, contexts)
+        {
             let message = format!(
                 "{} belongs to {}, so an async call cannot take it 'inout'",
                 self.describe_use(place, state),
@@ -264,7 +299,8 @@ impl BodyChecker<'_, '_> {
         }
         let is_swift6 = self.checker.language(self.scope).is_swift6;
         let mut enclosing = std::iter::successors(Some(closure), |&it| contexts.get(it)?.parent);
-        let is_old_closure = enclosing.any(|it| self.marks_of(it).predates_concurrency);
+        let is_old_closure =
+            enclosing.any(|it| self.marks_of(it).predates_concurrency && contexts.closures[&it].is_sendable);
         let is_implied = closure != Body::ROOT
             && !matches!(self.tree.closures[closure].kind, ClosureKind::LocalFunction(_))
             && self.marks_of(closure).origin == ClosureOrigin::Implied;
@@ -272,13 +308,20 @@ impl BodyChecker<'_, '_> {
         let Some(id) = callee.decl else { return is_swift6 || !is_implied };
         let decl = self.program.decl(id);
         if decl.initializer().is_some_and(|it| it.source == InitializerSource::Memberwise) {
-            return false;
+            let language = self.checker.language(self.scope);
+            return !language.checks_completely
+                && self.program.owner(id).is_some_and(|it| self.program.decl(it).is_class());
         }
-        let is_old = decl.storage().is_some_and(|it| it.is_top_level)
-            && self.checker.written_isolation(id).is_none()
+        let is_top_level = decl.storage().is_some_and(|it| it.is_top_level);
+        let is_in_initializer = closure == Body::ROOT
+            && matches!(self.owner, BodyOwner::Decl(owner) if self.is_actor_initializer(owner))
+            && matches!(callee.target, Target::Instance(actor) if self.is_own_receiver(actor));
+        let was_accepted = is_top_level && self.checker.written_isolation(id).is_none()
             || self.checker.predates_concurrency(id)
+            || self.is_lazy_constant(id)
+            || is_in_initializer
             || is_implied && is_global;
-        !is_old_closure && (is_swift6 || !is_old)
+        !is_old_closure && (is_swift6 || !was_accepted)
     }
 
     pub(super) fn describe_use(&self, expr: ExprId, callee: Callee) -> String {

@@ -29,6 +29,7 @@ pub(super) struct Context {
     pub domain: Domain,
     pub is_async: bool,
     pub parent: Option<ClosureId>,
+    pub is_sendable: bool,
 }
 
 #[derive(Default)]
@@ -52,7 +53,12 @@ impl Contexts {
 impl BodyChecker<'_, '_> {
     pub(super) fn find_contexts(&mut self) -> Contexts {
         let mut contexts = Contexts::default();
-        let root = Context { domain: self.root_domain(), is_async: self.tree.is_async, parent: None };
+        let root = Context {
+            domain: self.root_domain(),
+            is_async: self.tree.is_async,
+            parent: None,
+            is_sendable: false,
+        };
         contexts.closures.insert(Body::ROOT, root);
         let mut next = 0;
         while let Some((&parent, &around)) = contexts.closures.get_index(next) {
@@ -179,10 +185,8 @@ impl BodyChecker<'_, '_> {
     ) -> Context {
         let Some(function) = function else { return self.local_function_context(closure, around, contexts) };
         let marks = self.marks_of(closure);
-        let is_concurrent = marks.origin == ClosureOrigin::ChildTask
-            || marks.is_sent
-            || marks.is_sendable
-            || function.is_sendable;
+        let is_sendable = marks.is_sendable || function.is_sendable;
+        let is_concurrent = is_sendable || marks.is_sent || marks.origin == ClosureOrigin::ChildTask;
         let isolated_param = function.params.iter().position(|param| param.is_isolated);
         let domain = match (marks.isolation, function.isolation, isolated_param) {
             (Isolation::GlobalActor(actor), ..) | (_, Isolation::GlobalActor(actor), _) => {
@@ -201,7 +205,7 @@ impl BodyChecker<'_, '_> {
             Domain::Nonisolated if follows_caller => self.caller_domain(closure),
             other => other,
         };
-        Context { domain, is_async: function.is_async, ..around }
+        Context { domain, is_async: function.is_async, is_sendable, ..around }
     }
 
     fn local_function_context(
@@ -213,15 +217,15 @@ impl BodyChecker<'_, '_> {
         let decl = match self.tree.closures[closure].kind {
             // The pattern of a `repeat` is a part of the function around it.
             ClosureKind::LocalFunction(decl) if self.checker.item(decl).is_some() => decl,
-            _ => return around,
+            _ => return Context { is_sendable: false, ..around },
         };
-        let is_concurrent = self.checker.has_attribute(decl, "Sendable");
-        let inherits = !is_concurrent && self.checker.written_isolation(decl).is_none();
+        let is_sendable = self.checker.has_attribute(decl, "Sendable");
+        let inherits = !is_sendable && self.checker.written_isolation(decl).is_none();
         let domain = match inherits.then(|| self.inherited_domain(closure, around.domain, contexts)) {
             None | Some(Domain::Nonisolated) => self.declared_domain(decl, closure),
             Some(inherited) => inherited,
         };
-        Context { domain, is_async: self.checker.is_async(decl), ..around }
+        Context { domain, is_async: self.checker.is_async(decl), is_sendable, ..around }
     }
 
     /// A closure stays on an actor instance only if it captures that instance.

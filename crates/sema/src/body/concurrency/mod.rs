@@ -3,11 +3,15 @@
 //! While the tree is built, only [`Marks`] are left. Once it is complete, `domains` works out where each closure
 //! runs, `crossings` finds and checks the uses that suspend or reach into another actor, and `hops` writes the
 //! moves between actors into the tree. A body that has nothing to do with concurrency skips all three.
+//! In Swift 6, `sharing` and `sending` also check the values that pass between actors and tasks.
 
 mod async_let;
 mod crossings;
 mod domains;
 mod hops;
+mod later_uses;
+mod sending;
+mod sharing;
 
 use apus_source::Span;
 use apus_types::tree::{Body, ClosureId, ExprId, ExprKind, LocalId};
@@ -28,6 +32,10 @@ pub(super) struct Marks {
     closures: FxHashMap<ClosureId, ClosureMarks>,
     /// Expressions that stand in for an actor until isolation is known.
     placeholders: FxHashMap<ExprId, Placeholder>,
+    /// Locals that are marked `nonisolated(unsafe)`.
+    pub unchecked: FxHashSet<LocalId>,
+    /// Function values that are passed to a declaration which does not insist on `@Sendable`.
+    trusted_arguments: FxHashSet<ExprId>,
     /// The variables of `async let`.
     promises: FxHashMap<LocalId, Promise>,
 }
@@ -110,16 +118,18 @@ impl BodyChecker<'_, '_> {
 
     /// Passes on to a closure literal what its parameter says about it.
     pub(super) fn note_argument(&mut self, callee: DeclId, index: usize, value: ExprId) {
+        if matches!(self.tree.exprs[value].kind, ExprKind::Reinterpret(_)) && self.is_trusting(callee) {
+            self.marks.trusted_arguments.insert(value);
+        }
         let Some(closure) = self.closure_in(value) else { return };
         let checker = self.checker;
         let is_marked = |name| checker.is_parameter_marked(callee, index, name);
-        let owner = self.program.owner(callee).filter(|&owner| self.program.is_library(owner));
-        let is_dispatched = owner.is_some_and(|owner| self.program.decl(owner).name == "DispatchQueue");
+        let is_trusting = self.is_trusting(callee);
         let marks = self.closure_marks(closure);
         marks.is_sent = is_marked("sending");
         marks.inherits_context = is_marked("_inheritActorContext");
         marks.captures_self_implicitly = is_marked("_implicitSelfCapture");
-        marks.predates_concurrency = is_dispatched || checker.predates_concurrency(callee);
+        marks.predates_concurrency = is_trusting;
     }
 
     /// Swift knows that what is given to `DispatchQueue.main` runs on the main actor.
@@ -166,7 +176,10 @@ impl BodyChecker<'_, '_> {
     /// Checks the finished tree, and adds its hops.
     pub(super) fn check_concurrency(&mut self) {
         self.tree.is_async = self.is_root_async();
-        if self.has_errors || !(self.marks.is_concurrent || self.tree.is_async) {
+        let checks_sendability =
+            self.checker.language(self.scope).is_swift6 && !self.checker.is_synthesized(self.scope);
+        let is_relevant = self.marks.is_concurrent || self.tree.is_async || checks_sendability;
+        if self.has_errors || !is_relevant {
             return;
         }
         let contexts = self.find_contexts();
@@ -175,6 +188,12 @@ impl BodyChecker<'_, '_> {
             if !self.has_errors && contexts.get(closure).is_some_and(|context| !context.is_async) {
                 self.report_synchronous_context("'await'", closure, span);
             }
+        }
+        if checks_sendability && !self.has_errors {
+            self.check_sharing(&contexts);
+        }
+        if checks_sendability && !self.has_errors {
+            self.check_sending(&contexts);
         }
         if !self.has_errors {
             self.insert_hops(&contexts, crossings);
