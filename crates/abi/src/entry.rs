@@ -2,7 +2,7 @@
 
 use apus_lir::{Attributes, Builder, Function, Inline, MemoryEffects, Signature, Type};
 
-use crate::{Context, counts, exclusivity, heap, threads};
+use crate::{Context, counts, exclusivity, frames, heap, threads};
 
 /// An operation of the runtime. Each lists `(parameters) -> result`. Objects, addresses, metadata, witness
 /// tables and C strings are `Ptr`; sizes and indexes are `I64`; conditions are `I1`.
@@ -66,6 +66,11 @@ pub enum Entry {
 
     /// `() -> address` of this thread's words for the standard library.
     ThreadWords,
+
+    /// These three are the [`apus_lir::FrameServices`] of the same names.
+    IsUnwinding,
+    AllocateFrame,
+    LinkFrame,
     /// `(address of an I32 that starts as zero) -> condition`: true for the first thread, which then calls
     /// [`Entry::EndOnce`]. Any other waits for that.
     BeginOnce,
@@ -191,6 +196,9 @@ impl Entry {
             Entry::BeginAccess => inline(exclusivity::begin, &[PTR, PTR, BOOL], &[]),
             Entry::EndAccess => inline(exclusivity::end, &[PTR], &[]),
             Entry::CheckAccess => inline(exclusivity::check, &[PTR, BOOL], &[]),
+            Entry::IsUnwinding => inline(frames::is_unwinding, &[], &[Type::I1]),
+            Entry::AllocateFrame => inline(frames::allocate, &[SIZE], &[PTR]),
+            Entry::LinkFrame => inline(frames::link, &[PTR, SIZE, PTR], &[PTR]),
             Entry::ThreadWords => inline(threads::words, &[], &[PTR]),
             Entry::BeginOnce => library("apus_begin_once", &[PTR], &[BOOL], plain),
             Entry::EndOnce => library("apus_end_once", &[PTR], &[], plain),

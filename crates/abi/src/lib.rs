@@ -13,6 +13,7 @@
 mod counts;
 mod entry;
 mod exclusivity;
+mod frames;
 mod heap;
 mod records;
 mod shared;
@@ -40,6 +41,7 @@ const INFO_REGION: Region = Region::Numbered(1);
 const FREE_LIST_REGION: Region = Region::Numbered(2);
 const ACCESS_REGION: Region = Region::Numbered(3);
 const THREADS_REGION: Region = Region::Numbered(4);
+const UNWINDING_REGION: Region = Region::Numbered(5);
 /// Regions below this number are the runtime's: object headers, free lists and access records.
 pub const FIRST_PROGRAM_REGION: u32 = 8;
 

@@ -26,6 +26,7 @@ extern crate alloc;
 pub mod counters;
 mod enums;
 mod existential;
+pub mod frame;
 pub mod metadata;
 pub mod object;
 mod record;

@@ -90,6 +90,15 @@ impl Body {
         self.values[value].1
     }
 
+    pub fn successors(&self, block: Block) -> Vec<Block> {
+        self.blocks[block]
+            .terminator
+            .iter()
+            .flat_map(Terminator::targets)
+            .map(|target| target.block)
+            .collect()
+    }
+
     /// The blocks that the entry reaches, in reverse postorder: each comes after its dominators.
     pub fn reachable_blocks(&self) -> Vec<Block> {
         let targets =

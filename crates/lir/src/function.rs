@@ -48,6 +48,9 @@ pub enum Convention {
     Internal,
     /// For rare paths: the callee saves the caller's general registers. No results.
     PreserveRegisters,
+    /// As [`Convention::Internal`], but the call may return before its work is done, with zeros for results.
+    /// [`make_state_machines`](crate::make_state_machines) has the rules.
+    Suspending,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -122,6 +125,8 @@ pub struct Attributes {
     pub cold: bool,
     pub no_return: bool,
     pub memory: MemoryEffects,
+    /// It returns the results of its one suspending call as they are, and has no other work after it.
+    pub only_forwards: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

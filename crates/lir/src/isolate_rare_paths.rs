@@ -17,13 +17,11 @@
 //!
 //! Values that pass between the copied blocks go through stack slots, for the back end to promote.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{
-    Access, Block, BlockData, Body, Instruction, Likelihood, StackSlot, Statement, Terminator, Type, Value,
-    ValueKind, Values,
-};
+use crate::slots::{definitions, pass_through_slots};
+use crate::{Block, BlockData, Body, Instruction, Likelihood, Terminator, Value, Values};
 
 /// In a loop of more statements than this, the loads that are saved do not pay for the copies.
 const LARGEST_LOOP: usize = 400;
@@ -43,17 +41,14 @@ pub fn isolate_rare_paths(body: &Body) -> Option<Body> {
         return None;
     }
     let mut body = body.clone();
-    pass_through_slots(&mut body, loops.iter().flat_map(|found| &found.blocks).copied());
+    let homes = definitions(&body, loops.iter().flat_map(|found| &found.blocks).copied());
+    pass_through_slots(&mut body, &homes);
     // A copy of one loop may be a new entry of the next, so all are given their new headers first.
     let restarts: Vec<Block> = loops.iter().map(|found| add_restart(&mut body, found)).collect();
     for (found, restart) in loops.iter().zip(restarts) {
         split(&mut body, found, restart);
     }
     Some(body)
-}
-
-fn successors(body: &Body, block: Block) -> Vec<Block> {
-    body.blocks[block].terminator.iter().flat_map(Terminator::targets).map(|target| target.block).collect()
 }
 
 fn rare_successor(body: &Body, block: Block) -> Option<Block> {
@@ -70,7 +65,7 @@ fn innermost_loops(body: &Body) -> Vec<Loop> {
     let mut predecessors: SecondaryMap<Block, Vec<Block>> = SecondaryMap::new();
     for (rank, &block) in order.iter().enumerate() {
         ranks[block] = rank;
-        successors(body, block).into_iter().for_each(|next| predecessors[next].push(block));
+        body.successors(block).into_iter().for_each(|next| predecessors[next].push(block));
     }
     let is_header = |block: Block| predecessors[block].iter().any(|&from| ranks[from] >= ranks[block]);
     let find = |&header: &Block| {
@@ -103,7 +98,7 @@ impl Loop {
                 reached.push(block);
                 let skipped = rare_successor(body, block).filter(|_| !takes_rare_paths);
                 pending.extend(
-                    successors(body, block)
+                    body.successors(block)
                         .into_iter()
                         .filter(|&next| next != self.header && Some(next) != skipped),
                 );
@@ -125,52 +120,8 @@ fn has_rare_call(body: &Body, found: &Loop) -> bool {
             .iter()
             .any(|statement| matches!(statement.instruction, Instruction::Call { .. }))
     };
-    usual.iter().any(|&block| successors(body, block).contains(&found.header))
+    usual.iter().any(|&block| body.successors(block).contains(&found.header))
         && found.blocks.iter().filter(|block| !usual.contains(block)).any(calls)
-}
-
-/// Makes each value that one of `blocks` defines local to it.
-fn pass_through_slots(body: &mut Body, blocks: impl Iterator<Item = Block>) {
-    let mut homes: FxHashMap<Value, Block> = FxHashMap::default();
-    let mut sources = EntitySet::new();
-    for block in blocks {
-        let data = &body.blocks[block];
-        let results = data.statements.iter().flat_map(|statement| &statement.results);
-        homes.extend(data.params.iter().chain(results).map(|&value| (value, block)));
-        sources.insert(block);
-    }
-
-    let mut slots: FxHashMap<Value, Value> = FxHashMap::default();
-    for block in body.reachable_blocks() {
-        let mut loads = Vec::new();
-        body.blocks[block].for_each_operand(&mut |operand| {
-            if homes.get(operand).is_some_and(|&home| home != block) {
-                let ty = body.values[*operand].0;
-                let size = ty.bytes().next_power_of_two();
-                let slot = ValueKind::StackSlot(StackSlot { size: size.into(), alignment: size });
-                let address = *slots.entry(*operand).or_insert_with(|| body.values.push((Type::Ptr, slot)));
-                *operand = body.values.push((ty, ValueKind::Computed));
-                loads.push(statement(Instruction::Load { address, access: Access::ANY }, &[*operand]));
-            }
-        });
-        body.blocks[block].statements.splice(0..0, loads);
-    }
-    for block in sources.iter() {
-        let data = &mut body.blocks[block];
-        let results = data.statements.iter().flat_map(|statement| &statement.results);
-        let store = |&value: &Value| {
-            Some(statement(
-                Instruction::Store { value, address: *slots.get(&value)?, access: Access::ANY },
-                &[],
-            ))
-        };
-        let stores: Vec<Statement> = data.params.iter().chain(results).filter_map(store).collect();
-        data.statements.extend(stores);
-    }
-}
-
-fn statement(instruction: Instruction, results: &[Value]) -> Statement {
-    Statement { instruction, results: results.into(), location: None }
 }
 
 fn retarget(body: &mut Body, block: Block, map: impl Fn(Block) -> Block) {

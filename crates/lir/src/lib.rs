@@ -37,6 +37,8 @@ mod guess_callees;
 mod instruction;
 mod isolate_rare_paths;
 mod module;
+mod slots;
+mod state_machine;
 mod types;
 
 pub use body::{Block, BlockData, Body, Location, StackSlot, Statement, Value, ValueKind, Values};
@@ -49,6 +51,7 @@ pub use instruction::{
     OverflowOp, Region, Target, Terminator, UnaryOp,
 };
 pub use module::{DataId, FamilyId, FileId, FunctionId, Linkage, Module, Symbol};
+pub use state_machine::{FrameServices, make_state_machines};
 pub use types::Type;
 
 /// `body` after the rewrites that make it faster and larger, or `None` if none applies. They use what a back

@@ -16,6 +16,7 @@ use crate::emitter::Emitter;
 use crate::objects::Placement;
 use crate::regions::Memory;
 use crate::repr::{Cell, PartKind, Repr};
+use crate::suspension::with_suspension;
 use crate::values::Lowered;
 
 /// A function with `signature`, then a context, that calls `callee` with its arguments and the captures.
@@ -79,7 +80,12 @@ impl Context<'_> {
                 sil::Callee::Table(slot) => &cx.sil.slots[*slot].name,
                 _ => "function",
             };
-            lir::Function::new(format!("entry of {name}"), convention.signature.clone())
+            let signature = with_suspension(convention.signature.clone(), cx.suspension.of(&adapter.callee));
+            let only_forwards = matches!(adapter.callee, sil::Callee::Function(id)
+                if cx.convention(&cx.sil.function(id).signature).signature.results == convention.signature.results
+                    && cx.sil.function(id).signature.throws == adapter.signature.throws);
+            lir::Function::new(format!("entry of {name}"), signature)
+                .with_attributes(lir::Attributes { only_forwards, ..Default::default() })
         };
         self.helper(Helper::Adapter(adapter.clone()), declare, |e| {
             let (mut operands, exit) = e.enter(&convention);

@@ -23,6 +23,7 @@ use crate::objects::HeapTypes;
 use crate::regions::Regions;
 use crate::repr::Repr;
 use crate::shared::Descriptions;
+use crate::suspension::{Suspension, with_suspension};
 use crate::{Layouts, Options, function};
 
 pub(crate) struct Context<'p> {
@@ -39,6 +40,7 @@ pub(crate) struct Context<'p> {
     pub tables: Tables,
     pub regions: Regions,
     pub shared: Descriptions,
+    pub suspension: Suspension,
     /// Only where costs are counted.
     pub ledger: Option<Ledger>,
     pub globals: FxHashMap<DeclId, Global>,
@@ -94,6 +96,7 @@ impl<'p> Context<'p> {
             tables: Tables::new(sil),
             regions: Regions::default(),
             shared: Descriptions::default(),
+            suspension: Suspension::new(sil),
             ledger: None,
             globals: FxHashMap::default(),
             string_objects: FxHashMap::default(),
@@ -117,18 +120,20 @@ impl<'p> Context<'p> {
             return known;
         }
         let function = self.sil.function(id);
-        let signature = self.convention(&function.signature).signature;
-        let declaration =
-            lir::Function::new(&function.name, signature).with_attributes(self.attributes(function));
+        let suspends = self.suspension.of(&sil::Callee::Function(id));
+        let signature = with_suspension(self.convention(&function.signature).signature, suspends);
+        let declaration = lir::Function::new(&function.name, signature)
+            .with_attributes(self.attributes(function, suspends));
         let declared = self.lir.declare_function(declaration);
         self.functions[id] = Some(declared);
         self.defer(Pending::Function(id));
         declared
     }
 
-    fn attributes(&self, function: &sil::Function) -> Attributes {
+    fn attributes(&self, function: &sil::Function, suspends: bool) -> Attributes {
         let signature = &function.signature;
-        let no_return = signature.throws.is_none() && self.program.is_uninhabited(signature.result);
+        let no_return =
+            !suspends && signature.throws.is_none() && self.program.is_uninhabited(signature.result);
         let inline = match function.inline {
             Inline::Default => lir::Inline::Default,
             Inline::Never => lir::Inline::Never,
@@ -172,6 +177,10 @@ impl<'p> Context<'p> {
         }
         if let Some(description) = description {
             self.finish_shared_code(description);
+        }
+        if self.suspension.is_possible() {
+            let services = self.runtime.frame_services(&mut self.lir);
+            lir::make_state_machines(&mut self.lir, &services);
         }
         self.register_heap_types(&destroyers);
         let start = self.counting_entry(start.unwrap_or(main));

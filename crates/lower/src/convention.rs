@@ -20,6 +20,7 @@ use smallvec::smallvec;
 use crate::context::Context;
 use crate::emitter::Emitter;
 use crate::repr::{Fact, Repr, Scalar};
+use crate::suspension::with_suspension;
 use crate::values::{Form, Lowered};
 
 pub(crate) struct Convention {
@@ -194,7 +195,7 @@ impl Emitter<'_, '_> {
         operands: &[Lowered],
         destination: Option<Value>,
     ) -> Outcome {
-        let (convention, code) = match callee {
+        let (mut convention, code) = match callee {
             sil::Callee::Function(id) => (
                 self.cx.convention(&self.cx.sil.function(*id).signature),
                 Code::Direct(self.cx.function(*id)),
@@ -214,6 +215,11 @@ impl Emitter<'_, '_> {
             }
             sil::Callee::External(_) | sil::Callee::Symbol(_) => unreachable!("{callee:?} has no convention"),
         };
+        let suspends = match (callee, operands.last()) {
+            (sil::Callee::Value, Some(closure)) => self.cx.suspension.of_value(closure.repr.ty),
+            _ => self.cx.suspension.of(callee),
+        };
+        convention.signature = with_suspension(convention.signature, suspends);
         self.meter_call(callee, matches!(code, Code::Direct(_)));
         let family = match callee {
             &sil::Callee::Table(id) => self.cx.slot_family(id),

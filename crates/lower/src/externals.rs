@@ -7,6 +7,7 @@ use smallvec::smallvec;
 
 use crate::emitter::Emitter;
 use crate::repr::Scalar;
+use crate::suspension::with_suspension;
 use crate::values::Lowered;
 
 fn attributes(name: &str, no_return: bool) -> Attributes {
@@ -37,6 +38,8 @@ impl Emitter<'_, '_> {
             arguments.extend(passed);
         }
         signature.results.extend(result.scalars.iter().flatten().map(|scalar| lir::Param::from(scalar.ty)));
+        let signature =
+            with_suspension(signature, self.cx.suspension.of(&sil::Callee::External(name.into())));
         let attributes = attributes(name, self.cx.program.is_uninhabited(result.ty));
         let function = self
             .cx

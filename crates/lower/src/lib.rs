@@ -12,6 +12,9 @@
 //! **Calls.** `convention` passes small values as scalars and others by address, and returns an error
 //! beside the result. A function value is code and a context, which is its last argument.
 //!
+//! **Async functions** arrive as ordinary ones. `suspension` finds those that may suspend, and at the end
+//! `apus_lir` makes state machines of them.
+//!
 //! **On demand.** Lowering starts at `main`. A function, table or metadata record is emitted when something
 //! already emitted refers to it. The fast paths of counting and allocation come from `apus_abi`.
 //!
@@ -41,6 +44,7 @@ mod regions;
 mod repr;
 mod shared;
 mod strings;
+mod suspension;
 mod traps;
 mod values;
 

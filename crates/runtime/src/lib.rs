@@ -21,6 +21,7 @@ mod memory;
 mod process;
 #[cfg(all(feature = "standalone", not(test)))]
 mod standalone;
+mod tasks;
 mod text;
 mod threads;
 mod trap;

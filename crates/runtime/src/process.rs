@@ -49,7 +49,7 @@ unsafe extern "C" fn apus_start(
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn apus_finish() {
+pub unsafe extern "C" fn apus_finish() {
     if leaks::is_on() {
         leaks::check();
         if is_switched_on(c"APUS_COUNT_ALLOCATIONS") {

@@ -28,6 +28,15 @@ impl Builder {
         builder
     }
 
+    /// Goes on with a body that was finished, of a function with that signature.
+    pub(crate) fn reopen(body: Body, signature: &Signature) -> Self {
+        Builder { location: body.location, body, ..Builder::new(signature) }
+    }
+
+    pub(crate) fn body_mut(&mut self) -> &mut Body {
+        &mut self.body
+    }
+
     /// Requires that every block that the entry reaches is terminated.
     #[track_caller]
     pub fn finish(self) -> Body {
@@ -243,6 +252,11 @@ impl Builder {
     pub fn ret(&mut self, results: &[Value]) {
         self.expect_types(results, self.result_types.iter().copied());
         self.terminate(Terminator::Return(results.into()));
+    }
+
+    pub(crate) fn ret_zeros(&mut self) {
+        let zeros: Values = self.result_types.clone().into_iter().map(|ty| self.zero(ty)).collect();
+        self.ret(&zeros);
     }
 
     /// Ends a block whose end is never reached.

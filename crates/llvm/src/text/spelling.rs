@@ -164,8 +164,8 @@ impl Display for Prototype<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let Signature { convention, results, .. } = self.0;
         f.write_str(match convention {
-            Convention::Internal if results.len() > 1 => "swiftcc",
-            Convention::Internal | Convention::C => "ccc",
+            Convention::Internal | Convention::Suspending if results.len() > 1 => "swiftcc",
+            Convention::Internal | Convention::Suspending | Convention::C => "ccc",
             Convention::PreserveRegisters => "preserve_mostcc",
         })?;
         if let [only] = &results[..] {

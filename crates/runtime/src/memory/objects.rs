@@ -38,7 +38,11 @@ pub fn start(heap_types: *const HeapType) {
 
 /// Lets destruction use this many more bytes of this thread's stack.
 pub fn limit_recursion(bytes: usize) {
-    recursion_limit().set(!(stack_pointer() - bytes));
+    limit_recursion_to(stack_pointer() - bytes);
+}
+
+pub fn limit_recursion_to(address: usize) {
+    recursion_limit().set(!address);
 }
 
 pub fn end_thread() {

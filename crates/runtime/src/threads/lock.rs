@@ -2,6 +2,10 @@
 
 use core::cell::UnsafeCell;
 use core::ops::{Deref, DerefMut};
+use core::sync::atomic::AtomicU32;
+use core::sync::atomic::Ordering::Relaxed;
+
+use super::futex;
 
 /// It must not move once it has been locked. Swift code may take any lock, so none is held while that runs.
 pub struct Lock<T> {
@@ -56,5 +60,31 @@ impl<T> Drop for Guard<'_, T> {
     fn drop(&mut self) {
         // SAFETY: this thread holds the mutex.
         unsafe { libc::pthread_mutex_unlock(self.0.mutex.get()) };
+    }
+}
+
+/// Something to wait for under a lock. It counts the times that it was signalled.
+pub struct Condition(AtomicU32);
+
+impl Condition {
+    pub const fn new() -> Self {
+        Condition(AtomicU32::new(0))
+    }
+
+    /// Gives up the lock while it sleeps, and may wake for no reason.
+    pub fn wait_until<T>(&self, guard: &mut Guard<'_, T>, deadline: u64) {
+        let seen = self.0.load(Relaxed);
+        // SAFETY: this thread holds the mutex, and the guard is borrowed until it does so again.
+        unsafe {
+            libc::pthread_mutex_unlock(guard.0.mutex.get());
+            futex::apus_wait(&self.0, seen, deadline);
+            libc::pthread_mutex_lock(guard.0.mutex.get());
+        }
+    }
+
+    /// Requires the lock.
+    pub fn wake_one(&self) {
+        self.0.fetch_add(1, Relaxed);
+        futex::apus_wake(&self.0, 1);
     }
 }

@@ -9,6 +9,7 @@ pub mod snapshot;
 use core::cell::Cell;
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
+use core::ops::Range;
 use core::ptr;
 use core::sync::atomic::{AtomicU8, Ordering};
 
@@ -55,6 +56,12 @@ pub fn set_up_main() {
     // SAFETY: it writes one `rlimit`, or nothing.
     unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
     set_up_with_stack(limit.rlim_cur as usize);
+}
+
+/// The main thread is about to go on at the end of `stack`, for good.
+pub fn move_main_to(stack: Range<usize>) {
+    objects::limit_recursion_to(stack.end - LARGEST_STACK / 2);
+    snapshot::moved_stack_end().set(stack.end);
 }
 
 #[inline]

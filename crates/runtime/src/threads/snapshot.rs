@@ -1,11 +1,14 @@
 //! Stops the other threads at the end of the program, so that the leak check can read their stacks.
 
 use alloc::vec::Vec;
+use core::cell::Cell;
 use core::ffi::{CStr, c_int};
 use core::ops::Range;
 use core::sync::atomic::Ordering::SeqCst;
 use core::sync::atomic::{AtomicBool, AtomicUsize};
 use core::{mem, ptr};
+
+use super::per_thread::per_thread;
 
 /// How much of the C library's record of a thread is read. It has the thread's argument and its first keys' values.
 const RECORD_SIZE: usize = 2048;
@@ -16,6 +19,11 @@ const MOST_PAUSES: u32 = 5000;
 /// The start and the end of what the thread that stopped last can reach. The end is zero until one has.
 static ANSWER: [AtomicUsize; 2] = [const { AtomicUsize::new(0) }; 2];
 static IS_OVER: AtomicBool = AtomicBool::new(false);
+
+per_thread! {
+    /// Zero unless the thread has left the stack that it began on.
+    pub fn moved_stack_end() -> Cell<usize> = "apus_moved_stack_end"
+}
 
 pub struct Snapshot(Vec<libc::pid_t>);
 
@@ -80,7 +88,8 @@ extern "C" fn stop(signal: c_int) {
     /// The process mostly ends in this time, so that the thread does not see a sleep cut short.
     const LAST_PAUSE_MICROSECONDS: u32 = 100_000;
     ANSWER[0].store((&raw const signal).addr().next_multiple_of(size_of::<usize>()), SeqCst);
-    ANSWER[1].store(record_of_this_thread().end, SeqCst);
+    let moved_end = moved_stack_end().get();
+    ANSWER[1].store(if moved_end == 0 { record_of_this_thread().end } else { moved_end }, SeqCst);
     // SAFETY: sleeping takes no lock.
     unsafe {
         while !IS_OVER.load(SeqCst) {

@@ -11,7 +11,7 @@ use apus_sil::{
     TerminatorKind, Values, unknown_type,
 };
 use apus_source::Span;
-use apus_types::{Convention, FunctionParam, FunctionType, Type};
+use apus_types::{Convention, FunctionParam, FunctionType, Type, TypeKind};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
@@ -77,7 +77,9 @@ impl Specializer<'_> {
     /// The type of a closure with `count` parameters and the universal convention, less the context.
     pub(in super::super) fn universal_closure_type(&self, count: usize) -> Type {
         let pointer = FunctionParam::plain(self.program.raw_pointer_type());
-        Type::function(vec![pointer; count + 2], self.program.bool_type(), None)
+        let plain = FunctionType::plain(vec![pointer; count + 2], self.program.bool_type(), None);
+        // It may stand for an async function.
+        Type::new(TypeKind::Function(FunctionType { is_async: true, ..plain }))
     }
 
     pub(in super::super) fn function_value_slot(
