@@ -20,8 +20,10 @@ public struct SourceLocation: Hashable, Sendable, CustomStringConvertible {
     public var description: String { "\(fileName):\(line):\(column)" }
 }
 
-/// The name that macro expansions use, which a program's own `SourceLocation` does not hide.
-public typealias _SourceLocation = SourceLocation
+/// What `#_sourceLocation` expands to.
+public func _makeSourceLocation(_ fileID: String, _ filePath: String, _ line: Int, _ column: Int) -> SourceLocation {
+    SourceLocation(fileID: fileID, filePath: filePath, line: line, column: column)
+}
 
 public struct Comment: RawRepresentable, Hashable, Sendable, ExpressibleByStringInterpolation, CustomStringConvertible {
     public var rawValue: String

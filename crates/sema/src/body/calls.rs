@@ -75,7 +75,7 @@ impl BodyChecker<'_, '_> {
         }
     }
 
-    fn use_decl(&mut self, usage: Usage) -> ExprId {
+    pub(super) fn use_decl(&mut self, usage: Usage) -> ExprId {
         let (decl, span) = (self.program.decl(usage.decl), usage.span);
         let declared = if decl.storage().is_some() {
             self.program.value_type(usage.decl)

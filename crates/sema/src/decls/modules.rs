@@ -37,6 +37,7 @@ impl Checker<'_> {
     pub(crate) fn collect_modules(&mut self, modules: Vec<ModuleSource>, options: &Options) {
         let program = modules.last().filter(|module| !module.is_library && !options.parse_as_library);
         self.declarations.main_file = program.and_then(|module| self.choose_main_file(&module.files));
+        let has_testing = modules.iter().any(|module| module.is_library && module.name == "Testing");
         for source in modules {
             let module = Module { name: source.name, is_library: source.is_library };
             let language =
@@ -61,7 +62,7 @@ impl Checker<'_> {
             }
             let mut top_level = Members::default();
             for mut tree in source.files {
-                if !source.is_library && tree.imports().any(|import| import.name == "Testing") {
+                if has_testing && (!source.is_library || source.name == "Testing") {
                     crate::synthesis::expand_expectations(&mut tree, self.sources());
                 }
                 let file = tree.file;

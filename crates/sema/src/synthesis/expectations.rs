@@ -11,6 +11,13 @@
 use apus_source::{Name, SourceMap, Span};
 use apus_syntax::{Argument, Arguments, Expr, ExprId, ExprKind, Ident, SourceLocationLiteral, SyntaxTree};
 
+/// The function of the Testing module that `#_sourceLocation` calls, and what it passes.
+pub(crate) const LOCATION_MAKER: &str = "_makeSourceLocation";
+pub(crate) const LOCATION_PARTS: [SourceLocationLiteral; 4] = {
+    use SourceLocationLiteral::{Column, FileId, FilePath, Line};
+    [FileId, FilePath, Line, Column]
+};
+
 pub(crate) fn expand_expectations(tree: &mut SyntaxTree, sources: &SourceMap) {
     for id in tree.exprs.keys() {
         let ExprKind::Macro(expansion) = &tree[id].kind else { continue };
@@ -108,13 +115,8 @@ impl Expander<'_> {
     }
 
     fn source_location(&mut self) -> ExprId {
-        use SourceLocationLiteral::{Column, FileId, FilePath, Line};
-        let parts = [("fileID", FileId), ("filePath", FilePath), ("line", Line), ("column", Column)];
-        let arguments = parts.map(|(label, literal)| {
-            let value = self.add(ExprKind::SourceLocation(literal));
-            self.labelled(label, value)
-        });
-        self.call("_SourceLocation", arguments.to_vec(), Vec::new())
+        let arguments = LOCATION_PARTS.map(|part| unlabelled(self.add(ExprKind::SourceLocation(part))));
+        self.call(LOCATION_MAKER, arguments.to_vec(), Vec::new())
     }
 
     fn source_text(&mut self, expr: ExprId) -> ExprId {

@@ -16,7 +16,7 @@ use apus_syntax::{Configuration, ItemId, ItemKind, fold_operators, parse};
 use apus_types::{DeclId, Program, Type};
 
 pub(crate) use self::derived::Obstacle;
-pub(crate) use self::expectations::expand_expectations;
+pub(crate) use self::expectations::{LOCATION_MAKER, LOCATION_PARTS, expand_expectations};
 use self::wrappers::{Role, Wrapped};
 use crate::decls::Site;
 use crate::memo::MemoTable;

@@ -12,6 +12,7 @@ use crate::body::generate::{Node, NodeKind};
 use crate::body::mutability::Change;
 use crate::body::packs::as_value_type;
 use crate::body::solver::{Choice, Matched, SiteId, Solver, Target, expansion_parts};
+use crate::synthesis::{LOCATION_MAKER, LOCATION_PARTS};
 
 impl Solver<'_, '_, '_> {
     pub(super) fn build_use(
@@ -251,7 +252,8 @@ impl Solver<'_, '_, '_> {
         else {
             return None;
         };
-        match &self.checker.tree(self.checker.scope_file(scope))[expr].kind {
+        let tree = self.checker.tree(self.checker.scope_file(scope));
+        match &tree[expr].kind {
             &syntax::ExprKind::SourceLocation(which) => {
                 let constant = self.body.source_location(which, span)?;
                 Some(self.body.constant(constant, ty, span))
@@ -259,8 +261,24 @@ impl Solver<'_, '_, '_> {
             syntax::ExprKind::Macro(expansion) => {
                 Some(self.body.placeholder(Placeholder::named(&expansion.name.name)?, span))
             }
+            &syntax::ExprKind::Call { callee, .. } if matches!(&tree[callee].kind, syntax::ExprKind::Name(it) if it.name == LOCATION_MAKER) =>
+            {
+                let location = self.test_location(span)?;
+                Some(self.body.coerce(location, ty))
+            }
             _ => None,
         }
+    }
+
+    /// What `#_sourceLocation` means at `span`.
+    fn test_location(&mut self, span: Span) -> Option<ExprId> {
+        let mut usage =
+            Usage::new(self.checker.top_level_decl(LOCATION_MAKER.into())?, Default::default(), None, span);
+        for (part, param) in LOCATION_PARTS.into_iter().zip(&self.program.callable(usage.decl).params) {
+            let constant = self.body.source_location(part, span)?;
+            usage.arguments.push(Argument::Value(self.body.constant(constant, param.passing.ty, span)));
+        }
+        Some(self.body.use_decl(usage))
     }
 
     fn build_argument(&mut self, arg: &Node, param: &FunctionParam) -> Argument {
