@@ -11,7 +11,7 @@ private struct Frame {
     }
 }
 
-/// Set once the main queue exists. The main thread does its work whenever it does no other queue's.
+/// Set once the main queue exists. Whoever holds the main actor does its work, unless it does another queue's.
 nonisolated(unsafe) var mainQueueIfUsed: DispatchQueue? = nil
 
 public final class DispatchSpecificKey<T>: @unchecked Sendable {
@@ -45,11 +45,13 @@ extension DispatchQueue {
             if frame.queue.takeUnretainedValue().withTargets.contains(where: { $0 === self }) { return true }
             next = frame.outer
         }
-        return _isMainThread() && self === mainQueueIfUsed
+        return self === mainQueueIfUsed && _holdsMainActor
     }
 
+    final func trapIfCurrent() { Builtin.trapIf(isCurrent, "dispatch_sync called on queue already owned by current thread") }
+
     public static func getSpecific<T>(key: DispatchSpecificKey<T>) -> T? {
-        guard let current = Frame.innermost?.pointee.queue.takeUnretainedValue() ?? (_isMainThread() ? mainQueueIfUsed : nil)
+        guard let current = Frame.innermost?.pointee.queue.takeUnretainedValue() ?? (_holdsMainActor ? mainQueueIfUsed : nil)
         else { return nil }
         for queue in current.withTargets {
             if let value = queue.getSpecific(key: key) { return value }

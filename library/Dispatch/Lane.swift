@@ -59,7 +59,7 @@ final class Lane {
     }
 
     @inline(never) private func wait(isBarrier: Bool, for queue: DispatchQueue) {
-        Builtin.trapIf(isBarred && queue.isCurrent, "dispatch_sync called on queue already owned by current thread")
+        if isBarred { queue.trapIfCurrent() }
         // Where a queue serves as a lock, strict turns would have every thread sleep for each.
         var yields = 0
         while yields < 16 && backlog.count == drawnTickets - calledTickets {

@@ -94,7 +94,7 @@ extension DispatchQueue {
 // MARK: Submitting work
 
 extension DispatchQueue {
-    @preconcurrency public func async(
+    public func async(
         group: DispatchGroup? = nil, qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [],
         execute work: @escaping @Sendable () -> Void
     ) {
@@ -114,14 +114,14 @@ extension DispatchQueue {
         async(group: group, flags: workItem.flags) { workItem.perform() }
     }
 
-    @preconcurrency public func asyncAfter(
+    public func asyncAfter(
         deadline: DispatchTime, qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [],
         execute work: @escaping @Sendable () -> Void
     ) {
         Alarms.shared.set(Alarm(at: deadline.uptimeNanoseconds) { self.submit(isBarrier: flags.contains(.barrier), work) })
     }
 
-    @preconcurrency public func asyncAfter(
+    public func asyncAfter(
         wallDeadline: DispatchWallTime, qos: DispatchQoS = .unspecified, flags: DispatchWorkItemFlags = [],
         execute work: @escaping @Sendable () -> Void
     ) {

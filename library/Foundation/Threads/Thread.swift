@@ -46,7 +46,7 @@ open class Thread: NSObject, @unchecked Sendable {
     }
 
     open class var current: Thread {
-        if _isMainThread() { return mainThread }
+        if Thread.isMainThread { return mainThread }
         if let known = pthread_getspecific(key) { return Unmanaged<Thread>.fromOpaque(known).takeUnretainedValue() }
         let thread = Thread(running: nil)
         thread.becomeCurrent()
@@ -56,7 +56,8 @@ open class Thread: NSObject, @unchecked Sendable {
     private func becomeCurrent() { pthread_setspecific(Thread.key, Unmanaged.passRetained(self).toOpaque()) }
     private func advance(to next: Stage) { monitor.locked { stage = next } }
 
-    open class var isMainThread: Bool { _isMainThread() }
+    /// The main thread is whichever holds the main actor.
+    open class var isMainThread: Bool { _holdsMainActor && !_isMainThreadParked }
     open class func isMultiThreaded() -> Bool { true }
     open class func detachNewThread(_ block: @escaping @Sendable () -> Void) { Thread(block: block).start() }
     open class func exit() { pthread_exit(nil) }
