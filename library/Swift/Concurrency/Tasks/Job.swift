@@ -52,9 +52,7 @@ struct _Job: Equatable {
         let (outerJob, outerExecutor) = (_Job.current, UnownedSerialExecutor._current)
         _Job.current = self
         UnownedSerialExecutor._current = state.pointee.executor
-        let isSuspended = _advance(address) { (job: UnsafeMutableRawPointer) async -> Void in
-            await _Job(job).state.pointee.task.unsafelyUnwrapped.perform()
-        }
+        let isSuspended = _advance(address, _perform)
         let held = UnownedSerialExecutor._current
         (_Job.current, UnownedSerialExecutor._current) = (outerJob, outerExecutor)
         if isSuspended {
@@ -118,6 +116,10 @@ struct _Job: Equatable {
         }
         Builtin.atomicStore(signalWord, _Job.noSignal)
     }
+}
+
+@_unsafeInheritExecutor private func _perform(_ job: UnsafeMutableRawPointer) async {
+    await _Job(job).state.pointee.task.unsafelyUnwrapped.perform()
 }
 
 /// Jobs that arrive from any thread, newest first, in one word. The values below `firstAddress` are its owner's.
