@@ -23,9 +23,6 @@ public typealias SwiftVersion = SwiftLanguageMode
 
 public enum WarningLevel: String, Sendable { case warning, error }
 
-/// What `defaultIsolation` names.
-public enum MainActor {}
-
 public struct SwiftSetting: Sendable {
     public enum InteroperabilityMode: String, Sendable { case C, Cxx }
 

@@ -77,8 +77,7 @@ impl Compiler {
         let Loaded { modules, operators } = self.timed("parse", || self.load(&[]))?;
         let own_modules: Vec<ModuleId> =
             (0..modules.len()).filter(|&index| !modules[index].is_library).map(ModuleId::new).collect();
-        let options =
-            apus_sema::Options { parse_as_library: self.options.parse_as_library, ..Default::default() };
+        let options = apus_sema::Options { parse_as_library: self.options.parse_as_library };
         let checker = self.timed("declare", || {
             Checker::new(modules, &self.sources, &operators, &self.diagnostics, options)
         });

@@ -32,15 +32,12 @@ pub struct ModuleSource {
 pub struct Options {
     /// No file has top-level code.
     pub parse_as_library: bool,
-    pub is_swift6: bool,
 }
 
 pub struct Checker<'a> {
     sources: &'a SourceMap,
     operators: &'a OperatorTable,
     diagnostics: &'a Diagnostics,
-    /// Of each module.
-    pub(crate) languages: Vec<Language>,
     pub(crate) declarations: Declarations,
     pub(crate) lookups: LookupTables,
     pub(crate) resolved: ResolvedTypes,
@@ -67,7 +64,6 @@ impl<'a> Checker<'a> {
             sources,
             operators,
             diagnostics,
-            languages: modules.iter().map(|module| module.language).collect(),
             declarations: Declarations::default(),
             lookups: LookupTables::default(),
             resolved: ResolvedTypes::default(),

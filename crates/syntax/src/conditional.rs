@@ -244,7 +244,8 @@ fn answer(configuration: &Configuration, test: &str, argument: &str) -> Option<b
         "compiler" => compare(Configuration::COMPILER_VERSION, argument)?,
         "canImport" => {
             let module = argument.split([',', '.']).next()?.trim();
-            configuration.importable.iter().any(|importable| importable == module)
+            STANDARD_PARTS.contains(&module)
+                || configuration.importable.iter().any(|importable| importable == module)
         }
         "hasFeature" => configuration.has_feature(argument) || FEATURES.contains(&argument),
         "hasAttribute" => is_builtin_attribute(argument),
@@ -265,18 +266,25 @@ fn compare(actual: Version, comparison: &str) -> Option<bool> {
     }
 }
 
+/// Modules of their own under swiftc, whose names here mean module Swift.
+pub const STANDARD_PARTS: [&str; 2] = ["_Concurrency", "_StringProcessing"];
+
 /// The features of every language mode, which `hasFeature(Name)` and `$Name` test for.
 const FEATURES: &[&str] = &[
     "Actors",
     "AsyncAwait",
+    "GlobalActors",
+    "IsolatedAny",
     "Macros",
     "MoveOnly",
     "NoncopyableGenerics",
     "NonescapableTypes",
+    "OptionalIsolatedParameters",
     "ParameterPacks",
     "PrimaryAssociatedTypes2",
     "RetroactiveAttribute",
     "Sendable",
+    "SendingArgsAndResults",
     "TypedThrows",
     "ValueGenerics",
 ];

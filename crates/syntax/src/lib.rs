@@ -21,6 +21,7 @@ mod walk;
 
 use apus_source::{Diagnostics, SourceFile};
 
+pub use conditional::STANDARD_PARTS;
 pub use configuration::{Configuration, Version};
 pub use fold::fold_operators;
 pub use lexer::is_identifier;

@@ -226,6 +226,7 @@ impl BodyChecker<'_, '_> {
             let call = body.call_value(callee, arguments, span);
             body.coerce(call, target.result)
         });
+        self.note_conversion(value, closure);
         if let (ExprKind::Closure(wrapper), false) = (&self.tree.exprs[closure].kind, can_throw) {
             self.throwing_closures.remove(wrapper);
         }

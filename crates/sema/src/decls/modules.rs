@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use apus_source::{FileId, Name};
-use apus_syntax::{ItemId, ItemKind, SyntaxTree};
+use apus_syntax::{ItemId, ItemKind, STANDARD_PARTS, SyntaxTree};
 use apus_types::{DeclId, DeclKind, Module, ModuleId, Program};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
@@ -40,8 +40,6 @@ impl Checker<'_> {
         let has_testing = modules.iter().any(|module| module.is_library && module.name == "Testing");
         for source in modules {
             let module = Module { name: source.name, is_library: source.is_library };
-            let language =
-                Language { is_swift6: options.is_swift6 && !source.is_library, ..Language::default() };
             let files = source.files.iter().map(|tree| tree.file).collect();
             let imports = source.files.iter().flat_map(SyntaxTree::imports);
             let imported =
@@ -52,7 +50,7 @@ impl Checker<'_> {
                 .collect();
             let id = self.declarations.modules.push(ModuleEntry {
                 module,
-                language,
+                language: source.language,
                 files,
                 top_level: Members::default(),
                 dependencies,
@@ -157,6 +155,7 @@ impl Checker<'_> {
     }
 
     pub(crate) fn module_named(&self, name: Name) -> Option<ModuleId> {
+        let name = if STANDARD_PARTS.contains(&name.as_str()) { Name::from(STANDARD_MODULE) } else { name };
         self.module_ids().find(|&module| self.module(module).name == name)
     }
 
@@ -247,7 +246,7 @@ impl Checker<'_> {
         self.file(home).testable_imports.get_or_compute(compute).map_or(&[], Vec::as_slice)
     }
 
-    fn imports_marked(&self, file: FileId, attribute: &str) -> impl Iterator<Item = ModuleId> {
+    pub(crate) fn imports_marked(&self, file: FileId, attribute: &str) -> impl Iterator<Item = ModuleId> {
         let tree = self.tree(file);
         tree.top_level_items().filter_map(move |item| match &tree[item].kind {
             ItemKind::Import(path) if tree[item].attribute(attribute).is_some() => {

@@ -48,7 +48,7 @@ impl Checker<'_> {
         let (decl, scope) = (self.decl(id), self.entry(id).outer);
         let Some(context) = decl.parent.filter(|_| !decl.is_local && !decl.is_type()) else {
             return match &decl.kind {
-                DeclKind::Variable(storage) if storage.is_top_level && self.is_main_isolated(scope) => {
+                DeclKind::Variable(_) if self.is_main_variable(id) && self.is_main_isolated(scope) => {
                     Global(self.main_actor())
                 }
                 DeclKind::Extension => self.extended_nominal(id).map_or(Unspecified, |it| self.isolation(it)),

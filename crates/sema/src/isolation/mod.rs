@@ -7,7 +7,6 @@ mod sendable;
 
 use apus_syntax::{Attribute, AttributeArguments, Configuration, ModifierKind, NominalKind};
 use apus_types::{DeclId, Isolation, Program, Type};
-use cranelift_entity::EntityRef;
 
 pub(crate) use self::effects::may_await;
 use crate::memo::{Memo, MemoTable};
@@ -93,7 +92,7 @@ impl Language {
 
 impl Checker<'_> {
     pub(crate) fn language(&self, scope: Scope) -> Language {
-        self.languages[self.scope_module(scope).index()]
+        self.module_entry(self.scope_module(scope)).language
     }
 
     pub(crate) fn is_actor(&self, nominal: DeclId) -> bool {
@@ -155,6 +154,14 @@ impl Checker<'_> {
     /// Top-level code and its variables belong to the main actor once a program takes up concurrency.
     pub(crate) fn is_main_isolated(&self, scope: Scope) -> bool {
         self.language(scope).checks_completely || self.is_synthesized(scope) || self.is_main_async()
+    }
+
+    /// Whether it is a variable, stored or not, among top-level code.
+    pub(crate) fn is_main_variable(&self, id: DeclId) -> bool {
+        let decl = self.decl(id);
+        decl.storage().is_some_and(|storage| {
+            storage.is_top_level || decl.parent.is_none() && self.is_main_file(self.entry(id).outer.file)
+        })
     }
 
     /// Whether it, or what it is written in, is marked `@preconcurrency`.

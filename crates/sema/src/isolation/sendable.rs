@@ -3,7 +3,7 @@
 //! Types do not record `& Sendable`, and the solver lets `@Sendable` come and go, so the question is one-sided:
 //! a type counts as unsendable only where that is certain.
 
-use apus_syntax::{Item, ItemKind, SyntaxTree, TypeExprId, TypeExprKind};
+use apus_syntax::{SyntaxTree, TypeExprId, TypeExprKind};
 use apus_types::{Access, DeclId, DeclKind, Environment, Isolation, Program, Requirement, Type, TypeKind};
 
 use super::DeclIsolation;
@@ -184,16 +184,11 @@ impl Checker<'_> {
     /// Whether some file imports its module `@preconcurrency`.
     fn is_imported_on_trust(&self, nominal: DeclId) -> bool {
         let modules = self.module_ids().filter(|&module| !self.module(module).is_library);
-        let name = self.module(self.decl(nominal).module).name;
-        let is_trusting = |item: &Item| {
-            matches!(&item.kind, ItemKind::Import(path) if path.first().is_some_and(|it| it.name == name))
-                && item.attribute("preconcurrency").is_some()
-        };
-        let mut trees =
-            modules.flat_map(|module| &self.module_entry(module).files).map(|&file| self.tree(file));
+        let mut files = modules.flat_map(|module| &self.module_entry(module).files);
+        let decl = self.decl(nominal);
         self.predates_concurrency(nominal)
-            || self.decl(nominal).access >= Access::Package
-                && trees.any(|tree| tree.top_level_items().any(|item| is_trusting(&tree[item])))
+            || decl.access >= Access::Package
+                && files.any(|&file| self.imports_marked(file, "preconcurrency").any(|it| it == decl.module))
     }
 
     /// The stored properties or cases whose values any holder of the type can reach.

@@ -74,7 +74,7 @@ impl Checker<'_> {
     }
 
     pub(crate) fn lookup_module(&self, scope: Scope, name: Name) -> Option<ModuleId> {
-        self.visible_modules(scope.file).iter().copied().find(|&module| self.module(module).name == name)
+        self.module_named(name).filter(|module| self.visible_modules(scope.file).contains(module))
     }
 
     pub(crate) fn lookup_in_module(&self, scope: Scope, module: ModuleId, name: Name) -> Vec<DeclId> {

@@ -3,10 +3,12 @@
 use apus_source::Span;
 use apus_syntax::VariableBinding;
 use apus_types::tree::{
-    Argument, Block, ClosureKind, ExprId, ExprKind, LocalId, LocalKind, PatternId, PatternKind, Stmt,
-    StmtKind,
+    Argument, Block, ClosureId, ClosureKind, ExprId, ExprKind, Local, LocalId, LocalKind, PatternId,
+    PatternKind, Stmt, StmtKind,
 };
 use apus_types::{FunctionType, Type, TypeKind};
+use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
 
 use super::ClosureOrigin;
 use crate::body::BodyChecker;
@@ -28,7 +30,7 @@ impl BodyChecker<'_, '_> {
         let Some(initializer) = binding.initializer else {
             return self.error(span, "an 'async let' needs a value");
         };
-        let throws = Some(self.program.any_error());
+        let (throws, first_expr) = (Some(self.program.any_error()), self.tree.exprs.len());
         let closure = self.begin_closure(ClosureKind::Escaping, Type::void(), throws, span);
         let marks = self.closure_marks(closure);
         (marks.origin, marks.captures_self_implicitly) = (ClosureOrigin::ChildTask, true);
@@ -37,6 +39,7 @@ impl BodyChecker<'_, '_> {
         let (value, result) = self.check_annotated(initializer, binding.ty);
         self.tree.closures[closure].result = result;
         self.end_closure(Vec::new(), vec![Stmt { kind: StmtKind::Return(Some(value)), span }]);
+        self.capture_copies(closure, first_expr, block);
         let ty = Type::new(TypeKind::Function(FunctionType {
             is_async: true,
             ..FunctionType::plain(Vec::new(), result, throws)
@@ -52,6 +55,27 @@ impl BodyChecker<'_, '_> {
         block.push(Stmt { kind: StmtKind::Defer(vec![self.evaluate(finish)]), span });
         let pattern = self.bind_pattern(binding.pattern, result, Binder::default());
         self.promise_variables(pattern, promise);
+    }
+
+    /// The task ends within this call, so it may read what an escaping closure could not capture.
+    fn capture_copies(&mut self, closure: ClosureId, first_expr: usize, block: &mut Block) {
+        let changes = self.changed_places_within(closure);
+        let mut copies = FxHashMap::default();
+        let mentions =
+            self.captures(closure).into_iter().filter(|(_, mention)| mention.index() >= first_expr);
+        for (local, mention) in mentions.filter(|(_, mention)| !changes.contains(mention)) {
+            let Local { kind, ty, .. } = self.tree.locals[local];
+            let is_mutable_self = self.own_receiver() == Some(local) && kind == LocalKind::Var;
+            if kind == LocalKind::Inout || is_mutable_self || self.non_escaping.contains(&local) {
+                let span = self.span_of(mention);
+                let copy = *copies.entry(local).or_insert_with(|| {
+                    let value = self.read(local, span);
+                    let value = self.expr(ExprKind::Reinterpret(value), ty, span);
+                    self.bind(value, LocalKind::Let, block)
+                });
+                self.tree.exprs[mention].kind = ExprKind::Local(copy);
+            }
+        }
     }
 
     fn promise_variables(&mut self, pattern: PatternId, promise: Promise) {

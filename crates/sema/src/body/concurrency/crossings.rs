@@ -207,7 +207,9 @@ impl BodyChecker<'_, '_> {
                 self.report_missing_await(&format!("{what} is async"), span);
             }
             let comes_back = is_there && callee.decl.is_some_and(|decl| self.returns_where_declared(decl));
-            return (!comes_back).then_some(Crossing { expr, closure, target: None });
+            let target =
+                Some(callee.target).filter(|_| !is_there && self.has_isolated_prologue(expr, callee));
+            return (!comes_back).then_some(Crossing { expr, closure, target });
         }
         if callee.target == Target::Nonisolated || context.domain == Domain::Unmanaged {
             return None;
@@ -229,6 +231,15 @@ impl BodyChecker<'_, '_> {
             self.report_isolated_use(expr, callee, can_hop, change.is_some());
         }
         (can_hop && is_awaited).then_some(Crossing { expr, closure, target: Some(callee.target) })
+    }
+
+    /// Default arguments and initial values belong to the callee's global actor, and run before its first hop.
+    fn has_isolated_prologue(&self, call: ExprId, callee: Callee) -> bool {
+        let (ExprKind::Call(used), Target::Global(_)) = (&self.tree.exprs[call].kind, callee.target) else {
+            return false;
+        };
+        self.program.decl(used.decl).initializer().is_some()
+            || used.arguments.iter().any(|argument| matches!(argument, Argument::Default))
     }
 
     /// False where another body may run in its place, or it does not keep to one actor.
@@ -312,11 +323,10 @@ impl BodyChecker<'_, '_> {
             return !language.checks_completely
                 && self.program.owner(id).is_some_and(|it| self.program.decl(it).is_class());
         }
-        let is_top_level = decl.storage().is_some_and(|it| it.is_top_level);
         let is_in_initializer = closure == Body::ROOT
             && matches!(self.owner, BodyOwner::Decl(owner) if self.is_actor_initializer(owner))
             && matches!(callee.target, Target::Instance(actor) if self.is_own_receiver(actor));
-        let was_accepted = is_top_level && self.checker.written_isolation(id).is_none()
+        let was_accepted = self.checker.is_main_variable(id) && self.checker.written_isolation(id).is_none()
             || self.checker.predates_concurrency(id)
             || self.is_lazy_constant(id)
             || is_in_initializer

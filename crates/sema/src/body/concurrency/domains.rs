@@ -20,7 +20,7 @@ pub(super) enum Domain {
     Instance(LocalId),
     /// Whichever actor made the call. The local keeps it.
     Caller(LocalId),
-    /// `@_unsafeInheritExecutor`: runs wherever it finds itself.
+    /// Runs wherever it finds itself, as a function that is marked `@_unsafeInheritExecutor` does.
     Unmanaged,
 }
 
@@ -193,6 +193,11 @@ impl BodyChecker<'_, '_> {
                 Domain::Global(actor)
             }
             (_, _, Some(index)) => Domain::Instance(self.tree.closures[closure].params[index]),
+            _ if marks.origin == ClosureOrigin::Implied
+                && self.only_forwards(closure, function, contexts) =>
+            {
+                Domain::Unmanaged
+            }
             _ if marks.is_concurrent => Domain::Nonisolated,
             _ => match !is_concurrent || marks.inherits_context {
                 true => self.inherited_domain(closure, around.domain, contexts),
@@ -206,6 +211,16 @@ impl BodyChecker<'_, '_> {
             other => other,
         };
         Context { domain, is_async: function.is_async, is_sendable, ..around }
+    }
+
+    /// Whether a closure that the compiler made calls an async function which finds its own actor.
+    fn only_forwards(&self, closure: ClosureId, function: &FunctionType, contexts: &Contexts) -> bool {
+        let stays = |decl: DeclId| self.checker.isolation(decl) == DeclIsolation::Caller;
+        let mut callees = self.exprs_in(closure).into_iter().filter_map(|expr| self.callee(expr, contexts));
+        function.is_async
+            && callees.any(|it| {
+                it.is_async && (function.isolation == Isolation::Caller || !it.decl.is_some_and(stays))
+            })
     }
 
     fn local_function_context(

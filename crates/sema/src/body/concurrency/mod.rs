@@ -47,6 +47,8 @@ pub(crate) struct ClosureMarks {
     pub isolation: Isolation,
     pub is_concurrent: bool,
     pub is_sendable: bool,
+    /// For a conversion: the closure that it calls.
+    pub converts: Option<ClosureId>,
     /// What the parameter that takes it says.
     pub is_sent: bool,
     pub inherits_context: bool,
@@ -116,12 +118,25 @@ impl BodyChecker<'_, '_> {
         }
     }
 
+    /// An async closure that only converts a function runs where that function does.
+    pub(super) fn note_conversion(&mut self, function: ExprId, converted: ExprId) {
+        let types = self.type_of(function).as_function().zip(self.type_of(converted).as_function());
+        let (Some(closure), Some((from, to))) = (self.closure_in(converted), types) else { return };
+        let converts = self.closure_in(function);
+        let marks = self.closure_marks(closure);
+        marks.converts = converts;
+        if to.is_async {
+            marks.isolation = from.isolation;
+        }
+    }
+
     /// Passes on to a closure literal what its parameter says about it.
     pub(super) fn note_argument(&mut self, callee: DeclId, index: usize, value: ExprId) {
         if matches!(self.tree.exprs[value].kind, ExprKind::Reinterpret(_)) && self.is_trusting(callee) {
             self.marks.trusted_arguments.insert(value);
         }
-        let Some(closure) = self.closure_in(value) else { return };
+        let Some(outer) = self.closure_in(value) else { return };
+        let closure = self.marks_of(outer).converts.unwrap_or(outer);
         let checker = self.checker;
         let is_marked = |name| checker.is_parameter_marked(callee, index, name);
         let is_trusting = self.is_trusting(callee);

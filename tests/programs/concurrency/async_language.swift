@@ -1,0 +1,77 @@
+// flags: -parse-as-library
+enum Fault: Error { case negative(Int) }
+
+func kind() -> String { "sync" }
+func kind() async -> String { "async" }
+func checked(_ value: Int) async throws(Fault) -> Int { if value < 0 { throw .negative(value) }; return value }
+func show(_ value: @autoclosure () async throws -> Int) async rethrows { print(try await value()) }
+
+struct Settings {
+    var port: Int
+    init(path: String) async throws { port = try await checked(path.count) }
+    var address: String { get async throws { "host:\(try await checked(port))" } }
+    subscript(key: String) -> Int { get async { key.count } }
+    mutating func reload() async { port += await self["ab"] }
+}
+
+class Animal {
+    var age: Int { get async { 1 } }
+    func speak() async -> String { "..." }
+}
+final class Dog: Animal {
+    override var age: Int { get async { 2 } }
+    override func speak() async -> String { await super.speak() + "woof" }
+}
+
+struct Countdown: AsyncSequence, AsyncIteratorProtocol {
+    var left: Int
+    mutating func next() async -> Int? { left -= 1; return left < 0 ? nil : left }
+    func makeAsyncIterator() -> Countdown { self }
+}
+struct Faulty: AsyncSequence, AsyncIteratorProtocol {
+    mutating func next() async throws(Fault) -> Int? { throw .negative(-7) }
+    func makeAsyncIterator() -> Faulty { self }
+}
+struct Doubled<Base: AsyncSequence>: AsyncSequence where Base.Element == Int {
+    struct AsyncIterator: AsyncIteratorProtocol {
+        var base: Base.AsyncIterator
+        mutating func next() async rethrows -> Int? { try await base.next().map { $0 * 2 } }
+    }
+    let base: Base
+    func makeAsyncIterator() -> AsyncIterator { AsyncIterator(base: base.makeAsyncIterator()) }
+}
+extension AsyncSequence {
+    func collect() async rethrows -> [Element] { try await reduce(into: []) { $0.append($1) } }
+}
+
+enum Request { @TaskLocal static var id: Int? }
+@TaskLocal var depth = 1
+
+@main struct Program {
+    static func main() async throws {
+        print(await kind(), { kind() }())
+        try await show(await checked(3))
+        await show(4)
+        var settings = try await Settings(path: "abc")
+        await settings.reload()
+        print(try await settings.address.uppercased())
+        let animal: Animal = Dog()
+        print(await animal.speak(), await animal.age)
+
+        async let (first, second) = (checked(1), kind())
+        async let failed = checked(-1)
+        async let label: String? = kind()
+        print(try await first, try await second, (try? await failed) ?? 0, await label ?? "")
+
+        print(Countdown.Failure.self, Faulty.Failure.self, await Countdown(left: 2).collect())
+        for try await value in Doubled(base: Countdown(left: 4)) where value > 2 { print(value) }
+        do { for try await _ in Faulty() {} } catch { print(error) }
+        let boxed: any AsyncSequence<Int, Never> = Countdown(left: 1)
+        for await value in boxed { print(value) }
+
+        await Request.$id.withValue(3) {
+            await Task.yield()
+            $depth.withValue(2) { print(Request.id ?? 0, depth) }
+        }
+    }
+}
