@@ -118,3 +118,51 @@ public func fcntl(_ descriptor: Int32, _ command: Int32, _ value: Int32 = 0) -> 
 
 @_silgen_name("ioctl") @discardableResult
 public func ioctl(_ descriptor: Int32, _ request: UInt, _ value: UnsafeMutableRawPointer) -> Int32
+
+// MARK: Permissions, locks and mappings
+
+public var S_IFIFO: mode_t { 0o10000 }
+public var S_IFCHR: mode_t { 0o20000 }
+public var S_IFBLK: mode_t { 0o60000 }
+public var S_IFSOCK: mode_t { 0o140000 }
+public var S_IRWXU: mode_t { 0o700 }
+public var S_IRWXG: mode_t { 0o70 }
+public var S_IRGRP: mode_t { 0o40 }
+public var S_IWGRP: mode_t { 0o20 }
+public var S_IXGRP: mode_t { 0o10 }
+public var S_IRWXO: mode_t { 0o7 }
+public var S_IROTH: mode_t { 0o4 }
+public var S_IWOTH: mode_t { 0o2 }
+public var S_IXOTH: mode_t { 0o1 }
+
+public var O_DIRECTORY: Int32 { 0o200000 }
+public var O_NOFOLLOW: Int32 { 0o400000 }
+public var FD_CLOEXEC: Int32 { 1 }
+public var LOCK_SH: Int32 { 1 }
+public var LOCK_EX: Int32 { 2 }
+public var LOCK_NB: Int32 { 4 }
+public var LOCK_UN: Int32 { 8 }
+public var PROT_READ: Int32 { 1 }
+public var PROT_WRITE: Int32 { 2 }
+public var MAP_SHARED: Int32 { 1 }
+public var MAP_PRIVATE: Int32 { 2 }
+public var MAP_ANONYMOUS: Int32 { 32 }
+
+public var MAP_FAILED: UnsafeMutableRawPointer! { UnsafeMutableRawPointer(bitPattern: -1) }
+
+@_silgen_name("flock") @discardableResult public func flock(_ descriptor: Int32, _ operation: Int32) -> Int32
+
+@_silgen_name("pread") @discardableResult
+public func pread(_ descriptor: Int32, _ buffer: UnsafeMutableRawPointer?, _ count: Int, _ offset: off_t) -> Int
+
+@_silgen_name("pwrite") @discardableResult
+public func pwrite(_ descriptor: Int32, _ buffer: UnsafeRawPointer?, _ count: Int, _ offset: off_t) -> Int
+
+@_silgen_name("mmap")
+public func mmap(
+    _ address: UnsafeMutableRawPointer?, _ count: Int, _ protection: Int32, _ flags: Int32, _ descriptor: Int32,
+    _ offset: off_t
+) -> UnsafeMutableRawPointer!
+
+@_silgen_name("munmap") @discardableResult
+public func munmap(_ address: UnsafeMutableRawPointer?, _ count: Int) -> Int32

@@ -130,3 +130,28 @@ public func strrchr(_ text: UnsafePointer<CChar>, _ byte: Int32) -> UnsafeMutabl
 @_silgen_name("isspace") public func isspace(_ byte: Int32) -> Int32
 @_silgen_name("tolower") public func tolower(_ byte: Int32) -> Int32
 @_silgen_name("toupper") public func toupper(_ byte: Int32) -> Int32
+
+@_silgen_name("memchr")
+public func memchr(_ bytes: UnsafeRawPointer, _ byte: Int32, _ count: Int) -> UnsafeMutableRawPointer!
+
+@_silgen_name("memrchr")
+public func memrchr(_ bytes: UnsafeRawPointer, _ byte: Int32, _ count: Int) -> UnsafeMutableRawPointer!
+
+@_silgen_name("memmem")
+public func memmem(
+    _ bytes: UnsafeRawPointer, _ count: Int, _ needle: UnsafeRawPointer, _ needleCount: Int
+) -> UnsafeMutableRawPointer!
+
+@_silgen_name("explicit_bzero") public func explicit_bzero(_ bytes: UnsafeMutableRawPointer, _ count: Int)
+@_silgen_name("strnlen") public func strnlen(_ text: UnsafePointer<CChar>, _ limit: Int) -> Int
+
+@_silgen_name("strndup")
+public func strndup(_ text: UnsafePointer<CChar>, _ limit: Int) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("strncasecmp")
+public func strncasecmp(_ first: UnsafePointer<CChar>, _ second: UnsafePointer<CChar>, _ limit: Int) -> Int32
+
+@_silgen_name("strcspn") public func strcspn(_ text: UnsafePointer<CChar>, _ stops: UnsafePointer<CChar>) -> Int
+
+@_silgen_name("strtof")
+public func strtof(_ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?) -> Float

@@ -21,26 +21,6 @@ public var EXIT_FAILURE: Int32 { 1 }
 @_silgen_name("setenv") @discardableResult
 public func setenv(_ name: UnsafePointer<CChar>, _ value: UnsafePointer<CChar>, _ overwrite: Int32) -> Int32
 
-@_silgen_name("__errno_location") private func errnoLocation() -> UnsafeMutablePointer<Int32>
-
-public var errno: Int32 {
-    get { errnoLocation().pointee }
-    set { errnoLocation().pointee = newValue }
-}
-
-public var EPERM: Int32 { 1 }
-public var ENOENT: Int32 { 2 }
-public var EINTR: Int32 { 4 }
-public var EIO: Int32 { 5 }
-public var EAGAIN: Int32 { 11 }
-public var ENOMEM: Int32 { 12 }
-public var EACCES: Int32 { 13 }
-public var EEXIST: Int32 { 17 }
-public var EXDEV: Int32 { 18 }
-public var EINVAL: Int32 { 22 }
-public var EDOM: Int32 { 33 }
-public var ERANGE: Int32 { 34 }
-
 @_silgen_name("strerror") public func strerror(_ code: Int32) -> UnsafeMutablePointer<CChar>!
 
 @_silgen_name("dlsym") private func addressOfSymbol(
@@ -158,3 +138,27 @@ public var RAND_MAX: Int32 { Int32.max }
 
 public func arc4random() -> UInt32 { UInt32(truncatingIfNeeded: _randomBits()) }
 public func arc4random_uniform(_ bound: UInt32) -> UInt32 { bound == 0 ? 0 : UInt32.random(in: 0..<bound) }
+
+public var LC_ALL: Int32 { 6 }
+public var LC_CTYPE: Int32 { 0 }
+
+@_silgen_name("_exit") public func _exit(_ status: Int32) -> Never
+@_silgen_name("getppid") public func getppid() -> pid_t
+@_silgen_name("getpagesize") public func getpagesize() -> Int32
+
+@_silgen_name("gethostname") @discardableResult
+public func gethostname(_ buffer: UnsafeMutablePointer<CChar>, _ size: Int) -> Int32
+
+@_silgen_name("execv") @discardableResult
+public func execv(_ path: UnsafePointer<CChar>, _ arguments: UnsafePointer<UnsafeMutablePointer<CChar>?>) -> Int32
+
+@_silgen_name("execvp") @discardableResult
+public func execvp(_ name: UnsafePointer<CChar>, _ arguments: UnsafePointer<UnsafeMutablePointer<CChar>?>) -> Int32
+
+@_silgen_name("setlocale") @discardableResult
+public func setlocale(_ category: Int32, _ name: UnsafePointer<CChar>?) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("strptime") @discardableResult
+public func strptime(
+    _ text: UnsafePointer<CChar>, _ format: UnsafePointer<CChar>, _ result: UnsafeMutablePointer<tm>
+) -> UnsafeMutablePointer<CChar>!

@@ -92,3 +92,20 @@ public func fgets(
 public func fread(
     _ items: UnsafeMutableRawPointer?, _ size: Int, _ count: Int, _ file: UnsafeMutablePointer<FILE>
 ) -> UInt
+
+@_silgen_name("fdopen")
+public func fdopen(_ descriptor: Int32, _ mode: UnsafePointer<CChar>) -> UnsafeMutablePointer<FILE>!
+
+@_silgen_name("freopen") @discardableResult
+public func freopen(
+    _ path: UnsafePointer<CChar>?, _ mode: UnsafePointer<CChar>, _ stream: UnsafeMutablePointer<FILE>
+) -> UnsafeMutablePointer<FILE>!
+
+@_silgen_name("tmpfile") public func tmpfile() -> UnsafeMutablePointer<FILE>!
+@_silgen_name("pclose") @discardableResult public func pclose(_ stream: UnsafeMutablePointer<FILE>) -> Int32
+
+@_silgen_name("popen")
+public func popen(_ command: UnsafePointer<CChar>, _ mode: UnsafePointer<CChar>) -> UnsafeMutablePointer<FILE>!
+
+@_silgen_name("clearerr") public func clearerr(_ stream: UnsafeMutablePointer<FILE>)
+@_silgen_name("setlinebuf") public func setlinebuf(_ stream: UnsafeMutablePointer<FILE>)

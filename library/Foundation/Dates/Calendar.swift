@@ -1,14 +1,17 @@
 // The Gregorian calendar in a time zone.
 
 public struct Calendar: Hashable, Sendable {
-    public enum Identifier: Sendable {
-        case gregorian, iso8601
+    /// Only the first two can compute.
+    public enum Identifier: String, Codable, Sendable {
+        case gregorian, iso8601, buddhist, chinese, coptic, ethiopicAmeteMihret, ethiopicAmeteAlem, hebrew, indian,
+            islamic
+        case islamicCivil, japanese, persian, republicOfChina, islamicTabular, islamicUmmAlQura
     }
 
     public enum Component: CaseIterable, Sendable {
         case era, year, month, day, hour, minute, second, nanosecond
         case weekday, weekdayOrdinal, quarter, weekOfMonth, weekOfYear, yearForWeekOfYear, dayOfYear
-        case calendar, timeZone
+        case calendar, timeZone, isLeapMonth
     }
 
     public enum MatchingPolicy: Sendable {
@@ -24,18 +27,53 @@ public struct Calendar: Hashable, Sendable {
     }
 
     public let identifier: Identifier
-    public var locale: Locale? = nil
     public var timeZone = TimeZone.current
-    public var firstWeekday: Int
-    public var minimumDaysInFirstWeek: Int
+    public var locale: Locale? = Locale(identifier: "") {
+        didSet {
+            weekOfLocale =
+                locale.map { Week(first: $0.firstWeekday, minimumDays: $0.minimumDaysInFirstWeek) }
+                ?? Week(first: 1, minimumDays: 1)
+        }
+    }
+
+    private struct Week: Hashable { var first, minimumDays: Int? }
+
+    private var weekOfLocale = Week(first: 1, minimumDays: 1)
+    private var chosenWeek = Week()
 
     public init(identifier: Identifier) {
         self.identifier = identifier
-        firstWeekday = identifier == .iso8601 ? 2 : 1
-        minimumDaysInFirstWeek = identifier == .iso8601 ? 4 : 1
+        if identifier == .iso8601 { chosenWeek = Week(first: 2, minimumDays: 4) }
     }
 
-    public static var current: Calendar { Calendar(identifier: .gregorian) }
+    public var firstWeekday: Int {
+        get { chosenWeek.first ?? weekOfLocale.first ?? 1 }
+        set { chosenWeek.first = newValue }
+    }
+
+    public var minimumDaysInFirstWeek: Int {
+        get { chosenWeek.minimumDays ?? weekOfLocale.minimumDays ?? 1 }
+        set { chosenWeek.minimumDays = newValue }
+    }
+
+    public static func == (lhs: Calendar, rhs: Calendar) -> Bool {
+        (lhs.identifier, lhs.timeZone, lhs.locale, lhs.firstWeekday, lhs.minimumDaysInFirstWeek) == (
+            rhs.identifier, rhs.timeZone, rhs.locale, rhs.firstWeekday, rhs.minimumDaysInFirstWeek
+        )
+    }
+
+    public func hash(into hasher: inout Hasher) { hasher.combine(timeZone) }
+
+    private func civilTime(of date: Date) -> CivilTime {
+        requireGregorian()
+        return timeZone.civilTime(of: date)
+    }
+
+    private func requireGregorian() {
+        precondition(identifier == .gregorian || identifier == .iso8601, "Only the Gregorian calendar is supported")
+    }
+
+    public static let current = Locale.current.calendar
     public static var autoupdatingCurrent: Calendar { current }
 
     func `in`(_ zone: TimeZone?) -> Calendar {
@@ -43,20 +81,6 @@ public struct Calendar: Hashable, Sendable {
         copy.timeZone = zone ?? timeZone
         return copy
     }
-
-    public var monthSymbols: [String] {
-        [
-            "January", "February", "March", "April", "May", "June", "July", "August", "September", "October",
-            "November", "December",
-        ]
-    }
-
-    public var weekdaySymbols: [String] {
-        ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
-    }
-    public var shortMonthSymbols: [String] { monthSymbols.map { String($0.prefix(3)) } }
-    public var shortWeekdaySymbols: [String] { weekdaySymbols.map { String($0.prefix(3)) } }
-    public var veryShortWeekdaySymbols: [String] { weekdaySymbols.map { String($0.prefix(1)) } }
 
     // MARK: Weeks
 
@@ -75,7 +99,7 @@ public struct Calendar: Hashable, Sendable {
     // MARK: From dates to components and back
 
     public func component(_ component: Component, from date: Date) -> Int {
-        let time = timeZone.civilTime(of: date)
+        let time = civilTime(of: date)
         switch component {
         case .era: return time.year > 0 ? 1 : 0
         case .year: return time.year > 0 ? time.year : 1 - time.year
@@ -92,7 +116,7 @@ public struct Calendar: Hashable, Sendable {
         case .weekOfYear: return (time.days - startOfFirstWeek(year: weekYear(of: time))) / 7 + 1
         case .yearForWeekOfYear: return weekYear(of: time)
         case .dayOfYear: return time.dayOfYear
-        case .calendar, .timeZone: return 0
+        case .calendar, .timeZone, .isLeapMonth: return 0
         }
     }
 
@@ -100,7 +124,10 @@ public struct Calendar: Hashable, Sendable {
         var result = DateComponents(
             calendar: components.contains(.calendar) ? self : nil,
             timeZone: components.contains(.timeZone) ? timeZone : nil)
-        for unit in components.subtracting([.calendar, .timeZone]) { result.values[unit] = component(unit, from: date) }
+        for unit in components.subtracting([.calendar, .timeZone, .isLeapMonth]) {
+            result.values[unit] = component(unit, from: date)
+        }
+        if components.contains(.month) || components.contains(.isLeapMonth) { result.isLeapMonth = false }
         return result
     }
 
@@ -109,6 +136,7 @@ public struct Calendar: Hashable, Sendable {
     }
 
     public func date(from parts: DateComponents) -> Date? {
+        requireGregorian()
         let givenYear = parts.year ?? parts.yearForWeekOfYear ?? 1
         let year = parts.era == 0 ? 1 - givenYear : givenYear
         let month = parts.month ?? 1
@@ -136,7 +164,8 @@ public struct Calendar: Hashable, Sendable {
     // MARK: Arithmetic
 
     /// Months keep the day where they can, days keep the time on the clock, and smaller units are exact.
-    public func date(byAdding amount: DateComponents, to date: Date) -> Date? {
+    public func date(byAdding amount: DateComponents, to date: Date, wrappingComponents: Bool = false) -> Date? {
+        if wrappingComponents { return Component.allCases.reduce(date) { rolled($0, $1, by: amount.values[$1] ?? 0) } }
         func sum(_ weights: KeyValuePairs<Component, Int>) -> Int {
             weights.reduce(0) { $0 + (amount.values[$1.key] ?? 0) * $1.value }
         }
@@ -144,7 +173,7 @@ public struct Calendar: Hashable, Sendable {
         let days = sum([.weekOfYear: 7, .weekOfMonth: 7, .weekdayOrdinal: 7, .day: 1, .weekday: 1, .dayOfYear: 1])
         var result = date
         if months != 0 || days != 0 {
-            let time = timeZone.civilTime(of: date)
+            let time = civilTime(of: date)
             let dayOfMonth = min(time.day, monthLength(year: time.year, month: time.month + months))
             let day = dayNumber(year: time.year, month: time.month + months, day: dayOfMonth) + days
             result = timeZone.date(
@@ -153,17 +182,30 @@ public struct Calendar: Hashable, Sendable {
         return result + Double(amount.clockSeconds) + amount.fraction
     }
 
-    public func date(byAdding component: Component, value: Int, to date: Date) -> Date? {
+    public func date(
+        byAdding component: Component, value: Int, to date: Date, wrappingComponents: Bool = false
+    ) -> Date? {
         var amount = DateComponents()
         amount.values[component] = value
-        return self.date(byAdding: amount, to: date)
+        return self.date(byAdding: amount, to: date, wrappingComponents: wrappingComponents)
+    }
+
+    /// Leaves the greater units as they are.
+    private func rolled(_ date: Date, _ unit: Component, by amount: Int) -> Date {
+        let within: [Component: Component] = [
+            .month: .year, .day: .month, .weekday: .weekOfYear, .hour: .day, .minute: .hour, .second: .minute,
+        ]
+        let (values, old) = (within[unit].flatMap { range(of: unit, in: $0, for: date) }, component(unit, from: date))
+        let step = values.map { $0.lowerBound + floorModulo(old + amount - $0.lowerBound, $0.count) - old } ?? amount
+        return self.date(byAdding: unit, value: step, to: date) ?? date
     }
 
     /// As many of each unit as fit, from the greatest unit down.
     public func dateComponents(_ components: Set<Component>, from start: Date, to end: Date) -> DateComponents {
         let typicalLengths: KeyValuePairs<Component, Double> = [
-            .year: 31_556_952, .quarter: 7_889_238, .month: 2_629_746, .weekOfYear: 604_800, .weekOfMonth: 604_800,
-            .day: 86_400, .hour: 3600, .minute: 60, .second: 1, .nanosecond: 1e-9,
+            .year: 31_556_952, .yearForWeekOfYear: 31_556_952, .quarter: 7_889_238, .month: 2_629_746,
+            .weekOfYear: 604_800, .weekOfMonth: 604_800,
+            .day: 86_400, .weekday: 86_400, .hour: 3600, .minute: 60, .second: 1, .nanosecond: 1e-9,
         ]
         let direction = end < start ? -1 : 1
         var amount = DateComponents()
@@ -190,7 +232,7 @@ public struct Calendar: Hashable, Sendable {
     // MARK: The unit that holds a date
 
     public func dateInterval(of component: Component, for date: Date) -> DateInterval? {
-        let time = timeZone.civilTime(of: date)
+        let time = civilTime(of: date)
         func days(_ first: Int, _ end: Int) -> DateInterval {
             DateInterval(
                 start: timeZone.date(localSeconds: first * secondsPerDay),
@@ -220,7 +262,7 @@ public struct Calendar: Hashable, Sendable {
         case .minute: return seconds(60)
         case .second: return seconds(1)
         case .nanosecond: return DateInterval(start: date, duration: 1e-9)
-        case .era, .calendar, .timeZone: return nil
+        case .era, .calendar, .timeZone, .isLeapMonth: return nil
         }
     }
 
@@ -228,10 +270,26 @@ public struct Calendar: Hashable, Sendable {
 
     public func range(of smaller: Component, in larger: Component, for date: Date) -> Range<Int>? {
         guard let interval = dateInterval(of: larger, for: date) else { return nil }
-        if smaller == .weekday { return 1..<8 }
+        if [.weekday, .hour, .minute, .second, .nanosecond].contains(smaller) { return maximumRange(of: smaller) }
         let unit: Component = smaller == .day && larger == .year ? .dayOfYear : smaller
         let (first, last) = (component(unit, from: interval.start), component(unit, from: interval.end - 1))
         return first <= last ? first..<last + 1 : nil
+    }
+
+    public func minimumRange(of unit: Component) -> Range<Int>? {
+        let shortest: [Component: Int] = [
+            .year: 140_742, .day: 28, .weekdayOrdinal: 4, .weekOfMonth: 4, .weekOfYear: 52, .dayOfYear: 365,
+        ]
+        return shortest[unit].map { 1..<$0 + 1 } ?? maximumRange(of: unit)
+    }
+
+    public func maximumRange(of unit: Component) -> Range<Int>? {
+        let fromZero: [Component: Int] = [.era: 2, .hour: 24, .minute: 60, .second: 60, .nanosecond: 1_000_000_000]
+        let fromOne: [Component: Int] = [
+            .year: 144_683, .month: 12, .day: 31, .weekday: 7, .weekdayOrdinal: 5, .quarter: 4, .weekOfMonth: 6,
+            .weekOfYear: 53, .dayOfYear: 366,
+        ]
+        return fromZero[unit].map { 0..<$0 } ?? fromOne[unit].map { 1..<$0 + 1 }
     }
 
     public func ordinality(of smaller: Component, in larger: Component, for date: Date) -> Int? {
@@ -265,7 +323,10 @@ public struct Calendar: Hashable, Sendable {
 
     // MARK: Searching
 
-    public func date(bySettingHour hour: Int, minute: Int, second: Int, of date: Date) -> Date? {
+    public func date(
+        bySettingHour hour: Int, minute: Int, second: Int, of date: Date, matchingPolicy: MatchingPolicy = .nextTime,
+        repeatedTimePolicy: RepeatedTimePolicy = .first, direction: SearchDirection = .forward
+    ) -> Date? {
         guard (0..<24).contains(hour), (0..<60).contains(minute), (0..<60).contains(second) else { return nil }
         return timeZone.date(
             localSeconds: timeZone.civilTime(of: date).days * secondsPerDay + hour * 3600 + minute * 60 + second)
@@ -307,12 +368,10 @@ public struct Calendar: Hashable, Sendable {
         repeatedTimePolicy: RepeatedTimePolicy = .first, direction: SearchDirection = .forward,
         using body: (_ result: Date?, _ exactMatch: Bool, _ stop: inout Bool) -> Void
     ) {
-        var (last, stop) = (start, false)
-        while !stop,
-            let next = nextDate(after: last, matching: wanted, matchingPolicy: matchingPolicy, direction: direction)
-        {
-            body(next, true, &stop)
-            last = next
+        var stop = false
+        for date in dates(byMatching: wanted, startingAt: start, matchingPolicy: matchingPolicy, direction: direction) {
+            body(date, true, &stop)
+            if stop { return }
         }
     }
 }

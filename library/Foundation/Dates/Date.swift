@@ -69,6 +69,12 @@ extension Date: CustomStringConvertible, CustomDebugStringConvertible {
         return time.dateText(separator: "-") + " " + time.timeText(separator: ":") + " +0000"
     }
 
+    public func description(with locale: Locale?) -> String {
+        locale.map {
+            DatePattern($0.datePattern(dateStyle: 4, timeStyle: 4), locale: $0, calendar: .current).string(from: self)
+        } ?? description
+    }
+
     public var debugDescription: String { description }
 }
 
@@ -92,6 +98,8 @@ public struct DateInterval: Hashable, Comparable, Codable, CustomStringConvertib
 
     public init(start: Date, end: Date) { self.init(start: start, duration: end.timeIntervalSince(start)) }
 
+    public init() { self.init(start: Date(), duration: 0) }
+
     public var end: Date {
         get { start + duration }
         set { self = DateInterval(start: start, end: newValue) }
@@ -99,6 +107,7 @@ public struct DateInterval: Hashable, Comparable, Codable, CustomStringConvertib
 
     public var description: String { "\(start) to \(end)" }
 
+    public func compare(_ other: DateInterval) -> ComparisonResult { order(of: self, other) }
     public func contains(_ date: Date) -> Bool { start <= date && date <= end }
     public func intersects(_ other: DateInterval) -> Bool { start <= other.end && other.start <= end }
 

@@ -1,8 +1,11 @@
 // A date, or an amount of time, in the units of a calendar.
 
+public var NSDateComponentUndefined: Int { Int.max }
+
 public struct DateComponents: Hashable, Sendable {
     public var calendar: Calendar?
     public var timeZone: TimeZone?
+    public var isLeapMonth: Bool?
     var values: [Calendar.Component: Int] = [:]
 
     public init(
@@ -19,6 +22,14 @@ public struct DateComponents: Hashable, Sendable {
         ]
         for (component, value) in zip(Calendar.Component.allCases, given) { values[component] = value }
     }
+
+    /// No month is a leap month, whether or not that is said.
+    public static func == (lhs: Self, rhs: Self) -> Bool {
+        (lhs.values, lhs.calendar, lhs.timeZone, lhs.isLeapMonth ?? false) == (
+            rhs.values, rhs.calendar, rhs.timeZone, rhs.isLeapMonth ?? false
+        )
+    }
+    public func hash(into hasher: inout Hasher) { hasher.combine(values) }
 
     public func value(for component: Calendar.Component) -> Int? { values[component] }
     public mutating func setValue(_ value: Int?, for component: Calendar.Component) { values[component] = value }
@@ -110,5 +121,28 @@ public struct DateComponents: Hashable, Sendable {
 extension DateComponents: CustomStringConvertible {
     public var description: String {
         Calendar.Component.allCases.map { component in values[component].map { "\(component): \($0) " } ?? "" }.joined()
+            + (isLeapMonth.map { "isLeapMonth: \($0) " } ?? "")
+    }
+}
+
+extension DateComponents: Codable {
+    private static func key(_ component: Calendar.Component) -> _CodingKey { _CodingKey(stringValue: "\(component)") }
+
+    public func encode(to encoder: any Encoder) throws {
+        var container = encoder.container(keyedBy: _CodingKey.self)
+        try container.encodeIfPresent(calendar, forKey: Self.key(.calendar))
+        try container.encodeIfPresent(timeZone, forKey: Self.key(.timeZone))
+        for unit in Calendar.Component.allCases { try container.encodeIfPresent(values[unit], forKey: Self.key(unit)) }
+        try container.encodeIfPresent(isLeapMonth, forKey: Self.key(.isLeapMonth))
+    }
+
+    public init(from decoder: any Decoder) throws {
+        let container = try decoder.container(keyedBy: _CodingKey.self)
+        calendar = try container.decodeIfPresent(Calendar.self, forKey: Self.key(.calendar))
+        timeZone = try container.decodeIfPresent(TimeZone.self, forKey: Self.key(.timeZone))
+        isLeapMonth = try container.decodeIfPresent(Bool.self, forKey: Self.key(.isLeapMonth))
+        for unit in Calendar.Component.allCases.prefix(while: { $0 != .calendar }) {
+            values[unit] = try container.decodeIfPresent(Int.self, forKey: Self.key(unit))
+        }
     }
 }

@@ -12,8 +12,8 @@ public struct TimeZone: Hashable, CustomStringConvertible, Sendable {
     public init?(secondsFromGMT seconds: Int) {
         if abs(seconds) > 18 * 3600 { return nil }
         let identifier = seconds == 0 ? "GMT" : "GMT" + offsetText(seconds, separator: "")
-        let name = seconds == 0 ? "GMT" : "GMT" + (seconds < 0 ? "-" : "+") + shortOffsetText(abs(seconds))
-        self.init(identifier, ZoneRules(initial: ZonePeriod(offset: seconds, isDaylight: false, name: name)))
+        self.init(
+            identifier, ZoneRules(initial: ZonePeriod(offset: seconds, isDaylight: false, name: shortGMTName(seconds))))
     }
 
     public init?(identifier: String) {
@@ -42,6 +42,11 @@ public struct TimeZone: Hashable, CustomStringConvertible, Sendable {
             "PDT": "America/Los_Angeles",
             "BST": "Europe/London", "CET": "Europe/Paris", "CEST": "Europe/Paris", "EET": "Europe/Athens",
             "MSK": "Europe/Moscow", "IST": "Asia/Kolkata", "JST": "Asia/Tokyo", "KST": "Asia/Seoul",
+            "AKST": "America/Juneau", "AKDT": "America/Juneau", "AST": "America/Halifax", "ADT": "America/Halifax",
+            "HST": "Pacific/Honolulu",
+            "BRT": "America/Sao_Paulo", "EEST": "Europe/Athens", "WET": "Europe/Lisbon", "WEST": "Europe/Lisbon",
+            "HKT": "Asia/Hong_Kong",
+            "SGT": "Asia/Singapore", "NZST": "Pacific/Auckland", "NZDT": "Pacific/Auckland", "GMT": "GMT", "UTC": "UTC",
         ]
     }
 
@@ -56,9 +61,49 @@ public struct TimeZone: Hashable, CustomStringConvertible, Sendable {
 
     public func secondsFromGMT(for date: Date = Date()) -> Int { rules.period(at: date.unixSeconds).offset }
     public func isDaylightSavingTime(for date: Date = Date()) -> Bool { rules.period(at: date.unixSeconds).isDaylight }
-    public func abbreviation(for date: Date = Date()) -> String? { rules.period(at: date.unixSeconds).name }
+    public func abbreviation(for date: Date = Date()) -> String? {
+        identifier.hasSuffix("/UTC") ? "UTC" : shortGMTName(secondsFromGMT(for: date))
+    }
     public func daylightSavingTimeOffset(for date: Date = Date()) -> TimeInterval {
         isDaylightSavingTime(for: date) ? 3600 : 0
+    }
+
+    public var nextDaylightSavingTimeTransition: Date? { nextDaylightSavingTimeTransition(after: Date()) }
+
+    public func nextDaylightSavingTimeTransition(after date: Date) -> Date? {
+        let start = date.unixSeconds
+        func hasChanged(_ time: Int) -> Bool { rules.period(at: time).isDaylight != rules.period(at: start).isDaylight }
+        guard
+            var after = stride(from: start, to: start + 740 * secondsPerDay, by: secondsPerDay).first(where: hasChanged)
+        else { return nil }
+        for step in (0...16).reversed() where hasChanged(after - 1 << step) { after -= 1 << step }
+        return Date(timeIntervalSince1970: Double(after))
+    }
+
+    public static var knownTimeZoneIdentifiers: [String] {
+        let lines = ((try? String(contentsOfFile: "/usr/share/zoneinfo/zone.tab", encoding: .utf8)) ?? "").split(
+            separator: "\n")
+        return
+            (lines.filter { !$0.hasPrefix("#") }.compactMap {
+                $0.split(separator: "\t").dropFirst(2).first.map { String($0) }
+            } + ["GMT"]).sorted()
+    }
+
+    /// The name in English, where it has a common one.
+    func displayName(at date: Date, isLong: Bool) -> String {
+        let period = rules.period(at: date.unixSeconds)
+        let americanRegions: [Character: String] = ["E": "Eastern", "C": "Central", "M": "Mountain", "P": "Pacific"]
+        if identifier.hasPrefix("America/"), period.name.count == 3,
+            let region = americanRegions[period.name.first ?? " "]
+        {
+            return isLong ? region + (period.isDaylight ? " Daylight Time" : " Standard Time") : period.name
+        }
+        guard isLong else { return abbreviation(for: date) ?? "" }
+        let names = [
+            "GMT": "Greenwich Mean", "UTC": "Coordinated Universal", "BST": "British Summer",
+            "CET": "Central European Standard", "CEST": "Central European Summer", "JST": "Japan Standard",
+        ]
+        return names[period.name].map { $0 + " Time" } ?? "GMT" + offsetText(period.offset, separator: ":")
     }
 
     public var description: String { identifier }
@@ -78,12 +123,27 @@ public struct TimeZone: Hashable, CustomStringConvertible, Sendable {
     }
 }
 
+extension TimeZone: Codable {
+    private struct Record: Codable { let identifier: String }
+
+    public func encode(to encoder: any Encoder) throws { try Record(identifier: identifier).encode(to: encoder) }
+
+    public init(from decoder: any Decoder) throws {
+        guard let zone = TimeZone(identifier: try Record(from: decoder).identifier) else {
+            throw DecodingError._corrupted(at: decoder.codingPath, "Invalid TimeZone identifier.")
+        }
+        self = zone
+    }
+}
+
 func offsetText(_ seconds: Int, separator: String) -> String {
     (seconds < 0 ? "-" : "+") + padded(abs(seconds) / 3600, 2) + separator + padded(abs(seconds) / 60 % 60, 2)
 }
 
-private func shortOffsetText(_ seconds: Int) -> String {
-    (seconds / 3600).description + (seconds % 3600 == 0 ? "" : ":" + padded(seconds / 60 % 60, 2))
+func shortGMTName(_ seconds: Int) -> String {
+    if seconds == 0 { return "GMT" }
+    return "GMT\(seconds < 0 ? "-" : "+")\(abs(seconds) / 3600)"
+        + (seconds % 3600 == 0 ? "" : ":" + padded(abs(seconds) / 60 % 60, 2))
 }
 
 struct ZonePeriod {

@@ -7,7 +7,7 @@ func check<T: SignedInteger>(_ result: T, _ path: String, isReading: Bool) throw
     return result
 }
 
-open class FileHandle: NSObject {
+open class FileHandle: NSObject, @unchecked Sendable {
     public private(set) var fileDescriptor: Int32
     private let closesOnDeinit: Bool
     private var path = ""
@@ -57,7 +57,7 @@ open class FileHandle: NSObject {
         }
     }
 
-    public func read(upToCount limit: Int) throws -> Data? {
+    open func read(upToCount limit: Int) throws -> Data? {
         var data = Data()
         while data.count < limit {
             let piece = try readOnce(atMost: limit - data.count)
@@ -67,9 +67,9 @@ open class FileHandle: NSObject {
         return data.isEmpty ? nil : data
     }
 
-    public func readToEnd() throws -> Data? { try read(upToCount: Int.max) }
+    open func readToEnd() throws -> Data? { try read(upToCount: Int.max) }
 
-    public func write<T: DataProtocol>(contentsOf data: T) throws {
+    open func write<T: DataProtocol>(contentsOf data: T) throws {
         var rest = [UInt8](data)[...]
         while !rest.isEmpty {
             let written = rest.withUnsafeBytes { Glibc.write(fileDescriptor, $0.baseAddress, $0.count) }
@@ -77,42 +77,42 @@ open class FileHandle: NSObject {
         }
     }
 
-    public func offset() throws -> UInt64 { try seek(0, SEEK_CUR) }
-    @discardableResult public func seekToEnd() throws -> UInt64 { try seek(0, SEEK_END) }
-    public func seek(toOffset offset: UInt64) throws { _ = try seek(Int(offset), SEEK_SET) }
-    public func synchronize() throws { try check(fsync(fileDescriptor), path, isReading: false) }
+    open func offset() throws -> UInt64 { try seek(0, SEEK_CUR) }
+    @discardableResult open func seekToEnd() throws -> UInt64 { try seek(0, SEEK_END) }
+    open func seek(toOffset offset: UInt64) throws { _ = try seek(Int(offset), SEEK_SET) }
+    open func synchronize() throws { try check(fsync(fileDescriptor), path, isReading: false) }
 
     private func seek(_ offset: Int, _ origin: Int32) throws -> UInt64 {
         UInt64(try check(lseek(fileDescriptor, offset, origin), path, isReading: true))
     }
 
-    public func truncate(atOffset offset: UInt64) throws {
+    open func truncate(atOffset offset: UInt64) throws {
         try check(ftruncate(fileDescriptor, Int(offset)), path, isReading: false)
         try seek(toOffset: offset)
     }
 
-    public func close() throws {
+    open func close() throws {
         if fileDescriptor < 0 { return }
         defer { fileDescriptor = -1 }
         try check(Glibc.close(fileDescriptor), path, isReading: false)
     }
 
     // The older forms trap where the others throw.
-    public var availableData: Data { Data(try! readOnce(atMost: Int.max)) }
-    public var offsetInFile: UInt64 { try! offset() }
-    public func readData(ofLength length: Int) -> Data { try! read(upToCount: length) ?? Data() }
-    public func readDataToEndOfFile() -> Data { readData(ofLength: Int.max) }
-    public func write(_ data: Data) { try! write(contentsOf: data) }
-    @discardableResult public func seekToEndOfFile() -> UInt64 { try! seekToEnd() }
-    public func seek(toFileOffset offset: UInt64) { try! seek(toOffset: offset) }
-    public func truncateFile(atOffset offset: UInt64) { try! truncate(atOffset: offset) }
-    public func synchronizeFile() { try? synchronize() }
-    public func closeFile() { try? close() }
+    open var availableData: Data { Data(try! readOnce(atMost: Int.max)) }
+    open var offsetInFile: UInt64 { try! offset() }
+    open func readData(ofLength length: Int) -> Data { try! read(upToCount: length) ?? Data() }
+    open func readDataToEndOfFile() -> Data { readData(ofLength: Int.max) }
+    open func write(_ data: Data) { try! write(contentsOf: data) }
+    @discardableResult open func seekToEndOfFile() -> UInt64 { try! seekToEnd() }
+    open func seek(toFileOffset offset: UInt64) { try! seek(toOffset: offset) }
+    open func truncateFile(atOffset offset: UInt64) { try! truncate(atOffset: offset) }
+    open func synchronizeFile() { try? synchronize() }
+    open func closeFile() { try? close() }
 }
 
 @_silgen_name("pipe2") private func makePipe(_ descriptors: UnsafeMutablePointer<Int32>, _ flags: Int32) -> Int32
 
-open class Pipe: NSObject {
+open class Pipe: NSObject, @unchecked Sendable {
     public let fileHandleForReading: FileHandle
     public let fileHandleForWriting: FileHandle
 
@@ -143,6 +143,7 @@ extension Data {
         public init(rawValue: UInt) { self.rawValue = rawValue }
 
         public static var atomic: Self { Self(rawValue: 1) }
+        public static var atomicWrite: Self { atomic }
         public static var withoutOverwriting: Self { Self(rawValue: 2) }
     }
 
@@ -174,11 +175,24 @@ extension Data {
 }
 
 extension String {
-    public init(contentsOf url: URL, encoding: Encoding = .utf8) throws {
-        try self.init(file: Data(contentsOf: url), encoding)
-    }
-    public init(contentsOfFile path: String, encoding: Encoding = .utf8) throws {
+    public init(contentsOf url: URL, encoding: Encoding) throws { try self.init(file: Data(contentsOf: url), encoding) }
+    public init(contentsOfFile path: String, encoding: Encoding) throws {
         try self.init(file: Data(path: path), encoding)
+    }
+    public init(contentsOfFile path: String) throws { try self.init(contentsOf: URL(fileURLWithPath: path)) }
+    public init(contentsOfFile path: String, usedEncoding: inout Encoding) throws {
+        try self.init(contentsOf: URL(fileURLWithPath: path), usedEncoding: &usedEncoding)
+    }
+
+    public init(contentsOf url: URL) throws {
+        var encoding = Encoding.utf8
+        try self.init(contentsOf: url, usedEncoding: &encoding)
+    }
+
+    public init(contentsOf url: URL, usedEncoding: inout Encoding) throws {
+        let data = try Data(contentsOf: url)
+        usedEncoding = Encoding(markAtStartOf: data)
+        try self.init(file: data, usedEncoding)
     }
 
     private init(file: Data, _ encoding: Encoding) throws {

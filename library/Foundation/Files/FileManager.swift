@@ -1,16 +1,6 @@
 // Creating, listing, copying, moving and removing files and folders.
 
-@_silgen_name("opendir") private func openDirectory(_ path: UnsafePointer<CChar>) -> OpaquePointer?
-@_silgen_name("readdir") private func readDirectory(_ directory: OpaquePointer) -> UnsafePointer<CChar>?
-@_silgen_name("closedir") @discardableResult private func closeDirectory(_ directory: OpaquePointer) -> Int32
-
-/// Where the name starts in C's `struct dirent`.
-private var entryNameOffset: Int { 19 }
-
-public func NSHomeDirectory() -> String { environmentValue("HOME") ?? "/var/empty" }
-public func NSTemporaryDirectory() -> String { Path.withoutTrailingSlash(environmentValue("TMPDIR") ?? "/tmp") + "/" }
-
-open class FileManager: NSObject {
+open class FileManager: NSObject, @unchecked Sendable {
     public typealias Attributes = [FileAttributeKey: Any]
 
     public struct DirectoryEnumerationOptions: OptionSet, Sendable {
@@ -27,47 +17,58 @@ open class FileManager: NSObject {
 
     public override init() {}
 
-    public var temporaryDirectory: URL { URL.temporaryDirectory }
-    public var homeDirectoryForCurrentUser: URL { URL.homeDirectory }
+    open var temporaryDirectory: URL { URL.temporaryDirectory }
+    open var homeDirectoryForCurrentUser: URL { URL.homeDirectory }
 
-    public var currentDirectoryPath: String {
+    open var currentDirectoryPath: String {
         guard let path = getcwd(nil, 0) else { return "" }
         defer { free(path) }
         return String(cString: path)
     }
 
-    @discardableResult public func changeCurrentDirectoryPath(_ path: String) -> Bool { chdir(path) == 0 }
+    @discardableResult open func changeCurrentDirectoryPath(_ path: String) -> Bool { chdir(path) == 0 }
 
     // MARK: Asking
 
-    public func fileExists(atPath path: String) -> Bool { access(path, F_OK) == 0 }
-    public func isReadableFile(atPath path: String) -> Bool { access(path, R_OK) == 0 }
-    public func isWritableFile(atPath path: String) -> Bool { access(path, W_OK) == 0 }
-    public func isExecutableFile(atPath path: String) -> Bool { access(path, X_OK) == 0 }
-    public func contents(atPath path: String) -> Data? { try? Data(path: path) }
+    open func fileExists(atPath path: String) -> Bool { access(path, F_OK) == 0 }
+    open func isReadableFile(atPath path: String) -> Bool { access(path, R_OK) == 0 }
+    open func isWritableFile(atPath path: String) -> Bool { access(path, W_OK) == 0 }
+    open func isExecutableFile(atPath path: String) -> Bool { access(path, X_OK) == 0 }
+    open func isDeletableFile(atPath path: String) -> Bool {
+        isWritableFile(atPath: Path.appending(".", to: Path.deletingLastComponent(of: path)))
+    }
+    open func displayName(atPath path: String) -> String { Path.lastComponent(of: path) }
+    open func string(withFileSystemRepresentation bytes: UnsafePointer<CChar>, length: Int) -> String {
+        String(decoding: UnsafeRawBufferPointer(start: bytes, count: length), as: UTF8.self)
+    }
+    open func fileSystemRepresentation(withPath path: String) -> UnsafePointer<CChar> { UnsafePointer(strdup(path)!) }
+    open func contents(atPath path: String) -> Data? { try? Data(path: path) }
 
-    public func fileExists(atPath path: String, isDirectory: UnsafeMutablePointer<ObjCBool>?) -> Bool {
+    open func fileExists(atPath path: String, isDirectory: UnsafeMutablePointer<ObjCBool>?) -> Bool {
         guard let status = FileStatus(path) else { return false }
         isDirectory?.pointee = ObjCBool(status.type == .typeDirectory)
         return true
     }
 
-    public func attributesOfItem(atPath path: String) throws -> Attributes {
-        let found = try status(of: path)
-        return [
-            .type: found.type, .size: NSNumber(value: found.size),
-            .posixPermissions: NSNumber(value: found.permissions),
-            .creationDate: found.modified, .modificationDate: found.modified,
+    open func attributesOfItem(atPath path: String) throws -> Attributes { try status(of: path).attributes }
+
+    open func attributesOfFileSystem(forPath path: String) throws -> Attributes {
+        var record = statvfs()
+        try check(statvfs(path, &record), path, isReading: true)
+        let numbers: [FileAttributeKey: UInt] = [
+            .systemSize: record.f_blocks * record.f_frsize, .systemFreeSize: record.f_bavail * record.f_frsize,
+            .systemNodes: record.f_files, .systemFreeNodes: record.f_ffree, .systemNumber: record.f_fsid,
         ]
+        return numbers.mapValues { NSNumber(value: $0) }
     }
 
-    public func destinationOfSymbolicLink(atPath path: String) throws -> String {
+    open func destinationOfSymbolicLink(atPath path: String) throws -> String {
         var buffer = [CChar](repeating: 0, count: 4096)
         let length = try check(readlink(path, &buffer, 4096), path, isReading: true)
         return String(decoding: buffer.prefix(length).map { UInt8(bitPattern: $0) }, as: UTF8.self)
     }
 
-    public func contentsEqual(atPath first: String, andPath second: String) -> Bool {
+    open func contentsEqual(atPath first: String, andPath second: String) -> Bool {
         guard let names = try? contentsOfDirectory(atPath: first) else {
             return contents(atPath: first).map { $0 == contents(atPath: second) } ?? false
         }
@@ -78,15 +79,18 @@ open class FileManager: NSObject {
     // MARK: Listing
 
     /// Sorted, so that every run agrees.
-    public func contentsOfDirectory(atPath path: String) throws -> [String] {
-        guard let directory = openDirectory(path) else { throw CocoaError(path: path, isReading: true) }
-        defer { closeDirectory(directory) }
+    open func contentsOfDirectory(atPath path: String) throws -> [String] {
+        guard let directory = opendir(path) else { throw CocoaError(path: path, isReading: true) }
+        defer { closedir(directory) }
         var names: [String] = []
-        while let entry = readDirectory(directory) { names.append(String(cString: entry + entryNameOffset)) }
+        // An entry is only as long as its name, which starts at this offset.
+        while let entry = readdir(directory) {
+            names.append(String(cString: UnsafeRawPointer(entry).assumingMemoryBound(to: CChar.self) + 19))
+        }
         return names.filter { $0 != "." && $0 != ".." }.sorted()
     }
 
-    public func contentsOfDirectory(
+    open func contentsOfDirectory(
         at url: URL, includingPropertiesForKeys keys: [URLResourceKey]?, options: DirectoryEnumerationOptions = []
     ) throws -> [URL] {
         let names = try contentsOfDirectory(atPath: url.path)
@@ -95,53 +99,60 @@ open class FileManager: NSObject {
         }
     }
 
-    public func subpathsOfDirectory(atPath path: String) throws -> [String] {
+    open func subpathsOfDirectory(atPath path: String) throws -> [String] {
         _ = try contentsOfDirectory(atPath: path)
         return DirectoryEnumerator(root: path, options: [], url: nil).compactMap { $0 as? String }
     }
 
-    public func subpaths(atPath path: String) -> [String]? { try? subpathsOfDirectory(atPath: path) }
-    public func enumerator(atPath path: String) -> DirectoryEnumerator? {
+    open func subpaths(atPath path: String) -> [String]? { try? subpathsOfDirectory(atPath: path) }
+    open func enumerator(atPath path: String) -> DirectoryEnumerator? {
         DirectoryEnumerator(root: path, options: [], url: nil)
     }
 
-    public func enumerator(
-        at url: URL, includingPropertiesForKeys keys: [URLResourceKey]?, options: DirectoryEnumerationOptions = []
+    open func enumerator(
+        at url: URL, includingPropertiesForKeys keys: [URLResourceKey]?, options: DirectoryEnumerationOptions = [],
+        errorHandler: ((URL, any Error) -> Bool)? = nil
     ) -> DirectoryEnumerator? {
-        DirectoryEnumerator(root: url.path, options: options, url: url)
+        DirectoryEnumerator(root: url.path, options: options, url: url, onError: errorHandler)
     }
 
     /// Walks a tree, each folder before what it holds. Gives URLs if it was given one, and otherwise relative paths.
-    public final class DirectoryEnumerator: Sequence, IteratorProtocol {
+    public final class DirectoryEnumerator: NSEnumerator {
         private let root: String
         private let options: DirectoryEnumerationOptions
         private let url: URL?
+        /// Returns whether to go on.
+        private let onError: ((URL, any Error) -> Bool)?
         /// The next is last.
         private var waiting: [String] = []
-        private var folderToOpen: String? = ""
+        private var current = ""
+        private var opensCurrent = true
 
-        init(root: String, options: DirectoryEnumerationOptions, url: URL?) {
-            self.root = root
-            self.options = options
-            self.url = url
+        init(root: String, options: DirectoryEnumerationOptions, url: URL?, onError: ((URL, any Error) -> Bool)? = nil)
+        {
+            (self.root, self.options, self.url, self.onError) = (root, options, url, onError)
+            super.init()
         }
 
-        public var allObjects: [Any] { [Any](self) }
-        public func skipDescendants() { folderToOpen = nil }
-        public func nextObject() -> Any? { next() }
+        public var level: Int { Path.components(of: current).count }
+        public var fileAttributes: Attributes? { FileStatus(root + "/" + current, followsLinks: false)?.attributes }
+        public var directoryAttributes: Attributes? { FileStatus(root)?.attributes }
+        public func skipDescendants() { opensCurrent = false }
 
-        public func next() -> Any? {
-            if let folder = folderToOpen,
-                let names = try? FileManager.default.contentsOfDirectory(atPath: root + "/" + folder)
-            {
+        public override func nextObject() -> Any? {
+            do {
+                let names =
+                    opensCurrent ? try FileManager.default.contentsOfDirectory(atPath: root + "/" + current) : []
                 for name in names.reversed() where !options.contains(.skipsHiddenFiles) || !name.hasPrefix(".") {
-                    waiting.append(Path.appending(name, to: folder))
+                    waiting.append(Path.appending(name, to: current))
                 }
+            } catch {
+                if onError?(URL(fileURLWithPath: Path.appending(current, to: root)), error) == false { waiting = [] }
             }
-            folderToOpen = nil
+            opensCurrent = false
             guard let path = waiting.popLast() else { return nil }
             let isFolder = FileStatus(root + "/" + path, followsLinks: false)?.type == .typeDirectory
-            if isFolder && !options.contains(.skipsSubdirectoryDescendants) { folderToOpen = path }
+            (current, opensCurrent) = (path, isFolder && !options.contains(.skipsSubdirectoryDescendants))
             guard let base = url else { return path }
             return base.appendingPathComponent(path, isDirectory: isFolder)
         }
@@ -149,14 +160,18 @@ open class FileManager: NSObject {
 
     // MARK: Changing
 
-    public func setAttributes(_ attributes: Attributes, ofItemAtPath path: String) throws {
-        guard let value = attributes[.posixPermissions], let mode = NSNumber.wrapping(value) ?? value as? NSNumber
-        else { return }
-        try check(chmod(path, mode.uint32Value), path, isReading: false)
+    open func setAttributes(_ attributes: Attributes, ofItemAtPath path: String) throws {
+        if let mode = attributes[.posixPermissions] as? NSNumber {
+            try check(chmod(path, mode.uint32Value), path, isReading: false)
+        }
+        if let date = attributes[.modificationDate] as? Date {
+            let time = timespec(tv_sec: date.unixSeconds, tv_nsec: Int(date.fractionOfSecond * 1e9))
+            try check(utimensat(AT_FDCWD, path, [time, time], 0), path, isReading: false)
+        }
     }
 
     @discardableResult
-    public func createFile(atPath path: String, contents: Data?, attributes: Attributes? = nil) -> Bool {
+    open func createFile(atPath path: String, contents: Data?, attributes: Attributes? = nil) -> Bool {
         do {
             try (contents ?? Data()).write(path: path, options: [])
             try setAttributes(attributes ?? [:], ofItemAtPath: path)
@@ -166,7 +181,7 @@ open class FileManager: NSObject {
         }
     }
 
-    public func createDirectory(
+    open func createDirectory(
         atPath path: String, withIntermediateDirectories makesParents: Bool, attributes: Attributes? = nil
     ) throws {
         if makesParents {
@@ -180,11 +195,28 @@ open class FileManager: NSObject {
         try setAttributes(attributes ?? [:], ofItemAtPath: path)
     }
 
-    public func createSymbolicLink(atPath path: String, withDestinationPath destination: String) throws {
+    open func createSymbolicLink(atPath path: String, withDestinationPath destination: String) throws {
         try check(symlink(destination, path), path, isReading: false)
     }
 
-    public func removeItem(atPath path: String) throws {
+    open func linkItem(atPath source: String, toPath destination: String) throws {
+        guard try status(of: source).type == .typeDirectory else {
+            try check(link(source, destination), destination, isReading: false)
+            return
+        }
+        let names = try contentsOfDirectory(atPath: source)
+        try createDirectory(atPath: destination, withIntermediateDirectories: false)
+        for name in names { try linkItem(atPath: source + "/" + name, toPath: destination + "/" + name) }
+    }
+
+    @discardableResult
+    open func replaceItemAt(_ original: URL, withItemAt new: URL, backupItemName: String? = nil) throws -> URL? {
+        if FileStatus(original.path)?.type == .typeDirectory { try removeItem(at: original) }
+        try check(rename(new.path, original.path), new.path, isReading: false)
+        return original
+    }
+
+    open func removeItem(atPath path: String) throws {
         guard try status(of: path, isReading: false).type == .typeDirectory else {
             try check(unlink(path), path, isReading: false)
             return
@@ -193,7 +225,7 @@ open class FileManager: NSObject {
         try check(rmdir(path), path, isReading: false)
     }
 
-    public func copyItem(atPath source: String, toPath destination: String) throws {
+    open func copyItem(atPath source: String, toPath destination: String) throws {
         let original = try status(of: source)
         if original.type == .typeSymbolicLink {
             return try createSymbolicLink(
@@ -209,7 +241,7 @@ open class FileManager: NSObject {
         chmod(destination, original.permissions)
     }
 
-    public func moveItem(atPath source: String, toPath destination: String) throws {
+    open func moveItem(atPath source: String, toPath destination: String) throws {
         if FileStatus(destination, followsLinks: false) != nil {
             throw CocoaError(.fileWriteFileExists, userInfo: [NSFilePathErrorKey: destination])
         }
@@ -222,19 +254,22 @@ open class FileManager: NSObject {
         try removeItem(atPath: source)
     }
 
-    public func removeItem(at url: URL) throws { try removeItem(atPath: url.path) }
-    public func copyItem(at source: URL, to destination: URL) throws {
+    open func linkItem(at source: URL, to destination: URL) throws {
+        try linkItem(atPath: source.path, toPath: destination.path)
+    }
+    open func removeItem(at url: URL) throws { try removeItem(atPath: url.path) }
+    open func copyItem(at source: URL, to destination: URL) throws {
         try copyItem(atPath: source.path, toPath: destination.path)
     }
-    public func moveItem(at source: URL, to destination: URL) throws {
+    open func moveItem(at source: URL, to destination: URL) throws {
         try moveItem(atPath: source.path, toPath: destination.path)
     }
 
-    public func createSymbolicLink(at url: URL, withDestinationURL destination: URL) throws {
+    open func createSymbolicLink(at url: URL, withDestinationURL destination: URL) throws {
         try createSymbolicLink(atPath: url.path, withDestinationPath: destination.path)
     }
 
-    public func createDirectory(
+    open func createDirectory(
         at url: URL, withIntermediateDirectories makesParents: Bool, attributes: Attributes? = nil
     ) throws {
         try createDirectory(atPath: url.path, withIntermediateDirectories: makesParents, attributes: attributes)

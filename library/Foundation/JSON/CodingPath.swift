@@ -1,9 +1,9 @@
 // The keys that lead to a value. Few are ever read, so a path shares its start and names indices late.
 
-indirect enum JSONPath {
+indirect enum CodingPath {
     case root
-    case key(JSONPath, any CodingKey)
-    case index(JSONPath, Int)
+    case key(CodingPath, any CodingKey)
+    case index(CodingPath, Int)
 
     var keys: [any CodingKey] {
         switch self {
@@ -23,6 +23,26 @@ struct _CodingKey: CodingKey {
     init(intValue: Int) { (stringValue, self.intValue) = ("Index \(intValue)", intValue) }
 
     static var superKey: _CodingKey { _CodingKey(stringValue: "super") }
+}
+
+extension DecodingError {
+    static func mismatch(_ type: Any.Type, found: String, at path: CodingPath) -> DecodingError {
+        .typeMismatch(
+            type,
+            .init(codingPath: path.keys, debugDescription: "Expected to decode \(type) but found \(found) instead."))
+    }
+
+    static func missing(_ key: any CodingKey, at path: CodingPath) -> DecodingError {
+        .keyNotFound(
+            key,
+            .init(
+                codingPath: path.keys, debugDescription: "No value associated with key \(key) (\"\(key.stringValue)\")."
+            ))
+    }
+
+    static func pastEnd(_ wanted: Any.Type, at path: CodingPath) -> DecodingError {
+        .valueNotFound(wanted, .init(codingPath: path.keys, debugDescription: "Unkeyed container is at end."))
+    }
 }
 
 /// `sourceURLText` becomes `source_url_text`.

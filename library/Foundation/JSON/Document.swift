@@ -19,7 +19,7 @@ struct JSONNode {
 struct JSONSyntaxError: Error {
     let problem: String
 
-    var cocoaError: CocoaError { CocoaError(.propertyListReadCorrupt, userInfo: [NSDebugDescriptionErrorKey: problem]) }
+    var cocoaError: CocoaError { CocoaError(.propertyListReadCorrupt, because: problem) }
 }
 
 struct JSONDocument {

@@ -52,7 +52,7 @@ private final class DecodingSession {
     }
 
     /// All but one branch fold away once `T` is known.
-    @inline(__always) func value<T: Decodable>(at node: Int, path: @autoclosure () -> JSONPath) throws -> T {
+    @inline(__always) func value<T: Decodable>(at node: Int, path: @autoclosure () -> CodingPath) throws -> T {
         if Builtin.isSameType(T.self, String.self) { return Builtin.bitCast(try string(at: node, path: path())) }
         if Builtin.isSameType(T.self, Double.self) {
             return Builtin.bitCast(try real(at: node, path: path()) as Double)
@@ -99,19 +99,19 @@ private final class DecodingSession {
 
     func isNull(_ node: Int) -> Bool { document.nodes[node].kind == .null }
 
-    @inline(__always) private func string(at node: Int, path: @autoclosure () -> JSONPath) throws -> String {
+    @inline(__always) private func string(at node: Int, path: @autoclosure () -> CodingPath) throws -> String {
         guard document.nodes[node].isString else { throw mismatch(String.self, at: node, path: path()) }
         return try document.string(at: node)
     }
 
-    @inline(__always) private func truth(at node: Int, path: @autoclosure () -> JSONPath) throws -> Bool {
+    @inline(__always) private func truth(at node: Int, path: @autoclosure () -> CodingPath) throws -> Bool {
         let kind = document.nodes[node].kind
         guard kind == .true || kind == .false else { throw mismatch(Bool.self, at: node, path: path()) }
         return kind == .true
     }
 
     @inline(__always) private func integer<T: FixedWidthInteger>(
-        at node: Int, path: @autoclosure () -> JSONPath
+        at node: Int, path: @autoclosure () -> CodingPath
     ) throws -> T {
         guard document.nodes[node].kind == .number else { throw mismatch(T.self, at: node, path: path()) }
         guard let value: T = document.integer(at: node) else { throw unrepresentable(node) }
@@ -119,7 +119,7 @@ private final class DecodingSession {
     }
 
     @inline(__always) private func real<T: BinaryFloatingPoint>(
-        at node: Int, path: @autoclosure () -> JSONPath
+        at node: Int, path: @autoclosure () -> CodingPath
     ) throws -> T {
         guard document.nodes[node].kind == .number else {
             return T(try nonConformingReal(T.self, at: node, path: path()))
@@ -129,7 +129,7 @@ private final class DecodingSession {
         return value
     }
 
-    @inline(never) private func nonConformingReal(_ type: Any.Type, at node: Int, path: JSONPath) throws -> Double {
+    @inline(never) private func nonConformingReal(_ type: Any.Type, at node: Int, path: CodingPath) throws -> Double {
         if document.nodes[node].isString,
             case .convertFromString(let positive, let negative, let nan) = settings.nonConformingFloatDecodingStrategy
         {
@@ -144,7 +144,7 @@ private final class DecodingSession {
         JSONSyntaxError(problem: "Number \(document.text(of: node)) is not representable in Swift.")
     }
 
-    @inline(never) func mismatch(_ type: Any.Type, at node: Int, path: JSONPath) -> DecodingError {
+    @inline(never) func mismatch(_ type: Any.Type, at node: Int, path: CodingPath) -> DecodingError {
         let found: String
         switch document.nodes[node].kind {
         case .null:
@@ -156,13 +156,11 @@ private final class DecodingSession {
         case .array: found = "an array"
         case .object: found = "a dictionary"
         }
-        return .typeMismatch(
-            type,
-            .init(codingPath: path.keys, debugDescription: "Expected to decode \(type) but found \(found) instead."))
+        return .mismatch(type, found: found, at: path)
     }
 
     /// The name under which the key at `node` is asked for.
-    @inline(never) func convertedName(at node: Int, in path: JSONPath) throws -> String {
+    @inline(never) func convertedName(at node: Int, in path: CodingPath) throws -> String {
         let name = try document.string(at: node)
         if case .custom(let convert) = settings.keyDecodingStrategy {
             return convert(path.keys + [_CodingKey(stringValue: name)]).stringValue
@@ -177,7 +175,7 @@ private final class DecodingSession {
 private struct ValueDecoder: Decoder, SingleValueDecodingContainer {
     let session: DecodingSession
     let node: Int
-    let path: JSONPath
+    let path: CodingPath
 
     var codingPath: [any CodingKey] { path.keys }
     var userInfo: [CodingUserInfoKey: Any] { session.settings.userInfo }
@@ -226,7 +224,7 @@ private struct ValueDecoder: Decoder, SingleValueDecodingContainer {
         case .millisecondsSince1970: return Date(timeIntervalSince1970: try decode(Double.self) / 1000)
         case .iso8601:
             let text = try decode(String.self)
-            return try require(try? Date(text, strategy: .iso8601), "Expected date string to be ISO8601-formatted.")
+            return try require(Date(internetText: text), "Expected date string to be ISO8601-formatted.")
         case .formatted(let formatter):
             return try require(
                 formatter.date(from: decode(String.self)), "Date string does not match format expected by formatter.")
@@ -274,10 +272,7 @@ private final class Members {
         return nil
     }
 
-    @inline(never) func missing(_ key: any CodingKey) -> DecodingError {
-        let problem = "No value associated with key \(key) (\"\(key.stringValue)\")."
-        return .keyNotFound(key, .init(codingPath: owner.codingPath, debugDescription: problem))
-    }
+    @inline(never) func missing(_ key: any CodingKey) -> DecodingError { .missing(key, at: owner.path) }
 }
 
 private struct ObjectDecoder<Key: CodingKey>: KeyedDecodingContainerProtocol {
@@ -376,10 +371,6 @@ private struct ArrayDecoder: UnkeyedDecodingContainer {
     }
 
     @inline(never) private func pastEnd(_ wanted: Any.Type) -> DecodingError {
-        .valueNotFound(
-            wanted,
-            .init(
-                codingPath: JSONPath.index(owner.path, currentIndex).keys,
-                debugDescription: "Unkeyed container is at end."))
+        .pastEnd(wanted, at: .index(owner.path, currentIndex))
     }
 }

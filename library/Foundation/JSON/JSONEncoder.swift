@@ -63,7 +63,7 @@ private final class EncodingSession {
     }
 
     /// All but one branch fold away once `T` is known.
-    @inline(__always) func store<T: Encodable>(_ value: T, at node: Int, path: @autoclosure () -> JSONPath) throws {
+    @inline(__always) func store<T: Encodable>(_ value: T, at node: Int, path: @autoclosure () -> CodingPath) throws {
         if Builtin.isSameType(T.self, String.self) { return tree.set(node, string: Builtin.bitCast(value)) }
         if Builtin.isSameType(T.self, Double.self) {
             return try store(real: Builtin.bitCast(value) as Double, at: node, path: path())
@@ -101,7 +101,7 @@ private final class EncodingSession {
         tree.set(node, literal: (Builtin.bitCast(value) as Number).description)
     }
 
-    private func store<T: _PrimitiveFloat>(real value: T, at node: Int, path: @autoclosure () -> JSONPath) throws {
+    private func store<T: _PrimitiveFloat>(real value: T, at node: Int, path: @autoclosure () -> CodingPath) throws {
         if value.isFinite { return tree.set(node, finite: value.description) }
         guard case .convertToString(let positive, let negative, let nan) = settings.nonConformingFloatEncodingStrategy
         else {
@@ -113,13 +113,13 @@ private final class EncodingSession {
     }
 
     /// A dictionary's keys are data, and stay as they are.
-    @inline(__always) func name<Key: CodingKey>(of key: Key, in path: JSONPath) -> String {
+    @inline(__always) func name<Key: CodingKey>(of key: Key, in path: CodingPath) -> String {
         if case .useDefaultKeys = settings.keyEncodingStrategy { return key.stringValue }
         return Builtin.isSameType(Key.self, _DictionaryCodingKey.self)
             ? key.stringValue : convertedName(of: key, in: path)
     }
 
-    @inline(never) private func convertedName(of key: any CodingKey, in path: JSONPath) -> String {
+    @inline(never) private func convertedName(of key: any CodingKey, in path: CodingPath) -> String {
         if case .custom(let convert) = settings.keyEncodingStrategy { return convert(path.keys + [key]).stringValue }
         if let known = snakeCasedKeys[key.stringValue] { return known }
         let converted = snakeCased(key.stringValue)
@@ -131,7 +131,7 @@ private final class EncodingSession {
 private struct ValueEncoder: Encoder, SingleValueEncodingContainer {
     let session: EncodingSession
     let node: Int
-    let path: JSONPath
+    let path: CodingPath
 
     var codingPath: [any CodingKey] { path.keys }
     var userInfo: [CodingUserInfoKey: Any] { session.settings.userInfo }
@@ -155,7 +155,7 @@ private struct ValueEncoder: Encoder, SingleValueEncodingContainer {
         case .deferredToDate: try date.encode(to: self)
         case .secondsSince1970: try encode(date.timeIntervalSince1970)
         case .millisecondsSince1970: try encode(1000 * date.timeIntervalSince1970)
-        case .iso8601: try encode(date.ISO8601Format())
+        case .iso8601: try encode(date.internetText)
         case .formatted(let formatter): try encode(formatter.string(from: date))
         case .custom(let write): try write(date, self)
         }

@@ -24,7 +24,7 @@ open class JSONSerialization: NSObject {
         public static var withoutEscapingSlashes: Self { Self(rawValue: 8) }
     }
 
-    public class func jsonObject(with data: Data, options: ReadingOptions = []) throws -> Any {
+    open class func jsonObject(with data: Data, options: ReadingOptions = []) throws -> Any {
         do {
             let document = try JSONDocument(data)
             guard
@@ -40,7 +40,7 @@ open class JSONSerialization: NSObject {
         }
     }
 
-    public class func data(withJSONObject value: Any, options: WritingOptions = []) throws -> Data {
+    open class func data(withJSONObject value: Any, options: WritingOptions = []) throws -> Data {
         var tree = JSONTree(formatting: JSONEncoder.OutputFormatting(rawValue: options.rawValue))
         guard tree.set(0, untyped: value), options.contains(.fragmentsAllowed) || tree.nodes[0].kind != .scalar else {
             throw CocoaError(
@@ -50,7 +50,17 @@ open class JSONSerialization: NSObject {
         return tree.text
     }
 
-    public class func isValidJSONObject(_ value: Any) -> Bool { (try? data(withJSONObject: value)) != nil }
+    open class func jsonObject(with stream: InputStream, options: ReadingOptions = []) throws -> Any {
+        try jsonObject(with: stream.readToEnd(), options: options)
+    }
+
+    open class func writeJSONObject(_ value: Any, toStream stream: OutputStream, options: WritingOptions) throws -> Int
+    {
+        let text = [UInt8](try data(withJSONObject: value, options: options))
+        return stream.write(text, maxLength: text.count)
+    }
+
+    open class func isValidJSONObject(_ value: Any) -> Bool { (try? data(withJSONObject: value)) != nil }
 }
 
 extension JSONDocument {
@@ -58,7 +68,13 @@ extension JSONDocument {
         switch nodes[index].kind {
         case .null: return NSNull()
         case .true, .false: return NSNumber(value: nodes[index].kind == .true)
-        case .number: return Int128(text(of: index)).map { NSNumber(value: $0) } ?? NSNumber(value: double(at: index))
+        case .number:
+            let digits = text(of: index)
+            if let integer = Int(digits) { return NSNumber(value: integer) }
+            if let integer = UInt(digits) { return NSNumber(value: integer) }
+            // A Double keeps 17 digits.
+            let isLong = digits.utf8.prefix { $0 | 0x20 != UInt8(ascii: "e") }.count(where: _isDigit) > 17
+            return isLong ? NSDecimalNumber(string: digits) : NSNumber(value: double(at: index))
         case .string, .escapedString: return try string(at: index)
         case .array: return try children(of: index).map { try untypedValue(at: $0) }
         case .object:
@@ -71,21 +87,17 @@ extension JSONDocument {
 
 extension JSONTree {
     /// False if JSON cannot hold the value.
-    fileprivate mutating func set(_ index: Int, untyped value: Any) -> Bool {
-        if _typeKind(Builtin.dynamicType(value)) == _TypeKind.optional {
-            return set(index, untyped: Builtin.childCount(value) == 0 ? NSNull() : Builtin.child(value, 0))
-        }
+    fileprivate mutating func set(_ index: Int, untyped wrapped: Any) -> Bool {
+        let value = withoutOptionals(wrapped) ?? NSNull()
         if let string = value as? String {
             set(index, string: string)
         } else if value is NSNull {
             set(index, literal: "null")
-        } else if let decimal = value as? Decimal {
-            set(index, literal: decimal.description)
-        } else if let number = value as? NSNumber ?? NSNumber.wrapping(value) {
+        } else if let number = value as? NSNumber {
             switch number.value {
             case .truth(let truth): set(index, literal: truth.description)
-            case .integer(let integer): set(index, literal: integer.description)
-            case .real(let real): set(index, finite: real.description)
+            case .integer: set(index, literal: number.stringValue)
+            case .single, .real: set(index, finite: number.stringValue)
             }
             return number.doubleValue.isFinite
         } else if let elements = value as? [Any] {

@@ -4,8 +4,6 @@ func environmentValue(_ name: String) -> String? { getenv(name).map { String(cSt
 
 @_silgen_name("get_nprocs") private func onlineProcessorCount() -> Int32
 @_silgen_name("get_phys_pages") private func physicalPageCount() -> Int
-@_silgen_name("getpagesize") private func pageSize() -> Int32
-@_silgen_name("gethostname") private func readHostName(_ buffer: UnsafeMutablePointer<CChar>, _ size: Int) -> Int32
 
 public struct OperatingSystemVersion: Hashable, Sendable {
     public var majorVersion: Int
@@ -21,37 +19,44 @@ public struct OperatingSystemVersion: Hashable, Sendable {
     var parts: (Int, Int, Int) { (majorVersion, minorVersion, patchVersion) }
 }
 
-open class ProcessInfo: NSObject {
+open class ProcessInfo: NSObject, @unchecked Sendable {
     public static let processInfo = ProcessInfo()
 
-    public var processName = Path.lastComponent(of: CommandLine.arguments.first ?? "")
+    open var processName = Path.lastComponent(of: CommandLine.arguments.first ?? "")
 
-    public var arguments: [String] { CommandLine.arguments }
-    public var processIdentifier: Int32 { getpid() }
-    public var processorCount: Int { Int(onlineProcessorCount()) }
-    public var activeProcessorCount: Int { processorCount }
-    public var physicalMemory: UInt64 { UInt64(physicalPageCount()) * UInt64(pageSize()) }
-    public var systemUptime: TimeInterval { readClock(CLOCK_MONOTONIC) }
-    public var globallyUniqueString: String { "\(UUID())-\(getpid())" }
+    open var arguments: [String] { CommandLine.arguments }
+    open var processIdentifier: Int32 { getpid() }
+    open var processorCount: Int { Int(onlineProcessorCount()) }
+    open var activeProcessorCount: Int { processorCount }
+    open var physicalMemory: UInt64 { UInt64(physicalPageCount()) * UInt64(getpagesize()) }
+    open var systemUptime: TimeInterval { readClock(CLOCK_MONOTONIC) }
+    open var userName: String { NSUserName() }
+    open var fullUserName: String { NSFullUserName() }
+    open var globallyUniqueString: String { "\(UUID())-\(getpid())" }
 
     /// That of the kernel.
-    public var operatingSystemVersion: OperatingSystemVersion {
+    open var operatingSystemVersion: OperatingSystemVersion {
         let release = (try? String(contentsOfFile: "/proc/sys/kernel/osrelease")) ?? ""
         let numbers = release.split { !$0.isNumber }.compactMap { Int($0) } + [0, 0, 0]
         return OperatingSystemVersion(majorVersion: numbers[0], minorVersion: numbers[1], patchVersion: numbers[2])
     }
 
-    public func isOperatingSystemAtLeast(_ version: OperatingSystemVersion) -> Bool {
+    open var operatingSystemVersionString: String {
+        let lines = ((try? String(contentsOfFile: "/etc/os-release", encoding: .utf8)) ?? "").split(separator: "\n")
+        return lines.first { $0.hasPrefix("PRETTY_NAME=") }.map { $0.dropFirst(12).filter { $0 != "\"" } } ?? "Linux"
+    }
+
+    open func isOperatingSystemAtLeast(_ version: OperatingSystemVersion) -> Bool {
         operatingSystemVersion.parts >= version.parts
     }
 
-    public var hostName: String {
+    open var hostName: String {
         var buffer = [CChar](repeating: 0, count: 257)
-        _ = readHostName(&buffer, 256)
+        gethostname(&buffer, 256)
         return buffer.withUnsafeBufferPointer { String(cString: $0.baseAddress!) }
     }
 
-    public var environment: [String: String] {
+    open var environment: [String: String] {
         var variables: [String: String] = [:]
         var slot = environ
         while let entry = slot.pointee {

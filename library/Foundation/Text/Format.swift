@@ -12,6 +12,17 @@ extension String: CVarArg {
         self.init(decoding: reader.output, as: UTF8.self)
     }
 
+    // Numbers are written in the same way in every locale.
+    public init(format: String, locale: Locale?, _ arguments: any CVarArg...) {
+        self.init(format: format, arguments: arguments)
+    }
+    public init(format: String, locale: Locale?, arguments: [any CVarArg]) {
+        self.init(format: format, arguments: arguments)
+    }
+    public static func localizedStringWithFormat(_ format: String, _ arguments: any CVarArg...) -> String {
+        String(format: format, arguments: arguments)
+    }
+
     public func appendingFormat(_ format: String, _ arguments: any CVarArg...) -> String {
         self + String(format: format, arguments: arguments)
     }

@@ -1,6 +1,9 @@
 // Ranges as a location and a length. In a string, both count UTF-16 code units.
 
 public var NSNotFound: Int { Int.max }
+public var NSIntegerMax: Int { Int.max }
+
+public typealias NSRangePointer = UnsafeMutablePointer<NSRange>
 
 public struct NSRange: Hashable, Sendable, CustomStringConvertible, CustomDebugStringConvertible {
     public var location: Int
@@ -78,5 +81,14 @@ extension String {
     func slice(_ range: NSRange) -> Substring {
         guard let bounds = Range<String.Index>(range, in: self) else { fatalError("Range \(range) is out of bounds") }
         return self[bounds]
+    }
+}
+
+extension NSRange: Codable {
+    public func encode(to encoder: any Encoder) throws { try [location, length].encode(to: encoder) }
+
+    public init(from decoder: any Decoder) throws {
+        var pair = try decoder.unkeyedContainer()
+        try self.init(location: pair.decode(Int.self), length: pair.decode(Int.self))
     }
 }

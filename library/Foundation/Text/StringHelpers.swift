@@ -55,25 +55,6 @@ extension StringProtocol {
     public func lowercased(with locale: Locale?) -> String { lowercased() }
     public func uppercased(with locale: Locale?) -> String { uppercased() }
 
-    /// The whole lines that the range touches, with their terminators.
-    public func lineRange<R: RangeExpression>(for range: R) -> Range<String.Index> where R.Bound == String.Index {
-        let bounds = range.relative(to: self)
-        let last = bounds.isEmpty ? bounds.upperBound : index(before: bounds.upperBound)
-        let before = prefix(upTo: bounds.lowerBound).lastIndex(where: _endsLine)
-        let after = suffix(from: last).firstIndex(where: _endsLine)
-        return (before.map(index(after:)) ?? startIndex)..<(after.map(index(after:)) ?? endIndex)
-    }
-
-    public func enumerateLines(invoking body: (_ line: String, _ stop: inout Bool) -> Void) {
-        var rest = _substring
-        var stop = false
-        while !rest.isEmpty && !stop {
-            let end = rest.firstIndex(where: _endsLine) ?? rest.endIndex
-            body(String(rest.prefix(upTo: end)), &stop)
-            rest = rest.suffix(from: end).dropFirst()
-        }
-    }
-
     public func addingPercentEncoding(withAllowedCharacters allowed: CharacterSet) -> String? {
         var result = String()
         for byte in utf8 {
@@ -102,10 +83,6 @@ extension StringProtocol {
         }
         return String(validating: decoded, as: UTF8.self)
     }
-}
-
-private func _endsLine(_ character: Character) -> Bool {
-    character.isNewline && character != "\u{B}" && character != "\u{C}"
 }
 
 func _hexValue(_ byte: UInt8) -> Int? { Character(Unicode.Scalar(byte)).hexDigitValue }

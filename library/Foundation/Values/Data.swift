@@ -1,20 +1,6 @@
 // Bytes as a value. A slice is also a `Data`, and keeps the indices of its base.
 
-public protocol ContiguousBytes {
-    func withUnsafeBytes<R>(_ body: (UnsafeRawBufferPointer) throws -> R) rethrows -> R
-}
-
-extension Array: ContiguousBytes where Element == UInt8 {}
-extension ArraySlice: ContiguousBytes where Element == UInt8 {}
-extension ContiguousArray: ContiguousBytes where Element == UInt8 {}
-
-public protocol DataProtocol: RandomAccessCollection where Element == UInt8 {}
-
-extension Array: DataProtocol where Element == UInt8 {}
-extension ArraySlice: DataProtocol where Element == UInt8 {}
-extension UnsafeRawBufferPointer: DataProtocol {}
-
-public struct Data: MutableCollection, RangeReplaceableCollection, DataProtocol, ContiguousBytes, Hashable, Sendable {
+public struct Data: MutableDataProtocol, ContiguousBytes, Hashable, Sendable {
     public typealias Element = UInt8
     public typealias Index = Int
     public typealias Indices = Range<Int>
@@ -31,6 +17,22 @@ public struct Data: MutableCollection, RangeReplaceableCollection, DataProtocol,
     public init<S: Sequence>(bytes: S) where S.Element == UInt8 { self.init(bytes) }
     public init<T>(buffer: UnsafeBufferPointer<T>) { self.init(UnsafeRawBufferPointer(buffer)) }
     public init<T>(buffer: UnsafeMutableBufferPointer<T>) { self.init(UnsafeRawBufferPointer(buffer)) }
+
+    public enum Deallocator {
+        case none, free, unmap
+        case custom((UnsafeMutableRawPointer, Int) -> Void)
+    }
+
+    /// Copies the bytes all the same, and so gives them up at once.
+    public init(bytesNoCopy bytes: UnsafeMutableRawPointer, count: Int, deallocator: Deallocator) {
+        self.init(bytes: bytes, count: count)
+        switch deallocator {
+        case .none: break
+        case .free: Glibc.free(bytes)
+        case .unmap: munmap(bytes, count)
+        case .custom(let release): release(bytes, count)
+        }
+    }
 
     public init(capacity: Int) {
         storage = []
@@ -68,6 +70,10 @@ public struct Data: MutableCollection, RangeReplaceableCollection, DataProtocol,
 
     public mutating func replaceSubrange<C: Collection>(_ bounds: Range<Int>, with bytes: C) where C.Element == UInt8 {
         storage.replaceSubrange(bounds, with: bytes)
+    }
+
+    public mutating func replaceSubrange(_ bounds: Range<Int>, with bytes: UnsafeRawPointer, count: Int) {
+        replaceSubrange(bounds, with: UnsafeRawBufferPointer(start: bytes, count: count))
     }
 
     public mutating func reserveCapacity(_ capacity: Int) { storage.reserveCapacity(capacity) }
@@ -123,31 +129,34 @@ public struct Data: MutableCollection, RangeReplaceableCollection, DataProtocol,
         try storage.withUnsafeMutableBytes(body)
     }
 
+    // The older forms, which give a typed pointer.
+
+    @_disfavoredOverload public func withUnsafeBytes<R, T>(_ body: (UnsafePointer<T>) throws -> R) rethrows -> R {
+        try storage.withUnsafeBytes { try body($0.baseAddress!.assumingMemoryBound(to: T.self)) }
+    }
+
+    @_disfavoredOverload public mutating func withUnsafeMutableBytes<R, T>(
+        _ body: (UnsafeMutablePointer<T>) throws -> R
+    ) rethrows -> R {
+        try storage.withUnsafeMutableBytes { try body($0.baseAddress!.assumingMemoryBound(to: T.self)) }
+    }
+
     public func withContiguousStorageIfAvailable<R>(_ body: (UnsafeBufferPointer<UInt8>) throws -> R) rethrows -> R? {
         try storage.withContiguousStorageIfAvailable(body)
     }
 
+    public var regions: CollectionOfOne<Data> { CollectionOfOne(self) }
     public var span: Span<UInt8> { storage.span }
     public var bytes: RawSpan { storage.span.bytes }
 
     public func copyBytes(to pointer: UnsafeMutablePointer<UInt8>, count: Int) {
-        copyBytes(to: UnsafeMutableRawBufferPointer(start: UnsafeMutableRawPointer(pointer), count: count))
+        storage.prefix(count).withUnsafeBytes {
+            UnsafeMutableRawBufferPointer(start: pointer, count: count).copyMemory(from: $0)
+        }
     }
 
     public func copyBytes(to pointer: UnsafeMutablePointer<UInt8>, from bounds: Range<Int>) {
         self[bounds].copyBytes(to: pointer, count: bounds.count)
-    }
-
-    /// Returns how many bytes fitted.
-    @discardableResult
-    public func copyBytes(to buffer: UnsafeMutableRawBufferPointer) -> Int {
-        storage.prefix(buffer.count).withUnsafeBytes { buffer.copyMemory(from: $0) }
-        return Swift.min(count, buffer.count)
-    }
-
-    @discardableResult
-    public func copyBytes<T>(to buffer: UnsafeMutableBufferPointer<T>, from bounds: Range<Int>? = nil) -> Int {
-        self[bounds ?? indices].copyBytes(to: UnsafeMutableRawBufferPointer(buffer))
     }
 }
 

@@ -1,56 +1,38 @@
-// Dates to and from text by a Unicode pattern, with English names.
+// Dates to and from text by a Unicode pattern.
 
-open class DateFormatter: Formatter {
-    public enum Style: UInt, Sendable {
-        case none, short, medium, long, full
+struct DatePattern {
+    let text: String
+    let calendar: Calendar
+    var months, shortMonths, weekdays, shortWeekdays, dayHalves: [String]
+    var isLenient = false
+    /// For the fields that the pattern lacks.
+    var defaults = DateComponents(year: 2000)
+
+    init(_ text: String, locale: Locale, calendar: Calendar) {
+        let names = locale.conventions
+        (self.text, self.calendar, dayHalves) = (text, calendar, names.dayHalves)
+        (months, shortMonths, weekdays, shortWeekdays) = (
+            names.months, names.shortMonths, names.weekdays, names.shortWeekdays
+        )
     }
-
-    public var locale: Locale! = Locale.current
-    public var calendar: Calendar! = Calendar.current
-    public var timeZone: TimeZone! = TimeZone.current
-    public var dateStyle = Style.none
-    public var timeStyle = Style.none
-    public var isLenient = false
-    public var amSymbol: String! = "AM"
-    public var pmSymbol: String! = "PM"
-    public var monthSymbols: [String] = Calendar.current.monthSymbols
-    public var shortMonthSymbols: [String] = Calendar.current.shortMonthSymbols
-    public var weekdaySymbols: [String] = Calendar.current.weekdaySymbols
-    public var shortWeekdaySymbols: [String] = Calendar.current.shortWeekdaySymbols
-    private var chosenFormat: String?
-
-    public override init() {}
-
-    public var dateFormat: String! {
-        get {
-            if let format = chosenFormat { return format }
-            let date = ["", "M/d/yy", "MMM d, y", "MMMM d, y", "EEEE, MMMM d, y"][Int(dateStyle.rawValue)]
-            let time = ["", "h:mm\u{202F}a", "h:mm:ss\u{202F}a", "h:mm:ss\u{202F}a z", "h:mm:ss\u{202F}a z"][
-                Int(timeStyle.rawValue)]
-            return date.isEmpty || time.isEmpty ? date + time : date + (dateStyle == .short ? ", " : " 'at' ") + time
-        }
-        set { chosenFormat = newValue }
-    }
-
-    private var zonedCalendar: Calendar { calendar.in(timeZone) }
 
     /// The names that a field picks from, if it is not written as a number.
     private func names(for letter: Character, width: Int) -> [String]? {
         let long: [String]
         switch letter {
-        case "M" where width >= 3, "L" where width >= 3: long = width == 3 ? shortMonthSymbols : monthSymbols
+        case "M" where width >= 3, "L" where width >= 3: long = width == 3 ? shortMonths : months
         case "E",
             "e" where width >= 3, "c" where width >= 3:
-            long = width <= 3 ? shortWeekdaySymbols : weekdaySymbols
-        case "Q" where width == 3: long = ["Q1", "Q2", "Q3", "Q4"]
-        case "Q" where width == 4: long = ["1st quarter", "2nd quarter", "3rd quarter", "4th quarter"]
+            long = width <= 3 ? shortWeekdays : weekdays
+        case "Q" where width == 3, "q" where width == 3: long = calendar.shortQuarterSymbols
+        case "Q" where width == 4, "q" where width == 4: long = calendar.quarterSymbols
         default: return nil
         }
         return width > 4 ? long.map { String($0.prefix(width - 4)) } : long
     }
 
-    public func string(from date: Date) -> String {
-        patternPieces(dateFormat).map { (piece: PatternPiece) -> String in
+    func string(from date: Date) -> String {
+        patternPieces(text).map { (piece: PatternPiece) -> String in
             switch piece {
             case .literal(let character): return String(character)
             case .field(let letter, let width): return field(letter, width: width, of: date)
@@ -59,17 +41,22 @@ open class DateFormatter: Formatter {
     }
 
     private func field(_ letter: Character, width: Int, of date: Date) -> String {
-        let calendar = zonedCalendar
         let offset = calendar.timeZone.secondsFromGMT(for: date)
         let value = unit(of: letter).map { calendar.component($0, from: date) }
         switch letter {
-        case "G": return value == 1 ? "AD" : "BC"
-        case "a": return calendar.component(.hour, from: date) < 12 ? amSymbol : pmSymbol
+        case "G": return (width == 4 ? calendar.longEraSymbols : calendar.eraSymbols)[value ?? 1]
+        case "A":
+            return padded(
+                calendar.timeZone.civilTime(of: date).secondOfDay * 1000 + Int(date.fractionOfSecond * 1000), width)
+        case "a": return calendar.component(.hour, from: date) < 12 ? dayHalves[0] : dayHalves[1]
         case "S":
             return String((padded(Int((date.fractionOfSecond * 1000).rounded()) % 1000, 3) + "000000").prefix(width))
-        case "z", "v": return calendar.timeZone.abbreviation(for: date) ?? ""
+        case "z", "v": return calendar.timeZone.displayName(at: date, isLong: width >= 4)
+        case "O" where width < 4: return shortGMTName(offset)
         case "V": return calendar.timeZone.identifier
-        case "Z" where width == 4: return offset == 0 ? "GMT" : "GMT" + offsetText(offset, separator: ":")
+        case "O",
+            "Z" where width == 4:
+            return offset == 0 ? "GMT" : "GMT" + offsetText(offset, separator: ":")
         case "Z" where width == 5 && offset == 0, "X" where offset == 0: return "Z"
         case "Z": return offsetText(offset, separator: width == 5 ? ":" : "")
         case "X", "x":
@@ -89,11 +76,11 @@ open class DateFormatter: Formatter {
         }
     }
 
-    public func date(from text: String) -> Date? {
-        var reader = TextReader(text[...])
-        var parts = DateComponents(timeZone: timeZone, year: 2000)
+    func date(from input: String) -> Date? {
+        var reader = TextReader(input[...])
+        var parts = defaults
         var isAfternoon: Bool? = nil
-        let pieces = patternPieces(dateFormat)
+        let pieces = patternPieces(text)
         for (position, piece) in pieces.enumerated() {
             _ = reader.take { $0.isWhitespace }
             guard case .field(let letter, let width) = piece else {
@@ -102,15 +89,18 @@ open class DateFormatter: Formatter {
                 continue
             }
             if letter == "a" {
-                guard let half = reader.choice(among: [amSymbol, pmSymbol]) else { return nil }
+                guard let half = reader.choice(among: dayHalves) else { return nil }
                 isAfternoon = half == 1
-            } else if "ZXxzV".contains(letter) {
+            } else if letter == "G" {
+                guard let era = reader.choice(among: calendar.eraSymbols) else { return nil }
+                parts.era = era
+            } else if "ZXxzVvO".contains(letter) {
                 let name = reader.rest.first == "Z" ? "" : reader.take { $0.isLetter || $0 == "/" || $0 == "_" }
                 parts.timeZone =
                     reader.offset().flatMap { TimeZone(secondsFromGMT: $0) } ?? TimeZone(abbreviation: String(name))
                 if parts.timeZone == nil { return nil }
             } else if letter == "S" {
-                guard let fraction = Double("." + reader.digits().prefix(3)) else { return nil }
+                guard let fraction = Double("." + reader.digits(atMost: .max).prefix(3)) else { return nil }
                 parts.nanosecond = Int((fraction * 1e9).rounded())
             } else if let unit = unit(of: letter) {
                 // Only the width can tell apart numbers that touch.
@@ -122,11 +112,16 @@ open class DateFormatter: Formatter {
             }
         }
         if let isAfternoon { parts.hour = (parts.hour ?? 0) % 12 + (isAfternoon ? 12 : 0) }
-        if parts.weekOfYear == nil { parts.weekday = nil } else { parts.year = nil }
+        if parts.weekOfYear == nil { (parts.weekday, parts.year) = (nil, parts.yearForWeekOfYear ?? parts.year) }
+        if parts.weekOfYear == nil {
+            parts.yearForWeekOfYear = nil
+        } else if parts.yearForWeekOfYear != nil {
+            parts.year = nil
+        }
         guard reader.rest.allSatisfy({ $0.isWhitespace }), isLenient || parts.isValidDate(in: calendar) else {
             return nil
         }
-        return zonedCalendar.date(from: parts)
+        return calendar.date(from: parts)
     }
 
     private func readValue(_ letter: Character, width: Int, atMost limit: Int, _ reader: inout TextReader) -> Int? {
@@ -137,6 +132,7 @@ open class DateFormatter: Formatter {
         let digits = reader.digits(atMost: limit)
         guard let number = Int(digits) else { return nil }
         if letter == "y" && width == 2 && digits.count == 2 { return number + (number < 50 ? 2000 : 1900) }
+        if letter == "e" || letter == "c" { return (number + calendar.firstWeekday + 5) % 7 + 1 }
         if letter == "h" { return number <= 12 ? number % 12 : nil }
         return letter == "k" ? number % 24 : number
     }
@@ -168,7 +164,7 @@ private enum PatternPiece {
 
     var isNumber: Bool {
         guard case .field(let letter, let width) = self else { return false }
-        return "yYdDHhKkmsSw".contains(letter) || (letter == "M" && width < 3)
+        return "yYdDHhKkmsSw".contains(letter) || ("Me".contains(letter) && width < 3)
     }
 }
 
@@ -187,4 +183,58 @@ private func patternPieces(_ pattern: String) -> [PatternPiece] {
         }
     }
     return pieces
+}
+
+extension Locale {
+    /// The styles run from 1, which is short, to 4; zero leaves that part out.
+    func datePattern(dateStyle: Int, timeStyle: Int) -> String {
+        joining(
+            dateStyle == 0 ? "" : conventions.datePatterns[dateStyle - 1],
+            timeStyle == 0 ? "" : conventions.timePatterns[timeStyle - 1], style: dateStyle)
+    }
+
+    private func joining(_ date: String, _ time: String, style: Int) -> String {
+        date + (date.isEmpty || time.isEmpty ? "" : conventions.dateTimeJoints[style - 1]) + time
+    }
+
+    /// The fields of a template, in this locale's order and with its punctuation.
+    func datePattern(template: String) -> String {
+        var widths: [Character: Int] = [:]
+        for case .field(let letter, let width) in patternPieces(template) {
+            widths[["L": "M", "c": "E", "e": "E", "Y": "y", "v": "z"][letter] ?? letter] = width
+        }
+        if let width = widths.removeValue(forKey: "j") {
+            widths[conventions.timePatterns[0].contains("h") ? "h" : "H"] = width
+        }
+        let isNumeric = widths["M", default: 3] < 3
+        let numeric = (widths["E"] == nil ? "" : "E, ") + conventions.datePatterns[0]
+        let date = keeping(widths, of: isNumeric ? numeric : conventions.datePatterns[3], punctuationFollows: true)
+        let clock = widths["h"] != nil ? "h:mm:ss.S\u{202F}a z" : "HH:mm:ss.S z"
+        if widths["h"] != nil { widths["a"] = widths["a"] ?? 1 }
+        let time = keeping(widths, of: clock, punctuationFollows: false)
+        if widths["M"] == nil && !date.isEmpty && !time.isEmpty { return date + " " + time }
+        return joining(date, time, style: isNumeric ? 1 : 3)
+    }
+
+    /// A field that is left out takes with it the punctuation on one side.
+    private func keeping(_ widths: [Character: Int], of pattern: String, punctuationFollows: Bool) -> String {
+        var (result, pending, literal) = ("", "", "")
+        var isAfterKept = false
+        for piece in patternPieces(pattern) {
+            switch piece {
+            case .literal(let character):
+                literal += character.isASCII && character.isLetter ? "'\(character)'" : String(character)
+            case .field(let letter, let own):
+                if isAfterKept || !punctuationFollows { pending = literal }
+                let width = widths[letter] ?? 0
+                (literal, isAfterKept) = ("", width > 0)
+                if isAfterKept {
+                    result +=
+                        (result.isEmpty ? "" : pending)
+                        + String(repeating: letter, count: own == 2 && letter != "y" ? max(width, 2) : width)
+                }
+            }
+        }
+        return (result + (isAfterKept ? literal : "")).replacingOccurrences(of: "''", with: "")
+    }
 }

@@ -59,7 +59,7 @@ public struct Decimal: Hashable, Sendable {
                 hasDigit = true
                 if isInFraction { exponent -= 1 }
                 if digits < Decimal.fullDigits { digits = digits * 10 + UInt128(digit) } else { exponent += 1 }
-            } else if character == "." && !isInFraction {
+            } else if String(character) == locale?.decimalSeparator ?? "." && !isInFraction {
                 isInFraction = true
             } else {
                 if character == "e" || character == "E" {
@@ -101,6 +101,26 @@ public struct Decimal: Hashable, Sendable {
     public var isNormal: Bool { digits != 0 }
     public var sign: FloatingPointSign { isSignMinus ? .minus : .plus }
     public var significand: Decimal { Decimal(digits: digits, exponent: 0, isNegative: false) }
+    public var isSubnormal: Bool { false }
+    public var isSignalingNaN: Bool { false }
+    public var isCanonical: Bool { true }
+    public var nextUp: Decimal { self + ulp }
+    public var nextDown: Decimal { self - ulp }
+
+    public var ulp: Decimal {
+        var (widest, place) = (digits, exponent)
+        while widest < Decimal.fullDigits && place > -128 { (widest, place) = (widest * 10, place - 1) }
+        return isNaN ? self : Decimal(1).scaled(by: place)
+    }
+
+    public mutating func add(_ other: Decimal) { self += other }
+    public mutating func subtract(_ other: Decimal) { self -= other }
+    public mutating func multiply(by other: Decimal) { self *= other }
+    public mutating func divide(by other: Decimal) { self /= other }
+
+    func scaled(by powerOfTen: Int) -> Decimal {
+        isNaN ? self : Decimal(sign: .plus, exponent: powerOfTen, significand: self)
+    }
     var doubleValue: Double { Double(description) ?? .nan }
 
     func rounded(places: Int, _ mode: RoundingMode) -> Decimal {
@@ -207,21 +227,6 @@ public func pow(_ base: Decimal, _ power: Int) -> Decimal {
     if power < 0 { return 1 / pow(base, -power) }
     if power == 0 { return 1 }
     return power % 2 == 0 ? pow(base * base, power / 2) : base * pow(base, power - 1)
-}
-
-public func NSDecimalRound(
-    _ result: UnsafeMutablePointer<Decimal>, _ number: UnsafePointer<Decimal>, _ scale: Int,
-    _ mode: Decimal.RoundingMode
-) {
-    result.pointee = number.pointee.rounded(places: scale, mode)
-}
-
-public typealias NSDecimalNumber = NSNumber
-
-extension NSNumber {
-    public typealias RoundingMode = Decimal.RoundingMode
-
-    public convenience init(decimal: Decimal) { self.init(_bridging: decimal) }
 }
 
 extension Decimal: CustomStringConvertible {

@@ -1,0 +1,3 @@
+// The name under which swiftc offers the core of Foundation.
+
+@_exported import Foundation
