@@ -25,5 +25,9 @@ public enum Never: Error, Hashable, Comparable, Identifiable {
     _ closure: ClosureType, do body: (ClosureType) throws -> ResultType
 ) rethrows -> ResultType
 
+@_builtin public func withoutActuallyEscaping<ClosureType, ResultType>(
+    _ closure: ClosureType, do body: (ClosureType) async throws -> ResultType
+) async rethrows -> ResultType
+
 /// The position of an enum value's case, on which synthesized conformances are built.
 @_transparent public func _caseIndex<T>(_ value: T) -> Int { Builtin.caseIndex(value) }

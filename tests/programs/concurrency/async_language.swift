@@ -5,13 +5,21 @@ func kind() -> String { "sync" }
 func kind() async -> String { "async" }
 func checked(_ value: Int) async throws(Fault) -> Int { if value < 0 { throw .negative(value) }; return value }
 func show(_ value: @autoclosure () async throws -> Int) async rethrows { print(try await value()) }
+func lend(_ work: () async -> Int) async -> Int { await withoutActuallyEscaping(work) { await $0() } }
+func twice(_ work: @Sendable () async -> Int) async -> Int {
+    async let first = work()
+    return await first + { await work() }()
+}
 
 struct Settings {
     var port: Int
     init(path: String) async throws { port = try await checked(path.count) }
     var address: String { get async throws { "host:\(try await checked(port))" } }
     subscript(key: String) -> Int { get async { key.count } }
-    mutating func reload() async { port += await self["ab"] }
+    mutating func reload() async {
+        async let extra = self["ab"]
+        port += await extra
+    }
 }
 
 class Animal {
@@ -51,7 +59,7 @@ enum Request { @TaskLocal static var id: Int? }
     static func main() async throws {
         print(await kind(), { kind() }())
         try await show(await checked(3))
-        await show(4)
+        await show(await lend { 2 } + twice { 1 })
         var settings = try await Settings(path: "abc")
         await settings.reload()
         print(try await settings.address.uppercased())

@@ -16,7 +16,7 @@ pub(crate) fn match_types(
 }
 
 fn has_same_form(left: Type, right: Type) -> bool {
-    let form = |ty: Type| ty.map_children(&mut |_| Type::void());
+    let form = |ty: Type| ty.map_children(&mut |_| Type::void()).without_isolation();
     match (left.kind(), right.kind()) {
         (TypeKind::Nominal { decl: left, .. }, TypeKind::Nominal { decl: right, .. }) => left == right,
         _ => left == right || form(left) == form(right),

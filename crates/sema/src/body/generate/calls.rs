@@ -5,7 +5,7 @@ use std::rc::Rc;
 use apus_source::{Diagnostic, Name, Span};
 use apus_syntax::{self as syntax, ExprKind, Fixity, Ident, NameRef};
 use apus_types::tree::LocalKind;
-use apus_types::{Convention, Existential, FunctionParam, Type, TypeKind};
+use apus_types::{Convention, Existential, FunctionParam, FunctionType, Type, TypeKind};
 
 use super::names::Reference;
 use super::{Node, NodeKind};
@@ -101,10 +101,15 @@ impl<'c> Solver<'_, 'c, '_> {
                 param.convention = Convention::Inout;
             }
         }
+        let function = FunctionType {
+            is_async: shape.is_async,
+            isolation: shape.marks.isolation,
+            ..FunctionType::plain(params, shape.result, shape.throws)
+        };
         self.require(
             Relation::Equal,
             callee.ty,
-            Type::function(params, shape.result, shape.throws),
+            Type::new(TypeKind::Function(function)),
             Blame::new(callee.span, Role::Value),
         );
     }
