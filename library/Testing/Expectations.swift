@@ -1,121 +1,97 @@
-// What `#expect` and `#require` expand to.
+// What `#expect` and `#require` of a condition expand to.
 
-import _TestSupport
+import Glibc
 
-/// The values met so far in the condition being evaluated, each with its source text.
-private var shownValues: [(source: String, value: Any)] = []
+public struct Expectation: Sendable {
+    let complaint: String
+    public var isPassing: Bool { false }
+    public var isRequired: Bool
+    public var sourceLocation: SourceLocation
+}
+
+/// Thrown by `#require`, after it has recorded the failure.
+public struct ExpectationFailedError: Error {
+    public var expectation: Expectation
+}
+
+/// How one use of a macro reports.
+struct Check {
+    let isRequired: Bool
+    let location: SourceLocation
+
+    @discardableResult
+    func fail(_ complaint: String, _ comment: Comment?) -> ExpectationFailedError {
+        let expectation = Expectation(complaint: complaint, isRequired: isRequired, sourceLocation: location)
+        Issue.record(kind: .expectationFailed(expectation), comment, at: location)
+        return ExpectationFailedError(expectation: expectation)
+    }
+}
+
+/// The values that a thread has met in the condition that it is evaluating, each with its source text.
+private final class ShownValues {
+    var all: [(source: String, value: Any)] = []
+
+    private static let key: pthread_key_t = {
+        var key: pthread_key_t = 0
+        pthread_key_create(&key, nil)
+        return key
+    }()
+
+    static var current: ShownValues {
+        if let known = pthread_getspecific(key) { return Unmanaged<ShownValues>.fromOpaque(known).takeUnretainedValue() }
+        let values = ShownValues()
+        pthread_setspecific(key, Unmanaged<ShownValues>.passRetained(values).toOpaque())
+        return values
+    }
+
+    static func take() -> [(source: String, value: Any)] { exchange(&current.all, with: []) }
+}
 
 /// Made just before a condition is evaluated.
-public struct _Expectation {
+public struct _Condition {
     let source: String
 
     public init(_ source: String) {
         self.source = source
-        shownValues = []
+        _ = ShownValues.take()
     }
 
     /// Lets go of the values, so that an expectation keeps no object alive.
-    func finish(_ holds: Bool, _ verdict: String, _ comment: () -> Comment?, at location: SourceLocation) {
-        if !holds {
-            let values = shownValues.map { "\($0.source) is \(_describe($0.value))" }.joined(separator: ", ")
-            _fail("\(source) \(verdict)" + (values.isEmpty ? "" : " (\(values))"), comment(), at: location)
-        }
-        shownValues = []
+    func complaint(unless holds: Bool, _ verdict: String) -> String? {
+        let shown = ShownValues.take()
+        if holds { return nil }
+        let values = shown.map { "\($0.source) is \(describe($0.value))" }.joined(separator: ", ")
+        return "\(source) \(verdict)" + (values.isEmpty ? "" : " (\(values))")
     }
 }
 
 public func _show<T>(_ value: T, _ source: String) -> T {
-    shownValues.append((source, value))
+    ShownValues.current.all.append((source, value))
     return value
 }
 
-// MARK: Conditions
-
 public func _expect(
-    _ expectation: _Expectation, _ condition: Bool, _ comment: @autoclosure () -> Comment? = nil,
-    sourceLocation: SourceLocation
+    _ condition: _Condition, _ holds: Bool, _ comment: @autoclosure () -> Comment? = nil,
+    sourceLocation: SourceLocation = #_sourceLocation
 ) {
-    expectation.finish(condition, "is false", comment, at: sourceLocation)
+    guard let complaint = condition.complaint(unless: holds, "is false") else { return }
+    Check(isRequired: false, location: sourceLocation).fail(complaint, comment())
 }
 
 public func _require(
-    _ expectation: _Expectation, _ condition: Bool, _ comment: @autoclosure () -> Comment? = nil,
-    sourceLocation: SourceLocation
+    _ condition: _Condition, _ holds: Bool, _ comment: @autoclosure () -> Comment? = nil,
+    sourceLocation: SourceLocation = #_sourceLocation
 ) throws {
-    expectation.finish(condition, "is false", comment, at: sourceLocation)
-    if !condition { throw _Stop() }
+    guard let complaint = condition.complaint(unless: holds, "is false") else { return }
+    throw Check(isRequired: true, location: sourceLocation).fail(complaint, comment())
 }
 
 @discardableResult
 public func _require<T>(
-    _ expectation: _Expectation, _ optional: T?, _ comment: @autoclosure () -> Comment? = nil,
-    sourceLocation: SourceLocation
+    _ condition: _Condition, _ optional: T?, _ comment: @autoclosure () -> Comment? = nil,
+    sourceLocation: SourceLocation = #_sourceLocation
 ) throws -> T {
-    expectation.finish(optional != nil, "is nil", comment, at: sourceLocation)
-    guard let value = optional else { throw _Stop() }
-    return value
-}
-
-// MARK: Errors
-
-private func thrown<E, R>(
-    by body: () throws -> R, expecting wanted: @autoclosure () -> String, _ comment: () -> Comment?,
-    at location: SourceLocation, accept: (any Error) -> E?
-) -> E? {
-    let error = _thrownError(body)
-    if let accepted = error.flatMap(accept) { return accepted }
-    _fail("expected \(wanted()), but \(error.map(_describe) ?? "nothing") was thrown", comment(), at: location)
-    return nil
-}
-
-@discardableResult
-public func _expect<E: Error, R>(
-    throws type: E.Type, _ comment: @autoclosure () -> Comment? = nil, sourceLocation: SourceLocation,
-    performing body: () throws -> R
-) -> E? {
-    thrown(by: body, expecting: "an error of type \(type)", comment, at: sourceLocation) { $0 as? E }
-}
-
-@discardableResult
-public func _expect<E: Error & Equatable, R>(
-    throws error: E, _ comment: @autoclosure () -> Comment? = nil, sourceLocation: SourceLocation,
-    performing body: () throws -> R
-) -> E? {
-    thrown(by: body, expecting: _describe(error), comment, at: sourceLocation) { $0 as? E == error ? error : nil }
-}
-
-public func _expect<R>(
-    throws _: Never.Type, _ comment: @autoclosure () -> Comment? = nil, sourceLocation: SourceLocation,
-    performing body: () throws -> R
-) {
-    if let error = _thrownError(body) {
-        _fail("expected no error, but \(_describe(error)) was thrown", comment(), at: sourceLocation)
-    }
-}
-
-@discardableResult
-public func _expect<R>(
-    sourceLocation: SourceLocation, performing body: () throws -> R, throws matches: (any Error) throws -> Bool
-) -> (any Error)? {
-    thrown(by: body, expecting: "a matching error", { nil }, at: sourceLocation) { (error: any Error) -> (any Error)? in
-        (try? matches(error)) == true ? error : nil
-    }
-}
-
-@discardableResult
-public func _require<E: Error, R>(
-    throws type: E.Type, _ comment: @autoclosure () -> Comment? = nil, sourceLocation: SourceLocation,
-    performing body: () throws -> R
-) throws -> E {
-    guard let error = _expect(throws: type, comment(), sourceLocation: sourceLocation, performing: body) else { throw _Stop() }
-    return error
-}
-
-@discardableResult
-public func _require<E: Error & Equatable, R>(
-    throws error: E, _ comment: @autoclosure () -> Comment? = nil, sourceLocation: SourceLocation,
-    performing body: () throws -> R
-) throws -> E {
-    guard let error = _expect(throws: error, comment(), sourceLocation: sourceLocation, performing: body) else { throw _Stop() }
-    return error
+    let complaint = condition.complaint(unless: optional != nil, "is nil")
+    if let value = optional { return value }
+    throw Check(isRequired: true, location: sourceLocation).fail(complaint ?? "", comment())
 }

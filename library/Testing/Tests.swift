@@ -1,66 +1,57 @@
-// What `@Test` and `@Suite` expand to.
+// Tests and suites, as traits and the tests themselves see them.
 
 import _TestSupport
 
-public struct Trait {
-    /// Why the test is not to run, if that is so.
-    let reasonToSkip: () throws -> String?
+public struct Test: Sendable, Identifiable, Hashable {
+    public struct ID: Sendable, Hashable, CustomStringConvertible {
+        public var moduleName: String
+        public var nameComponents: [String]
+        public var sourceLocation: SourceLocation?
 
-    private static var informative: Trait { Trait { nil } }
-
-    public static func enabled(if condition: @autoclosure @escaping () throws -> Bool, _ comment: Comment? = nil) -> Trait {
-        Trait { try condition() ? nil : comment?.rawValue ?? "disabled" }
-    }
-
-    public static func disabled(if condition: @autoclosure @escaping () throws -> Bool, _ comment: Comment? = nil) -> Trait {
-        enabled(if: try !condition(), comment)
-    }
-
-    public static func disabled(_ comment: Comment? = nil) -> Trait { enabled(if: false, comment) }
-
-    /// Tests always run one at a time.
-    public static var serialized: Trait { informative }
-
-    public static func bug(_ url: String, _ title: Comment? = nil) -> Trait { informative }
-    public static func bug(_ url: String? = nil, id: some Numeric, _ title: Comment? = nil) -> Trait { informative }
-    public static func bug(_ url: String? = nil, id: String, _ title: Comment? = nil) -> Trait { informative }
-    public static func comment(_ comment: Comment) -> Trait { informative }
-}
-
-public func _registerTest(suite: String, name: String, traits: [Trait], _ body: @escaping () throws -> Void) {
-    let test = _Test(suite: suite, name: name) {
-        for trait in traits {
-            if let reason = try trait.reasonToSkip() { throw _Skip(reason: reason) }
+        public var parent: ID? {
+            if nameComponents.isEmpty { return nil }
+            return ID(moduleName: moduleName, nameComponents: Array(nameComponents.dropLast()), sourceLocation: nil)
         }
-        try body()
-    }
-    _register(test)
-}
 
-/// One test, which goes on to the next argument when one of them stops it.
-public func _registerTest<S: Sequence>(
-    suite: String, name: String, traits: [Trait], arguments: @autoclosure @escaping () throws -> S,
-    _ body: @escaping (S.Element) throws -> Void
-) {
-    _registerTest(suite: suite, name: name, traits: traits) {
-        var firstError: (any Error)? = nil
-        for argument in try arguments() {
-            if let error = _thrownError({ try body(argument) }), firstError == nil, !(error is _Stop) {
-                firstError = error
-            }
+        public var description: String {
+            "\(moduleName)." + (nameComponents + (sourceLocation.map { ["\($0)"] } ?? [])).joined(separator: "/")
         }
-        if let firstError { throw firstError }
     }
+
+    /// One call of a test function.
+    public struct Case: Sendable {
+        /// Describes the arguments, if there are any.
+        let arguments: (@Sendable () -> String)?
+
+        public var isParameterized: Bool { arguments != nil }
+        public static var current: Case? { running.value.testCase }
+    }
+
+    public let id: ID
+    public var displayName: String?
+    public var sourceLocation: SourceLocation
+    /// With those that the suites around it hand down, which come first.
+    public var traits: [any Trait]
+    public let isSuite: Bool
+    public let isParameterized: Bool
+
+    public static var current: Test? { running.value.test }
+
+    public var name: String { id.nameComponents.last ?? id.moduleName }
+    public var comments: [Comment] { traits.flatMap { (trait: any Trait) -> [Comment] in trait.comments } }
+    public var associatedBugs: [Bug] { traits(of: Bug.self) }
+    public var tags: Set<Tag> { Set<Tag>(traits(of: Tag.List.self).flatMap { $0.tags }) }
+    public var timeLimit: Duration? { traits(of: TimeLimitTrait.self).map { $0.timeLimit }.min() }
+
+    func traits<T: Trait>(of type: T.Type) -> [T] { traits.compactMap { $0 as? T } }
+
+    public static func == (lhs: Test, rhs: Test) -> Bool { lhs.id == rhs.id }
+    public func hash(into hasher: inout Hasher) { hasher.combine(id) }
 }
 
-/// Runs `body` on every pair.
-public func _registerTest<A: Collection, B: Collection>(
-    suite: String, name: String, traits: [Trait], arguments first: @autoclosure @escaping () throws -> A,
-    _ second: @autoclosure @escaping () throws -> B, _ body: @escaping (A.Element, B.Element) throws -> Void
-) {
-    func pairs() throws -> [(A.Element, B.Element)] {
-        let inner = try second()
-        return try first().flatMap { a in inner.map { b in (a, b) } }
-    }
-    _registerTest(suite: suite, name: name, traits: traits, arguments: try pairs()) { try body($0.0, $0.1) }
+/// Tests run one at a time, so every thread and task is working for this one.
+let running = _Guarded<(test: Test?, testCase: Test.Case?)>((nil, nil))
+
+public protocol CustomTestArgumentEncodable: Sendable {
+    func encodeTestArgument(to encoder: some Encoder) throws
 }

@@ -22,10 +22,9 @@ private func complaint<T>(
 }
 
 func recordFailure(_ text: String, _ message: String, _ file: StaticString, _ line: UInt) {
-    _recordFailure(message.isEmpty ? text : "\(text) - \(message)", file: "\(file)", line: Int(line))
-    if XCTestCase.running?.continueAfterFailure == false {
-        fatalError("the test stops at its first failure: \(text)", file: file, line: line)
-    }
+    let description = message.isEmpty ? text : "\(text) - \(message)"
+    guard let test = XCTestCase.running.value else { return _recordFailure(description, file: "\(file)", line: Int(line)) }
+    test.recordFailure(withDescription: description, inFile: "\(file)", atLine: Int(line), expected: true)
 }
 
 public func XCTFail(_ message: String = "", file: StaticString = #filePath, line: UInt = #line) {

@@ -4,28 +4,43 @@
 import _TestSupport
 
 open class XCTest {
+    open private(set) var testRun: XCTestRun? = nil
+
     public init() {}
 
     open var name: String { "\(type(of: self))" }
     open var testCaseCount: Int { 1 }
+    open var testRunClass: AnyClass? { XCTestRun.self }
 
+    open func run() {
+        let run = ((testRunClass as? XCTestRun.Type) ?? XCTestRun.self).init(test: self)
+        testRun = run
+        perform(run)
+    }
+
+    open func perform(_ run: XCTestRun) {}
+
+    open func setUp() async throws {}
     open func setUpWithError() throws {}
     open func setUp() {}
     open func tearDown() {}
     open func tearDownWithError() throws {}
+    open func tearDown() async throws {}
 }
 
 public typealias XCTestCaseClosure = (XCTestCase) throws -> Void
-public typealias XCTestCaseEntry = (testCaseClass: XCTestCase.Type, allTests: [(String, XCTestCaseClosure)])
 
 open class XCTestCase: XCTest {
-    static var running: XCTestCase? = nil
+    static let running = _Guarded<XCTestCase?>(nil)
 
     private let methodName: String
     private let body: XCTestCaseClosure
-    private var teardownBlocks: [() throws -> Void] = []
+    private let teardownBlocks = _Guarded<[() throws -> Void]>([])
     /// Those that have not been waited for.
-    var expectations: [XCTestExpectation] = []
+    let expectations = _Guarded<[XCTestExpectation]>([])
+    var asynchronousSteps: _AsynchronousSteps? = nil
+    /// The first that a step threw.
+    private(set) var error: (any Error)? = nil
 
     open var continueAfterFailure = true
 
@@ -35,93 +50,62 @@ open class XCTestCase: XCTest {
     }
 
     open override var name: String { "\(type(of: self)).\(methodName)" }
+    open override var testRunClass: AnyClass? { XCTestCaseRun.self }
 
     open class func setUp() {}
     open class func tearDown() {}
 
-    open func addTeardownBlock(_ block: @escaping () throws -> Void) { teardownBlocks.append(block) }
+    open func addTeardownBlock(_ block: @escaping () throws -> Void) { teardownBlocks.withLock { $0.append(block) } }
 
-    open func recordFailure(withDescription description: String, inFile file: String, atLine line: Int, expected: Bool)
-    {
-        _recordFailure(description, file: file, line: line)
+    public func addTeardownBlock(_ block: @escaping () async throws -> Void) {
+        teardownBlocks.withLock { $0.append { try _blockOn(block) } }
     }
 
-    /// Tears down whatever happened, and then throws the first error.
-    func run() throws {
-        var errors = Array<any Error>()
-        func attempt(_ step: () throws -> Void) {
-            do { try step() } catch { errors.append(error) }
-        }
-        XCTestCase.running = self
+    open func recordFailure(withDescription description: String, inFile file: String, atLine line: Int, expected: Bool) {
+        testRun?.recordFailure(withDescription: description, inFile: file, atLine: line, expected: expected)
+        _recordFailure(description, file: file, line: line)
+        if !continueAfterFailure { fatalError("the test stops at its first failure: \(description)") }
+    }
+
+    open override func perform(_ run: XCTestRun) {
+        let outer = XCTestCase.running.replace(with: self)
+        run.start()
+        invokeTest()
+        run.stop()
+        XCTestCase.running.replace(with: outer)
+    }
+
+    /// Tears down whatever happened.
+    open func invokeTest() {
         attempt {
+            try asynchronousSteps?.setUp(self)
             try setUpWithError()
             setUp()
             try body(self)
-            for expectation in expectations { expectation.fail("was never waited for") }
+            for expectation in expectations.value where !expectation.hasBeenAwaited {
+                expectation.fail("was never waited for")
+            }
         }
-        while let block = teardownBlocks.popLast() { attempt(block) }
+        while let block = teardownBlocks.withLock({ $0.popLast() }) { attempt(block) }
         tearDown()
         attempt(tearDownWithError)
-        XCTestCase.running = nil
-        guard let error = errors.first else { return }
-        if let skip = error as? XCTSkip { throw _Skip(reason: skip.message ?? "") }
-        throw error
+        attempt { try asynchronousSteps?.tearDown(self) }
     }
-}
 
-/// The class that is set up, and how many of its tests have yet to run.
-private var openClass: (type: XCTestCase.Type, remaining: Int)? = nil
-private var testCounts: [ObjectIdentifier: Int] = [:]
-
-private func closeClass() {
-    openClass?.type.tearDown()
-    openClass = nil
-}
-
-private func register(_ type: XCTestCase.Type, suite: String, name: String, _ body: @escaping XCTestCaseClosure) {
-    testCounts[ObjectIdentifier(type), default: 0] += 1
-    _register(
-        _Test(suite: suite, name: name) {
-            if openClass?.type != type {
-                closeClass()
-                openClass = (type, testCounts[ObjectIdentifier(type), default: 0])
-                type.setUp()
-            }
-            defer {
-                openClass?.remaining -= 1
-                if openClass?.remaining == 0 { closeClass() }
-            }
-            try type.init(name: name, testClosure: body).run()
-        })
-}
-
-/// The compiler calls this for each test method that it finds.
-public func _registerXCTest<T: XCTestCase>(
-    _ type: T.Type, suite: String, name: String, _ body: @escaping (T) throws -> Void
-) {
-    register(type, suite: suite, name: name) { (instance: XCTestCase) throws -> Void in try body(instance as! T) }
-}
-
-// MARK: Tests that are listed by hand
-
-public func testCase<T: XCTestCase>(_ allTests: [(String, (T) -> () throws -> Void)]) -> XCTestCaseEntry {
-    let tests = allTests.map { (test: (String, (T) -> () throws -> Void)) -> (String, XCTestCaseClosure) in
-        (test.0, { (instance: XCTestCase) throws -> Void in try test.1(instance as! T)() })
-    }
-    return (T.self, tests)
-}
-
-public func testCase<T: XCTestCase>(_ allTests: [(String, (T) -> () -> Void)]) -> XCTestCaseEntry {
-    testCase(
-        allTests.map { (test: (String, (T) -> () -> Void)) -> (String, (T) -> () throws -> Void) in (test.0, test.1) })
-}
-
-public func XCTMain(_ testCases: [XCTestCaseEntry]) -> Never {
-    for entry in testCases {
-        for (name, body) in entry.allTests {
-            register(entry.testCaseClass, suite: _typeName(entry.testCaseClass), name: name, body)
+    private func attempt(_ step: () throws -> Void) {
+        do { try step() } catch {
+            testRun?.note(error)
+            if self.error == nil || (self.error is XCTSkip && !(error is XCTSkip)) { self.error = error }
         }
     }
-    _runTests()
-    exit(0)
+}
+
+/// Only the classes that override `setUp() async` or `tearDown() async` are given these, which start tasks.
+public struct _AsynchronousSteps {
+    let setUp = { (test: XCTestCase) throws -> Void in try _blockOn { () async throws -> Void in try await test.setUp() } }
+    let tearDown = { (test: XCTestCase) throws -> Void in
+        try _blockOn { () async throws -> Void in try await test.tearDown() }
+    }
+
+    public init() {}
 }

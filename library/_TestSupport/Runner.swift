@@ -11,7 +11,7 @@ public func _runTests() {
 @discardableResult
 public func _runSelectedTests() -> Bool {
     let options = Options(CommandLine.arguments.dropFirst())
-    let tests = registeredTests.filter(options.selects)
+    let tests = groupedBySuite(registeredTests.filter(options.selects))
     if options.onlyLists {
         for test in tests { print(test.fullName) }
         return true
@@ -61,7 +61,9 @@ private struct Options {
     }
 
     func selects(_ test: _Test) -> Bool {
-        let matches = { (pattern: Regex<AnyRegexOutput>) -> Bool in test.fullName.contains(pattern) }
+        let matches = { (pattern: Regex<AnyRegexOutput>) -> Bool in
+            test.fullName.contains(pattern) || test.swiftPMName.contains(pattern)
+        }
         return (filters.isEmpty || filters.contains(where: matches)) && !skips.contains(where: matches)
     }
 }

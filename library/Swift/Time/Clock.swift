@@ -47,8 +47,10 @@ extension Task where Success == Never, Failure == Never {
         try await clock.sleep(for: duration, tolerance: tolerance)
     }
 
-    public static func sleep(until deadline: ContinuousClock.Instant, tolerance: Duration? = nil) async throws {
-        try await sleep(until: deadline, tolerance: tolerance, clock: ContinuousClock())
+    public static func sleep(
+        until deadline: ContinuousClock.Instant, tolerance: Duration? = nil, clock: ContinuousClock = ContinuousClock()
+    ) async throws {
+        try await clock.sleep(until: deadline, tolerance: tolerance)
     }
 
     public static func sleep(for duration: Duration, tolerance: Duration? = nil) async throws {

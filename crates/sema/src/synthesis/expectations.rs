@@ -1,15 +1,20 @@
-//! Expands the expression macros of the Testing module, in the syntax tree of a file that imports it.
+//! Expands `#expect`, `#require`, `#_sourceLocation` and `@Tag` of the Testing module, in a syntax tree.
 //!
 //! ```swift
 //! #expect(total == 6, "comment")
 //! // becomes
-//! _expect(_Expectation("total == 6"), _show(total, "total") == 6, "comment", sourceLocation: ...)
+//! _expect(_Condition("total == 6"), _show(total, "total") == 6, "comment")
 //! ```
 //!
 //! `_show` gives back its argument, so the condition is checked and evaluated as it is written.
 
+use std::collections::HashSet;
+
 use apus_source::{Name, SourceMap, Span};
-use apus_syntax::{Argument, Arguments, Expr, ExprId, ExprKind, Ident, SourceLocationLiteral, SyntaxTree};
+use apus_syntax::{
+    Argument, Arguments, Expr, ExprId, ExprKind, Ident, ItemId, ItemKind, PatternKind, SourceLocationLiteral,
+    SyntaxTree,
+};
 
 /// The function of the Testing module that `#_sourceLocation` calls, and what it passes.
 pub(crate) const LOCATION_MAKER: &str = "_makeSourceLocation";
@@ -19,17 +24,41 @@ pub(crate) const LOCATION_PARTS: [SourceLocationLiteral; 4] = {
 };
 
 pub(crate) fn expand_expectations(tree: &mut SyntaxTree, sources: &SourceMap) {
+    let awaited: HashSet<u32> = tree.exprs.keys().filter_map(|id| awaited_start(tree, id)).collect();
     for id in tree.exprs.keys() {
         let ExprKind::Macro(expansion) = &tree[id].kind else { continue };
-        let (name, arguments) = (expansion.name.name, expansion.arguments.clone());
-        let mut expander = Expander { span: tree[id].span, tree, sources };
+        let (name, arguments, span) = (expansion.name.name, expansion.arguments.clone(), tree[id].span);
+        let mut expander = Expander { span, tree, sources };
         let expanded = match name.as_str() {
-            "expect" | "require" => expander.check(name, arguments),
+            "expect" | "require" => expander.check(name, arguments, awaited.contains(&span.start)),
             "_sourceLocation" => expander.source_location(),
             _ => continue,
         };
         tree[id].kind = tree[expanded].kind.clone();
     }
+    for item in tree.top_level_items().collect::<Vec<_>>() {
+        if let ItemKind::Extension(extension) = &tree[item].kind
+            && let Some(path) = tag_path(sources.text(tree[extension.extended].span))
+        {
+            let (members, span) = (extension.members.clone(), tree[item].span);
+            Expander { span, tree, sources }.declare_tags(path, &members);
+        }
+    }
+}
+
+/// Where the expression after an `await` begins.
+fn awaited_start(tree: &SyntaxTree, id: ExprId) -> Option<u32> {
+    let ExprKind::Await(mut operand) = tree[id].kind else { return None };
+    while let ExprKind::Try { operand: inner, .. } | ExprKind::Paren(inner) = tree[operand].kind {
+        operand = inner;
+    }
+    Some(tree[operand].span.start)
+}
+
+/// What follows `Tag` in the name of that type, or of one inside it.
+fn tag_path(type_name: &str) -> Option<&str> {
+    let path = type_name.trim_start_matches("Testing.").strip_prefix("Tag")?;
+    (path.is_empty() || path.starts_with('.')).then_some(path)
 }
 
 struct Expander<'e> {
@@ -39,22 +68,60 @@ struct Expander<'e> {
 }
 
 impl Expander<'_> {
-    fn check(&mut self, macro_name: Name, mut arguments: Arguments) -> ExprId {
-        if let Some(&Argument { label: None, value: condition }) = arguments.list.first() {
+    fn check(&mut self, macro_name: Name, mut arguments: Arguments, is_awaited: bool) -> ExprId {
+        let takes_closure = !arguments.trailing.is_empty()
+            || arguments.list.iter().any(|it| it.label.is_some_and(|label| label.name == "performing"));
+        if let Some(&Argument { label: None, value: condition }) = arguments.list.first()
+            && !takes_closure
+        {
             let text = self.source_text(condition);
-            let start = self.call("_Expectation", vec![unlabelled(text)], Vec::new());
-            self.show_parts(condition);
+            let start = self.call("_Condition", vec![unlabelled(text)], Vec::new());
+            // The values are kept by thread, and after a suspension the rest may run on another.
+            if !is_awaited && !self.suspends(condition) {
+                self.show_parts(condition);
+            }
             arguments.list.insert(0, unlabelled(start));
         }
-        let is_labelled =
-            |argument: &Argument, name: &str| argument.label.is_some_and(|label| label.name == name);
-        if !arguments.list.iter().any(|argument| is_labelled(argument, "sourceLocation")) {
-            let location = self.source_location();
-            let position =
-                arguments.list.iter().take_while(|argument| !is_labelled(argument, "performing")).count();
-            arguments.list.insert(position, self.labelled("sourceLocation", location));
+        let suffix = if takes_closure && is_awaited { "Async" } else { "" };
+        self.call(&format!("_{macro_name}{suffix}"), arguments.list, arguments.trailing)
+    }
+
+    fn suspends(&self, expr: ExprId) -> bool {
+        let mut found = false;
+        self.tree.walk(apus_syntax::Node::Expr(expr), |node| {
+            found |= matches!(node, apus_syntax::Node::Expr(it) if matches!(self.tree[it].kind, ExprKind::Await(_)));
+            !found
+        });
+        found
+    }
+
+    /// `@Tag static var slow: Self` becomes `static let slow: Self = .init(_path: ".slow")`.
+    fn declare_tags(&mut self, path: &str, members: &[ItemId]) {
+        for &member in members {
+            let is_tag = self.tree[member].attribute("Tag").is_some();
+            match self.tree[member].kind.clone() {
+                ItemKind::Nominal(nominal) => {
+                    self.declare_tags(&format!("{path}.{}", nominal.name.name), &nominal.members);
+                }
+                ItemKind::Variable { mut bindings, .. } if is_tag => {
+                    for binding in &mut bindings {
+                        if let PatternKind::Binding { name, .. } = self.tree[binding.pattern].kind {
+                            binding.initializer = Some(self.tag(format!("{path}.{}", name.name)));
+                        }
+                    }
+                    self.tree[member].kind = ItemKind::Variable { is_mutable: false, bindings };
+                    self.tree[member].attributes.retain(|it| it.name.name != "Tag");
+                }
+                _ => {}
+            }
         }
-        self.call(&format!("_{macro_name}"), arguments.list, arguments.trailing)
+    }
+
+    fn tag(&mut self, path: String) -> ExprId {
+        let value = self.add(ExprKind::String(path));
+        let callee = self.add(ExprKind::ImplicitMember(self.identifier("init").into()));
+        let list = vec![Argument { label: Some(self.identifier("_path")), value }];
+        self.add(ExprKind::Call { callee, arguments: Arguments { list, trailing: Vec::new() } })
     }
 
     /// Has the operands of an operator, or the receiver and arguments of a call, shown on failure.
@@ -124,12 +191,12 @@ impl Expander<'_> {
     }
 
     fn call(&mut self, name: &str, list: Vec<Argument>, trailing: Vec<Argument>) -> ExprId {
-        let callee = self.add(ExprKind::Name(Ident { name: Name::from(name), span: self.span }.into()));
+        let callee = self.add(ExprKind::Name(self.identifier(name).into()));
         self.add(ExprKind::Call { callee, arguments: Arguments { list, trailing } })
     }
 
-    fn labelled(&self, label: &str, value: ExprId) -> Argument {
-        Argument { label: Some(Ident { name: Name::from(label), span: self.span }), value }
+    fn identifier(&self, name: &str) -> Ident {
+        Ident { name: Name::from(name), span: self.span }
     }
 
     fn add(&mut self, kind: ExprKind) -> ExprId {

@@ -1,16 +1,28 @@
 //! Finds the tests of XCTest and Testing. Top-level code that imports `_TestSupport` starts by registering them.
 //!
-//! Each `@Test` function and each XCTest class gets a function beside it that does the registering, so that
-//! private tests are in reach and the arguments of `@Test` mean what they would there.
+//! Each `@Test` function, `@Suite` and XCTest class gets a function beside it that does the registering, so that
+//! private tests are in reach and the arguments of the attributes mean what they would there. The runner calls
+//! tests on the main thread, and starts a task only for those that need one.
+
+use std::collections::BTreeMap;
 
 use apus_source::Name;
 use apus_syntax::{Argument, AttributeArguments, ExprKind as Written};
 use apus_types::tree::{Body, Dispatch, Expr, ExprKind, Stmt, StmtKind, Use};
 use apus_types::{Access, DeclId, DeclKind, Program, Type};
-use indexmap::IndexSet;
 
 use super::{Draft, quoted};
+use crate::isolation::DeclIsolation;
 use crate::{Checker, Scope};
+
+/// The source text of the arguments of `@Test` or `@Suite`.
+#[derive(Default)]
+struct TestAttribute<'t> {
+    title: Option<&'t str>,
+    traits: Vec<&'t str>,
+    /// What follows `arguments:`.
+    collections: Vec<&'t str>,
+}
 
 impl Checker<'_> {
     pub(crate) fn register_tests(&self, main: &mut Body) {
@@ -24,10 +36,13 @@ impl Checker<'_> {
         for module in self.module_ids().filter(|&module| !self.module(module).is_library) {
             self.for_each_decl(module, &mut |decl| {
                 if !self.decl(decl).is_local {
-                    registrars.extend(self.testing_registrar(decl).or_else(|| self.xctest_registrar(decl)));
+                    registrars.extend(self.testing_registrar(decl));
+                    registrars.extend(self.suite_registrar(decl));
+                    registrars.extend(self.xctest_registrar(decl));
                 }
             });
         }
+        registrars.sort_by_key(|&it| (self.decl(it).span.file, self.decl(it).span.start));
         let span = main.closures[Body::ROOT].span;
         let mut add = |kind, ty| main.exprs.push(Expr { kind, ty, span });
         let call = |decl: DeclId| {
@@ -66,10 +81,7 @@ impl Checker<'_> {
             );
             return None;
         }
-        let (mut traits, collections) = self.attribute_arguments(test, "Test");
-        for suite in std::iter::successors(owner, |&it| self.program().owner(it)) {
-            traits.extend(self.attribute_arguments(suite, "Suite").0);
-        }
+        let attribute = self.test_attribute(test, "Test");
         let mut draft = Draft::default();
         let (mut parameters, mut passed) = (Vec::new(), Vec::new());
         for (index, param) in self.callable(test).params.iter().enumerate() {
@@ -80,42 +92,115 @@ impl Checker<'_> {
             ));
         }
         let call = format!("{}({})", quoted(decl.name), passed.join(", "));
-        let body = match owner {
-            Some(suite) if !decl.is_static => {
-                format!("var suite = try {}()\n_ = try suite.{call}", draft.name_type(self.self_type(suite)))
+        let instance = owner.filter(|_| !decl.is_static);
+        let members = instance.into_iter().flat_map(|suite| self.written_values(suite, Name::from("init")));
+        let needs_task = members.chain([test]).any(|it| self.needs_task(it));
+        let effects = if needs_task { "try await" } else { "try" };
+        let mut body = match instance {
+            Some(suite) => {
+                let ty = draft.name_type(self.self_type(suite));
+                format!("var suite = {effects} {ty}()\n_ = {effects} suite.{call}")
             }
-            _ => format!("_ = try {call}"),
+            None => format!("_ = {effects} {call}"),
         };
-        let arguments = if collections.is_empty() {
-            String::new()
-        } else {
-            format!(", arguments: try {}", collections.join(", try "))
+        if needs_task {
+            body = format!("try _awaitInTest {{ () async throws -> Swift.Void in\n{body}\n}}");
+        }
+        let evaluate = |text: &&str| match text.trim_start_matches("try ").starts_with("await ") {
+            true => format!("try _awaitInTest {{ try {text} }}"),
+            false => format!("try {text}"),
         };
-        let suite = owner.map_or_else(|| self.module(decl.module).name.to_string(), |it| self.suite_name(it));
+        let collections: Vec<String> = attribute.collections.iter().map(evaluate).collect();
         draft.text = format!(
-            "{}func _registerTest{}() {{\nTesting._registerTest(suite: \"{}\", name: \"{}\", traits: [{}]{arguments}) {{ ({}) throws -> Void in\n{body}\n}}\n}}",
+            "@MainActor {}func _registerTest{}() {{\nTesting._registerTest({}{}{}) {{ ({}) throws -> Swift.Void in\n{body}\n}}\n}}",
             if owner.is_some() { "static " } else { "" },
             decl.span.start,
-            suite.escape_default(),
-            self.program().full_name(test).escape_default(),
-            traits.join(", "),
+            self.declaration_arguments(test, owner, &attribute)?,
+            if collections.is_empty() { "" } else { ", arguments: " },
+            collections.join(", "),
             parameters.join(", "),
         );
         self.synthesize_at(scope, decl.span, draft).pop()
     }
 
-    /// The text of the traits in an attribute, and that of what follows `arguments:`.
-    fn attribute_arguments(&self, decl: DeclId, name: &str) -> (Vec<&str>, Vec<&str>) {
+    fn suite_registrar(&self, suite: DeclId) -> Option<DeclId> {
+        let span = self.decl(suite).span;
+        if !self.has_attribute(suite, "Suite")
+            || !self.is_testing_attribute(self.entry(suite).outer, Name::from("Suite"))
+        {
+            return None;
+        }
+        if self.nominal_syntax(suite).is_none()
+            || self.decl(suite).is_protocol()
+            || !self.params(suite).all.is_empty()
+        {
+            self.error(
+                span,
+                "'@Suite' applies only to a structure, class, actor or enumeration that is not generic",
+            );
+            return None;
+        }
+        let arguments =
+            self.declaration_arguments(suite, Some(suite), &self.test_attribute(suite, "Suite"))?;
+        let text = format!(
+            "@MainActor static func _registerSuite{}() {{\nTesting._registerSuite({arguments})\n}}",
+            span.start
+        );
+        self.synthesize_members(suite, span, text).pop()
+    }
+
+    /// Whether calling it from the main actor takes an `await`.
+    fn needs_task(&self, decl: DeclId) -> bool {
+        self.is_async(decl)
+            || match self.isolation(decl) {
+                DeclIsolation::Receiver | DeclIsolation::Parameter(_) => true,
+                DeclIsolation::Global(actor) => actor != self.main_actor(),
+                _ => false,
+            }
+    }
+
+    /// The first arguments of the function that registers a test or a suite.
+    fn declaration_arguments(
+        &self,
+        decl: DeclId,
+        suite: Option<DeclId>,
+        attribute: &TestAttribute,
+    ) -> Option<String> {
+        let (span, module) = (self.decl(decl).span, self.module(self.decl(decl).module).name);
+        let (path, position) = self.sources().file_of(span)?.presumed_location(span.start);
+        Some(format!(
+            "_Declaration(suite: {}, name: {}, title: {}, fileID: {}, path: {}, line: {}, column: {}), traits: try [{}]",
+            literal(&suite.map_or_else(|| module.to_string(), |it| self.suite_name(it))),
+            if suite == Some(decl) { "nil".to_owned() } else { literal(&self.program().full_name(decl)) },
+            attribute.title.unwrap_or("nil"),
+            literal(&format!("{module}/{}", path.rsplit('/').next()?)),
+            literal(path),
+            position.line,
+            position.column,
+            attribute.traits.join(", "),
+        ))
+    }
+
+    fn test_attribute(&self, decl: DeclId, name: &str) -> TestAttribute<'_> {
         let tree = self.tree(self.entry(decl).outer.file);
-        let arguments = match self.item(decl).and_then(|item| item.attribute(name)).map(|it| &it.arguments) {
-            Some(AttributeArguments::Custom { arguments: Some(arguments), .. }) => &arguments[..],
-            _ => &[],
-        };
-        let (traits, collections) =
-            arguments.split_at(arguments.iter().take_while(|it| it.label.is_none()).count());
-        let is_trait = |it: &&Argument| !matches!(tree[it.value].kind, Written::String(_));
-        let text = |it: &Argument| self.sources().text(tree[it.value].span);
-        (traits.iter().filter(is_trait).map(text).collect(), collections.iter().map(text).collect())
+        let arguments: &[Argument] =
+            match self.item(decl).and_then(|item| item.attribute(name)).map(|it| &it.arguments) {
+                Some(AttributeArguments::Custom { arguments: Some(arguments), .. }) => arguments,
+                _ => &[],
+            };
+        let mut attribute = TestAttribute::default();
+        for (position, argument) in arguments.iter().enumerate() {
+            let text = self.sources().text(tree[argument.value].span);
+            if argument.label.is_some() || !attribute.collections.is_empty() {
+                attribute.collections.push(text);
+            } else if position == 0 && matches!(tree[argument.value].kind, Written::String(_) | Written::Nil)
+            {
+                attribute.title = Some(text);
+            } else {
+                attribute.traits.push(text);
+            }
+        }
+        attribute
     }
 
     fn xctest_registrar(&self, class: DeclId) -> Option<DeclId> {
@@ -134,23 +219,30 @@ impl Checker<'_> {
         };
         let contexts =
             self.class_chain(class).take_while(|&it| !is_test_case(it)).flat_map(|it| self.contexts_of(it));
-        let methods = contexts.flat_map(|context| &self.value_members(context).all).filter(is_test);
-        let mut names: IndexSet<Name> = methods.map(|&method| self.decl(method).name).collect();
-        names.sort();
+        let members: Vec<&DeclId> = contexts.flat_map(|context| &self.value_members(context).all).collect();
+        let mut needs_task = BTreeMap::new();
+        for &method in members.iter().copied().filter(is_test) {
+            needs_task.entry(self.decl(method).name).or_insert_with(|| self.needs_task(method));
+        }
+        let has_async_step = members
+            .iter()
+            .any(|&&it| matches!(self.decl(it).name.as_str(), "setUp" | "tearDown") && self.is_async(it));
         let mut draft = Draft::default();
-        let (ty, suite, span) =
-            (draft.name_type(self.self_type(class)), self.suite_name(class), self.decl(class).span);
-        let register = |name: Name| {
-            let (suite, text) = (suite.escape_default(), name.escape_default());
+        let (ty, span) = (draft.name_type(self.self_type(class)), self.decl(class).span);
+        let add = |(name, needs_task): (Name, bool)| {
+            let call = format!("(test as! {ty}).{}()", quoted(name));
+            let body = if needs_task { format!("_awaitInXCTest {{ try await {call} }}") } else { call };
             format!(
-                "_registerXCTest({ty}.self, suite: \"{suite}\", name: \"{text}\") {{ (test: {ty}) throws -> Void in try test.{}() }}\n",
-                quoted(name)
+                "tests.append(({}, {{ (test: XCTestCase) throws -> Swift.Void in try {body} }}))\n",
+                literal(&name)
             )
         };
         draft.text = format!(
-            "func _registerTests{}() {{\n{}}}",
+            "@MainActor func _registerTests{}() {{\nvar tests: [(Swift.String, XCTestCaseClosure)] = []\n{}_registerXCTests({ty}.self, suite: {}, steps: {}, tests)\n}}",
             span.start,
-            names.into_iter().map(register).collect::<String>()
+            needs_task.into_iter().map(add).collect::<String>(),
+            literal(&self.suite_name(class)),
+            if has_async_step { "_AsynchronousSteps()" } else { "nil" },
         );
         self.synthesize_at(Scope::of_file(span.file), span, draft).pop()
     }
@@ -158,4 +250,8 @@ impl Checker<'_> {
     fn suite_name(&self, suite: DeclId) -> String {
         self.program().runtime_name(self.self_type(suite), true)
     }
+}
+
+fn literal(text: &str) -> String {
+    format!("\"{}\"", text.escape_default())
 }
