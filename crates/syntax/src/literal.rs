@@ -1,17 +1,23 @@
 //! The values that the text of number and string literals stands for.
 
-use std::num::IntErrorKind;
+use apus_source::Name;
 
-pub(crate) fn integer_value(text: &str) -> Result<u128, String> {
+use crate::{BigInteger, ExprKind};
+
+pub(crate) fn integer_value(text: &str) -> Result<ExprKind, String> {
     let (digits, radix) = match text.split_at_checked(2) {
         Some(("0x", digits)) => (digits, 16),
         Some(("0o", digits)) => (digits, 8),
         Some(("0b", digits)) => (digits, 2),
         _ => (text, 10),
     };
-    u128::from_str_radix(&digits.replace('_', ""), radix).map_err(|error| match error.kind() {
-        IntErrorKind::PosOverflow => "this number is too large for any integer type".to_string(),
-        _ => format!("'{text}' is not a number in base {radix}"),
+    let digits = digits.replace('_', "");
+    if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
+        return Err(format!("'{text}' is not a number in base {radix}"));
+    }
+    Ok(match u128::from_str_radix(&digits, radix) {
+        Ok(magnitude) => ExprKind::Integer { magnitude, negative: false },
+        Err(_) => ExprKind::BigInteger(BigInteger { digits: Name::from(&digits), radix, negative: false }),
     })
 }
 

@@ -57,6 +57,7 @@ impl Children<'_> {
         match kind {
             ExprKind::Error
             | ExprKind::Integer { .. }
+            | ExprKind::BigInteger(_)
             | ExprKind::Float(_)
             | ExprKind::Bool(_)
             | ExprKind::Nil

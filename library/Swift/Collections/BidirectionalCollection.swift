@@ -69,7 +69,8 @@ extension BidirectionalCollection {
 
 extension BidirectionalCollection where Element: Equatable {
     public func lastIndex(of element: Element) -> Index? {
-        lastIndex(where: { (candidate: Element) -> Bool in candidate == element })
+        if let answer = _customLastIndexOfEquatableElement(element) { return answer }
+        return lastIndex(where: { (candidate: Element) -> Bool in candidate == element })
     }
 }
 

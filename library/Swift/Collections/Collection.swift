@@ -28,6 +28,8 @@ public protocol Collection<Element>: Sequence {
     func _next(_ position: inout Index) -> Element?
     /// The answer to `firstIndex(of:)`, or `nil` if only a search can tell.
     func _customIndexOfEquatableElement(_ element: Element) -> Index??
+    /// The same for `lastIndex(of:)`.
+    func _customLastIndexOfEquatableElement(_ element: Element) -> Index??
     /// The first run of elements from `start` on that matches `pattern`. `areEqual` is always `==`.
     func _firstRange<Pattern: Collection>(
         of pattern: Pattern, from start: Index, _ areEqual: (Element, Element) -> Bool
@@ -77,6 +79,7 @@ extension Collection {
     }
 
     public func _customIndexOfEquatableElement(_ element: Element) -> Index?? { nil }
+    public func _customLastIndexOfEquatableElement(_ element: Element) -> Index?? { nil }
 
     func _countSteps(from start: Index, to end: Index) -> Int {
         var position = start

@@ -18,6 +18,10 @@ public protocol RangeReplaceableCollection<Element>: Collection where SubSequenc
     mutating func removeFirst(_ k: Int)
     mutating func removeAll(keepingCapacity keepCapacity: Bool)
     mutating func removeAll(where shouldBeRemoved: (Element) throws -> Bool) rethrows
+
+    /// Removes the last element in a faster way than by its index, or gives `nil` if there is no such way.
+    mutating func _customRemoveLast() -> Element?
+    mutating func _customRemoveLast(_ k: Int) -> Bool
 }
 
 extension RangeReplaceableCollection {
@@ -32,6 +36,8 @@ extension RangeReplaceableCollection {
     }
 
     public mutating func reserveCapacity(_ n: Int) {}
+    @_transparent public mutating func _customRemoveLast() -> Element? { nil }
+    @_transparent public mutating func _customRemoveLast(_ k: Int) -> Bool { false }
 
     public mutating func append(_ newElement: __owned Element) { insert(newElement, at: endIndex) }
 
@@ -137,17 +143,17 @@ extension RangeReplaceableCollection where Self: MutableCollection {
 extension RangeReplaceableCollection where Self: BidirectionalCollection {
     public mutating func popLast() -> Element? {
         if isEmpty { return nil }
-        return remove(at: index(before: endIndex))
+        return _customRemoveLast() ?? remove(at: index(before: endIndex))
     }
 
     @discardableResult
     public mutating func removeLast() -> Element {
         Builtin.trapIf(isEmpty, "Can't remove last element from an empty collection")
-        return remove(at: index(before: endIndex))
+        return _customRemoveLast() ?? remove(at: index(before: endIndex))
     }
 
     public mutating func removeLast(_ k: Int) {
-        if k != 0 { removeSubrange(Range<Index>(_unchecked: _indexAfterRemoving(last: k), endIndex)) }
+        if k != 0 && !_customRemoveLast(k) { removeSubrange(Range<Index>(_unchecked: _indexAfterRemoving(last: k), endIndex)) }
     }
 }
 

@@ -61,7 +61,7 @@ extension StringProtocol {
         encodedAs encoding: Encoding.Type, _ body: (UnsafePointer<Encoding.CodeUnit>) throws -> R
     ) rethrows -> R {
         var units = _string.unicodeScalars.flatMap { (scalar: Unicode.Scalar) -> [Encoding.CodeUnit] in
-            Encoding._units(of: scalar)
+            Encoding._units(of: scalar)._units
         }
         units.append(0)
         return try units.withUnsafeBufferPointer { (buffer: UnsafeBufferPointer<Encoding.CodeUnit>) throws -> R in

@@ -21,6 +21,7 @@ extension UnicodeCodec {
     public var _holdsUnit: Bool { false }
 }
 
+public typealias _UnicodeEncoding = UnicodeCodec
 public typealias UTF8 = Unicode.UTF8
 public typealias UTF16 = Unicode.UTF16
 public typealias UTF32 = Unicode.UTF32

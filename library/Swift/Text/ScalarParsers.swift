@@ -10,11 +10,23 @@ extension Unicode {
     }
 }
 
+/// The code units of one scalar.
+public struct _EncodedScalar<CodeUnit>: RandomAccessCollection {
+    let _units: [CodeUnit]
+
+    init(_units units: [CodeUnit]) { _units = units }
+    public init(_ unit: CodeUnit) { _units = [unit] }
+
+    public var startIndex: Int { 0 }
+    public var endIndex: Int { _units.count }
+    public subscript(position: Int) -> CodeUnit { _units[position] }
+}
+
 public protocol _UnicodeParser {
     associatedtype Encoding: UnicodeCodec
 
     init()
-    mutating func parseScalar<I: IteratorProtocol>(from input: inout I) -> Unicode.ParseResult<[Encoding.CodeUnit]>
+    mutating func parseScalar<I: IteratorProtocol>(from input: inout I) -> Unicode.ParseResult<Encoding.EncodedScalar>
     where I.Element == Encoding.CodeUnit
 }
 
@@ -25,7 +37,7 @@ public struct _ForwardParser<Encoding: UnicodeCodec>: _UnicodeParser {
 
     public mutating func parseScalar<I: IteratorProtocol>(
         from input: inout I
-    ) -> Unicode.ParseResult<[Encoding.CodeUnit]>
+    ) -> Unicode.ParseResult<Encoding.EncodedScalar>
     where I.Element == Encoding.CodeUnit {
         while _window.count < 4, let unit = input.next() { _window.append(unit) }
         let first = Encoding._parseFirst(_window[...])
@@ -42,7 +54,7 @@ public struct _ReverseParser<Encoding: UnicodeCodec>: _UnicodeParser {
 
     public mutating func parseScalar<I: IteratorProtocol>(
         from input: inout I
-    ) -> Unicode.ParseResult<[Encoding.CodeUnit]>
+    ) -> Unicode.ParseResult<Encoding.EncodedScalar>
     where I.Element == Encoding.CodeUnit {
         while _window.count < 4, let unit = input.next() { _window.insert(unit, at: 0) }
         var length = _window.count
@@ -53,44 +65,44 @@ public struct _ReverseParser<Encoding: UnicodeCodec>: _UnicodeParser {
 }
 
 extension UnicodeCodec {
-    public typealias EncodedScalar = [CodeUnit]
+    public typealias EncodedScalar = _EncodedScalar<CodeUnit>
     public typealias ForwardParser = _ForwardParser<Self>
     public typealias ReverseParser = _ReverseParser<Self>
 
-    static func _parseFirst(_ units: ArraySlice<CodeUnit>) -> (result: Unicode.ParseResult<[CodeUnit]>, length: Int) {
+    static func _parseFirst(_ units: ArraySlice<CodeUnit>) -> (result: Unicode.ParseResult<EncodedScalar>, length: Int) {
         var decoder = Self()
         var iterator = units.makeIterator()
         let outcome = decoder.decode(&iterator)
         let length = iterator._position - units.startIndex - (decoder._holdsUnit ? 1 : 0)
         switch outcome {
-        case .scalarValue: return (.valid(Array(units.prefix(length))), length)
+        case .scalarValue: return (.valid(EncodedScalar(_units: Array(units.prefix(length)))), length)
         case .emptyInput: return (.emptyInput, 0)
         case .error: return (.error(length: length), length)
         }
     }
 
-    public static var encodedReplacementCharacter: [CodeUnit] { _units(of: "\u{FFFD}") }
+    public static var encodedReplacementCharacter: EncodedScalar { _units(of: "\u{FFFD}") }
 
-    public static func decode(_ content: [CodeUnit]) -> Unicode.Scalar {
+    public static func decode(_ content: EncodedScalar) -> Unicode.Scalar {
         String(decoding: content, as: Self.self).unicodeScalars.first ?? "\u{FFFD}"
     }
 
     /// Gives `nil` for a scalar that the encoding lacks.
-    public static func encode(_ content: Unicode.Scalar) -> [CodeUnit]? {
+    public static func encode(_ content: Unicode.Scalar) -> EncodedScalar? {
         let units = _units(of: content)
         return decode(units) == content ? units : nil
     }
 
     public static func transcode<Source: UnicodeCodec>(
-        _ content: [Source.CodeUnit], from source: Source.Type
-    ) -> [CodeUnit]? {
+        _ content: Source.EncodedScalar, from source: Source.Type
+    ) -> EncodedScalar? {
         encode(Source.decode(content))
     }
 
-    static func _units(of scalar: Unicode.Scalar) -> [CodeUnit] {
+    static func _units(of scalar: Unicode.Scalar) -> EncodedScalar {
         var units = Array<CodeUnit>()
         encode(scalar) { (unit: CodeUnit) -> Void in units.append(unit) }
-        return units
+        return EncodedScalar(_units: units)
     }
 }
 

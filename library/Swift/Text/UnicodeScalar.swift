@@ -28,11 +28,35 @@ extension Unicode.Scalar {
 
     public var isASCII: Bool { value < 0x80 }
 
-    public typealias UTF8View = String.UTF8View
-    public typealias UTF16View = String.UTF16View
+    public struct UTF8View: RandomAccessCollection, Sendable {
+        let _value: UInt32
 
-    public var utf8: String.UTF8View { description.utf8 }
-    public var utf16: String.UTF16View { description.utf16 }
+        public var startIndex: Int { 0 }
+        public var endIndex: Int { _value < 0x80 ? 1 : _value < 0x800 ? 2 : _value < 0x10000 ? 3 : 4 }
+
+        public subscript(position: Int) -> UInt8 {
+            let count = endIndex
+            Builtin.trapIf(position < 0 || position >= count, "Unicode.Scalar.UTF8View index is out of bounds")
+            let bits = UInt8(truncatingIfNeeded: _value &>> UInt32(6 &* (count &- 1 &- position)))
+            if count == 1 { return bits }
+            return position == 0 ? bits | ~(0xFF &>> UInt8(count)) : 0x80 | (bits & 0x3F)
+        }
+    }
+
+    public struct UTF16View: RandomAccessCollection, Sendable {
+        let _scalar: Unicode.Scalar
+
+        public var startIndex: Int { 0 }
+        public var endIndex: Int { Unicode.UTF16.width(_scalar) }
+
+        public subscript(position: Int) -> UInt16 {
+            if endIndex == 1 { return UInt16(truncatingIfNeeded: _scalar.value) }
+            return position == 0 ? Unicode.UTF16.leadSurrogate(_scalar) : Unicode.UTF16.trailSurrogate(_scalar)
+        }
+    }
+
+    public var utf8: UTF8View { UTF8View(_value: value) }
+    public var utf16: UTF16View { UTF16View(_scalar: self) }
 
     public func escaped(asASCII forceASCII: Bool) -> String { _escape(asASCII: forceASCII) ?? description }
 

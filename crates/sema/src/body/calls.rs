@@ -1,7 +1,9 @@
 //! Builds uses of declarations: calls, storage, functions as values, and delegation.
 
 use apus_source::{Diagnostic, Name, Span};
-use apus_types::tree::{Argument, Block, Body, ClosureKind, Dispatch, ExprId, ExprKind, Operand, Use};
+use apus_types::tree::{
+    Argument, Block, Body, ClosureKind, Dispatch, ExprId, ExprKind, Operand, StmtKind, Use,
+};
 use apus_types::{
     AccessorKind, BodyOwner, Callable, Convention, DeclId, DeclKind, FunctionParam, FunctionType, Parameter,
     Program, Type, TypeKind, Types,
@@ -159,7 +161,9 @@ impl BodyChecker<'_, '_> {
             // `throws(E)` for a generic `E` passes on what its arguments throw, as `rethrows` does.
             let passes_on =
                 |callable: &Callable| callable.rethrows || callable.throws.is_some_and(Type::is_abstract);
-            if decl.storage().is_some() || !passes_on(self.program.callable(usage.decl)) {
+            // So may a local function, which can call those arguments.
+            let is_local = self.local_functions.contains_key(&usage.decl);
+            if decl.storage().is_some() || !(is_local || passes_on(self.program.callable(usage.decl))) {
                 self.note_own_error(usage.span);
             }
         }
@@ -292,7 +296,15 @@ impl BodyChecker<'_, '_> {
         match &mut self.tree.exprs[value].kind {
             ExprKind::Closure(closure) => self.tree.closures[*closure].kind = ClosureKind::NonEscaping,
             // What the block binds lives as long as the whole call.
-            &mut ExprKind::Block(_, inner) => self.mark_non_escaping(inner),
+            ExprKind::Block(block, inner) => {
+                let bound = block.iter().filter_map(|statement| match statement.kind {
+                    StmtKind::Let { value, .. } => value,
+                    _ => None,
+                });
+                for part in bound.chain([*inner]).collect::<Vec<ExprId>>() {
+                    self.mark_non_escaping(part);
+                }
+            }
             _ => {}
         }
     }

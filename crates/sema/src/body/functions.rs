@@ -10,11 +10,12 @@ use apus_types::{
     AccessorKind, BodyOwner, Callable, Convention, DeclId, DeclKind, FunctionParam, FunctionType,
     Initializer, Type, TypeKind,
 };
+use rustc_hash::FxHashMap;
 
 use super::concurrency::ClosureOrigin;
 use super::effects::Handler;
 use super::results::Destination;
-use super::solver::{Role, same_form};
+use super::solver::{Role, Solver};
 use super::statements::JumpTarget;
 use super::wrappers::custom_attributes;
 use super::{BodyChecker, without_dynamic_self};
@@ -42,7 +43,7 @@ pub(super) struct AutoclosureFrame {
 pub(super) fn concrete_default(checker: &Checker, decl: DeclId, index: u32) -> Option<Type> {
     let (program, owner) = (checker.program(), BodyOwner::DefaultArgument(decl, index));
     let param = program.callable(decl).params[index as usize].passing;
-    if !param.ty.has_param() || program.is_library(decl) {
+    if !param.ty.has_param() || program.is_library(decl) && !param.ty.is_abstract() {
         return None;
     }
     let BodySyntax::Expr { scope, expr } = checker.body_syntax(owner) else { return None };
@@ -52,11 +53,19 @@ pub(super) fn concrete_default(checker: &Checker, decl: DeclId, index: u32) -> O
     let delayed = param.ty.as_function().filter(|_| param.is_autoclosure);
     let wanted = delayed.map_or(param.ty, |function| function.result);
     body.check_expr_as(expr, wanted, Role::Argument);
-    let alone = body.has_errors.then(|| body.check_expr(expr))?;
-    let ty = body.type_of(alone);
-    (ty.is_concrete() && (matches!(wanted.kind(), TypeKind::Param { .. }) || same_form(ty, wanted))).then(
-        || delayed.map_or(ty, |it| Type::new(TypeKind::Function(FunctionType { result: ty, ..it.clone() }))),
-    )
+    if !body.has_errors {
+        return None;
+    }
+    let mut solver = Solver::new(&mut body);
+    let mut unknowns: FxHashMap<Type, Type> = FxHashMap::default();
+    let open = wanted.transform(&mut |part| {
+        part.is_abstract()
+            .then(|| *unknowns.entry(part).or_insert_with(|| solver.fresh(program.decl(decl).span)))
+    });
+    solver.generate_as(expr, open, Role::Argument);
+    let ty =
+        solver.solve().then(|| solver.resolve(open)).filter(|ty| ty.is_concrete() && !ty.has_variable())?;
+    Some(delayed.map_or(ty, |it| Type::new(TypeKind::Function(FunctionType { result: ty, ..it.clone() }))))
 }
 
 impl BodyChecker<'_, '_> {

@@ -1,8 +1,8 @@
 //! Builds literals: constants for primitive types, and calls of the literal protocols for the others.
 
 use apus_source::{Name, Span};
-use apus_syntax::{self as syntax, SourceLocationLiteral, StringSegment};
-use apus_types::tree::{Block, ExprId, ExprKind, LocalKind};
+use apus_syntax::{self as syntax, BigInteger, SourceLocationLiteral, StringSegment};
+use apus_types::tree::{Argument, Block, ExprId, ExprKind, LocalKind};
 use apus_types::{DeclKind, Primitive, Type};
 
 use super::BodyChecker;
@@ -16,6 +16,10 @@ pub(super) enum Constant {
 }
 
 impl BodyChecker<'_, '_> {
+    fn literal_type(&self, kind: &str, ty: Type) -> Option<Type> {
+        self.checker.member_type(ty, Name::from(&format!("{kind}LiteralType")), self.environment())
+    }
+
     /// Builds the literal as the associated type that the protocol takes, and then `ty` from that.
     fn through_protocol(
         &mut self,
@@ -24,9 +28,7 @@ impl BodyChecker<'_, '_> {
         span: Span,
         build: impl FnOnce(&mut Self, Type) -> ExprId,
     ) -> ExprId {
-        let associated =
-            self.checker.member_type(ty, Name::from(&format!("{kind}LiteralType")), self.environment());
-        let Some(associated) = associated else { return self.invalid(span) };
+        let Some(associated) = self.literal_type(kind, ty) else { return self.invalid(span) };
         let value = build(self, associated);
         let label = kind[..1].to_lowercase() + &kind[1..];
         self.initialize(
@@ -66,6 +68,18 @@ impl BodyChecker<'_, '_> {
         ty: Type,
         span: Span,
     ) -> ExprId {
+        if self.program.library_args(ty, "StaticBigInt").is_some() {
+            if magnitude > i64::MAX as u128 {
+                let digits = Name::from(&magnitude.to_string());
+                return self.big_integer_literal(
+                    BigInteger { digits, radix: 10, negative: is_negative },
+                    ty,
+                    span,
+                );
+            }
+            let word = self.integer_literal(magnitude, is_negative, self.program.int_type(), span);
+            return self.call_library("_smallStaticBigInt", &[], vec![Argument::Value(word)], span);
+        }
         if let Some(Primitive::Integer { bits, is_signed }) = self.program.primitive(ty) {
             let largest = u128::MAX >> (128 - u32::from(bits) + u32::from(is_signed));
             let limit =
@@ -78,7 +92,41 @@ impl BodyChecker<'_, '_> {
                 );
             }
         }
+        let is_big = |it: Type| self.program.library_args(it, "StaticBigInt").is_some();
+        if self.program.primitive(ty).is_none() && self.literal_type("Integer", ty).is_some_and(is_big) {
+            return self.through_protocol("Integer", ty, span, |body, big| {
+                body.integer_literal(magnitude, is_negative, big, span)
+            });
+        }
         self.primitive_literal("Integer", ExprKind::Integer { magnitude, is_negative }, ty, span)
+    }
+
+    pub(super) fn big_integer_literal(&mut self, value: BigInteger, ty: Type, span: Span) -> ExprId {
+        match self.program.primitive(ty) {
+            Some(Primitive::Integer { .. }) => {
+                self.error(span, format!("this number does not fit in '{}'", self.program.describe(ty)));
+                self.invalid(span)
+            }
+            Some(_) => {
+                let digits = value.digits.chars().filter_map(|digit| digit.to_digit(value.radix));
+                let summed =
+                    || digits.fold(0.0, |sum, digit| sum * f64::from(value.radix) + f64::from(digit));
+                let magnitude =
+                    value.digits.parse().ok().filter(|_| value.radix == 10).unwrap_or_else(summed);
+                self.float_literal(if value.negative { -magnitude } else { magnitude }, ty, span)
+            }
+            None if self.program.library_args(ty, "StaticBigInt").is_some() => {
+                let arguments = [
+                    self.string_literal(value.digits, self.program.string_type(), span),
+                    self.integer_literal(value.radix.into(), false, self.program.int_type(), span),
+                    self.bool_literal(value.negative, self.program.bool_type(), span),
+                ];
+                self.call_library("_largeStaticBigInt", &[], arguments.map(Argument::Value).into(), span)
+            }
+            None => self.through_protocol("Integer", ty, span, |body, inner| {
+                body.big_integer_literal(value, inner, span)
+            }),
+        }
     }
 
     pub(super) fn float_literal(&mut self, value: f64, ty: Type, span: Span) -> ExprId {

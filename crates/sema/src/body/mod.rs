@@ -40,7 +40,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::functions::Function;
 use self::results::Inferred;
 use self::scope::Locals;
-use self::solver::{Rank, Role, Solver};
+use self::solver::{Blame, Rank, Relation, Role, Solver};
 use crate::conformance::without_dynamic_self;
 use crate::{BodySyntax, Checker, Scope};
 
@@ -68,6 +68,8 @@ struct BodyChecker<'c, 'a> {
     local_functions: FxHashMap<DeclId, ClosureId>,
     /// The closures in which something is really thrown, which is what `rethrows` looks at.
     throwing_closures: FxHashSet<ClosureId>,
+    /// In a trial: the locals whose types still have the unknowns of another solver.
+    open_locals: FxHashSet<LocalId>,
     parents: FxHashMap<ClosureId, ClosureId>,
     /// Parameters of function type that are not `@escaping`.
     non_escaping: FxHashSet<LocalId>,
@@ -129,6 +131,7 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
             functions: Vec::new(),
             local_functions: FxHashMap::default(),
             throwing_closures: FxHashSet::default(),
+            open_locals: FxHashSet::default(),
             parents: FxHashMap::default(),
             non_escaping: FxHashSet::default(),
             constants: FxHashMap::default(),
@@ -183,6 +186,16 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
         expr: syntax::ExprId,
         annotation: Option<syntax::TypeExprId>,
     ) -> (ExprId, Type) {
+        self.check_initializer(expr, annotation, None)
+    }
+
+    /// `parts` is the length of the tuple pattern that takes the value, which may choose among overloads.
+    fn check_initializer(
+        &mut self,
+        expr: syntax::ExprId,
+        annotation: Option<syntax::TypeExprId>,
+        parts: Option<usize>,
+    ) -> (ExprId, Type) {
         let mut solver = Solver::new(self);
         solver.generation.statement = Some(expr);
         let written = annotation.map(|annotation| solver.written_type(annotation));
@@ -190,6 +203,10 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
             Some(ty) => solver.generate_as(expr, ty, Role::Initializer),
             None => solver.generate(expr),
         };
+        if let Some(count) = parts.filter(|_| solver.origin(node.ty).is_some()) {
+            let parts = Type::unlabelled_tuple((0..count).map(|_| solver.fresh(node.span)));
+            solver.require(Relation::Splat, node.ty, parts, Blame::new(node.span, Role::Pattern));
+        }
         let value = solver.finish(&node);
         if written.is_none() && solver.is_erased_by_default(&node) {
             self.error(node.span, "an empty or mixed collection literal needs a type annotation");

@@ -242,7 +242,8 @@ impl BodyChecker<'_, '_> {
             body.tree.locals[parts].ty = body.program.array(body.type_of(value));
             let appended = body.call_builder(|solver| {
                 let call = Call { given: vec![(None, solver.typed(value))], ..Call::new(&[], span) };
-                solver.generate_method_call(solver.local(parts, span), "append", call)
+                let stored = solver.local(parts, span);
+                solver.generate_method_call(stored, "append", call)
             });
             statements.push(body.evaluate(appended));
             statements

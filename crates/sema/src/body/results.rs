@@ -219,6 +219,35 @@ impl BodyChecker<'_, '_> {
         if let Some(known) = self.inferred.get(&key) {
             return known.clone();
         }
+        let (mut found, _) = self.try_deferred(deferred, inputs, builder, template);
+        let kind = &self.syntax()[deferred.expr].kind;
+        // A closure's lone `if` or `switch` is a plain statement if any branch gives nothing.
+        let is_void = |it: &Inferred| matches!(it, Inferred::Type(ty) if ty.is_void());
+        if matches!(kind, syntax::ExprKind::Closure(_)) && found.iter().any(is_void) {
+            found.retain(is_void);
+        }
+        let found: Rc<[Inferred]> = found.into();
+        self.inferred.insert(key, found.clone());
+        found
+    }
+
+    /// The types of the inputs, as far as the statements of a deferred body decide their unknowns.
+    pub(super) fn infer_inputs(&mut self, deferred: &DeferredBody, inputs: &[(LocalId, Type)]) -> Vec<Type> {
+        let outer = self.open_locals.clone();
+        self.open_locals.extend(inputs.iter().filter(|input| input.1.has_variable()).map(|input| input.0));
+        let (_, learnt) = self.try_deferred(deferred, inputs, None, Type::new(TypeKind::Variable(0)));
+        self.open_locals = outer;
+        learnt
+    }
+
+    /// Gives what the results say, and the types that the inputs have at the end.
+    fn try_deferred(
+        &mut self,
+        deferred: &DeferredBody,
+        inputs: &[(LocalId, Type)],
+        builder: Option<Type>,
+        template: Type,
+    ) -> (Vec<Inferred>, Vec<Type>) {
         let swap = |body: &mut Self, &(local, ty): &(LocalId, Type)| {
             (local, std::mem::replace(&mut body.tree.locals[local].ty, ty))
         };
@@ -235,18 +264,9 @@ impl BodyChecker<'_, '_> {
             _ => body.deliver(deferred.expr, Destination::Infer(template), true, &mut Block::new()),
         });
         self.end_closure(Vec::new(), Block::new());
-        let mut found =
-            std::mem::replace(&mut self.trial, outer.0).map(|(_, found)| found).unwrap_or_default();
-        // A closure's lone `if` or `switch` is a plain statement if any branch gives nothing.
-        let is_void = |it: &Inferred| matches!(it, Inferred::Type(ty) if ty.is_void());
-        if matches!(kind, syntax::ExprKind::Closure(_)) && found.iter().any(is_void) {
-            found.retain(is_void);
-        }
-        let found: Rc<[Inferred]> = found.into();
+        let found = std::mem::replace(&mut self.trial, outer.0).map(|(_, found)| found).unwrap_or_default();
         self.has_errors = outer.1;
-        unsolved.iter().rev().for_each(|input| _ = swap(self, input));
-        self.inferred.insert(key, found.clone());
-        found
+        (found, unsolved.iter().map(|input| swap(self, input).1).collect())
     }
 
     fn infer_result(&mut self, generate: Generate, template: Type) {

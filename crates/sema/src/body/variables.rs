@@ -95,10 +95,7 @@ impl BodyChecker<'_, '_> {
             self.error(binding.span, "only a reference to an object can be 'weak' or 'unowned'");
         }
         let is_mutable = matches!(item.kind, ItemKind::Variable { is_mutable: true, .. });
-        if value.is_none()
-            && is_mutable
-            && (is_implicitly_unwrapped || matches!(written, Some(syntax::TypeExprKind::Optional(_))))
-        {
+        if value.is_none() && is_mutable && binding.ty.is_some_and(|ty| self.syntax().starts_as_nil(ty)) {
             value = Some(self.nil_literal(ty, binding.span));
         }
         let mut binder = Binder::variables(place, reference, is_implicitly_unwrapped);
@@ -130,7 +127,11 @@ impl BodyChecker<'_, '_> {
                 (Some(self.hide(&|solver| solver.generate(initializer), ty, owner)), ty)
             }
             (Some(initializer), annotation) => {
-                let (value, ty) = self.check_annotated(initializer, annotation);
+                let parts = match &self.syntax()[binding.pattern].kind {
+                    syntax::PatternKind::Tuple(elements) if elements.len() > 1 => Some(elements.len()),
+                    _ => None,
+                };
+                let (value, ty) = self.check_initializer(initializer, annotation, parts);
                 (Some(value), ty)
             }
             (None, Some(written)) => (None, self.resolve_type(written)),

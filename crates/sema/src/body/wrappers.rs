@@ -43,7 +43,8 @@ impl BodyChecker<'_, '_> {
             self.tree.locals[parameter].ty,
         );
         let mut solver = Solver::new(self);
-        let storage = solver.wrap(wrappers, Some(solver.local(parameter, span)), Some(ty), span);
+        let stored = solver.local(parameter, span);
+        let storage = solver.wrap(wrappers, Some(stored), Some(ty), span);
         self.locals = self.locals.nested();
         self.declare_wrapper(name, storage, wrappers.len(), span, block);
     }

@@ -213,9 +213,19 @@ impl Gatherer<'_, '_> {
                 if let Requirement::Conforms(subject, protocol) = requirement
                     && subject == term
                 {
-                    let conditions = self.checker.conformance(concrete, protocol, None).unwrap_or_default();
-                    conditions.into_iter().for_each(|condition| self.add(condition));
+                    self.add_conditions_of(concrete, protocol);
                 }
+            }
+        }
+    }
+
+    fn add_conditions_of(&mut self, concrete: Type, protocol: DeclId) {
+        for condition in self.checker.conformance(concrete, protocol, None).unwrap_or_default() {
+            match condition {
+                Requirement::Conforms(subject, protocol) if subject.as_nominal().is_some() => {
+                    self.add_conditions_of(subject, protocol)
+                }
+                _ => self.add(condition),
             }
         }
     }
@@ -236,7 +246,8 @@ impl Gatherer<'_, '_> {
         }
         self.add_alias_requirements(extension, extended);
         let omitted = Type::new(TypeKind::Variable(0));
-        let ty = self.checker.resolve_pattern_type(self.checker.entry(extension).outer, extended, omitted);
+        let ty =
+            self.checker.resolve_pattern_type(self.checker.entry(extension).outer, extended, &mut || omitted);
         for &(name, fixed) in ty.as_existential().iter().flat_map(|existential| &existential.constraints) {
             self.add(Requirement::SameType(protocol_self().member(name), fixed));
         }
@@ -339,8 +350,15 @@ impl Gatherer<'_, '_> {
                     matches!(super::root_of(subject).kind(), TypeKind::Param { .. })
                 }
             };
-            if is_about_params {
-                self.add(requirement);
+            match requirement {
+                _ if is_about_params => self.add(requirement),
+                // `Set<[T]>` requires `T: Hashable` too.
+                Requirement::Conforms(subject, protocol)
+                    if subject.has_param() && subject.as_nominal().is_some() =>
+                {
+                    self.add_conditions_of(subject, protocol)
+                }
+                _ => {}
             }
         }
     }

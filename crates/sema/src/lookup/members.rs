@@ -9,6 +9,9 @@ impl Checker<'_> {
     /// Every instance and static member of that name, whatever its access and its extension's `where` clause.
     pub(crate) fn lookup_member(&self, scope: Scope, base: Type, name: Name) -> Vec<DeclId> {
         let mut found = self.members_in_any_module(base, name, scope.decl);
+        if let Some(last) = found.last_mut().filter(|last| self.decl(**last).is_type()) {
+            *last = self.nearest_member_type(scope, *last);
+        }
         found.retain(|&member| self.is_in_sight(scope, member));
         found
     }

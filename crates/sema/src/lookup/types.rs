@@ -27,9 +27,10 @@ impl Checker<'_> {
         for level in self.levels(scope) {
             let found = match level {
                 Level::LocalTypes(types) => types.iter().copied().find(|&it| self.decl(it).name == name),
-                Level::Decl(decl) => {
-                    self.type_in_context(decl, name).filter(|&it| self.is_in_sight(scope, it))
-                }
+                Level::Decl(decl) => self
+                    .type_in_context(decl, name)
+                    .map(|it| self.nearest_member_type(scope, it))
+                    .filter(|&it| self.is_in_sight(scope, it)),
             };
             match (found, level) {
                 (Some(found), Level::Decl(decl)) if self.is_through_protocol(decl, found) => {
@@ -85,6 +86,20 @@ impl Checker<'_> {
             .or_else(|| self.protocol_type_decl(self.all_protocols(nominal), name))
         };
         *self.lookups.member_types.get_or_compute((nominal, name), compute)?
+    }
+
+    /// `found`, or the type of the same name that a nearer module adds to the same owner.
+    pub(crate) fn nearest_member_type(&self, scope: Scope, found: DeclId) -> DeclId {
+        let is_elsewhere = self.decl(found).module != self.scope_module(scope)
+            && !self.module(self.scope_module(scope)).is_library;
+        let Some(owner) =
+            self.program().owner(found).filter(|&it| is_elsewhere && !self.decl(it).is_protocol())
+        else {
+            return found;
+        };
+        let namesakes = self.written_types(owner, self.decl(found).name).into_iter();
+        let usable = namesakes.filter(|&it| self.is_in_sight(scope, it) && self.is_accessible(scope, it));
+        usable.rev().max_by_key(|&it| self.decl(it).module).unwrap_or(found)
     }
 
     /// An alias in a protocol that the declaration of `scope` requires of the parameter `base`, which its own
@@ -159,6 +174,7 @@ impl Checker<'_> {
                         .decls
                         .first()
                         .and_then(|&outer| self.written_types(outer, name.name).first().copied())
+                        .map(|found| self.nearest_member_type(scope, found))
                 }
             },
             TypeExprKind::Array(_) => self.standard_decl("Array"),

@@ -34,9 +34,14 @@ impl Checker<'_> {
         Resolver::new(self, scope, Stage::Structural, None).resolve(ty)
     }
 
-    /// Structural, with `omitted` for whatever is left out.
-    pub(crate) fn resolve_pattern_type(&self, scope: Scope, ty: TypeExprId, omitted: Type) -> Type {
-        Resolver::new(self, scope, Stage::Structural, Some(&mut || omitted)).resolve(ty)
+    /// Structural, with a hole for whatever is left out.
+    pub(crate) fn resolve_pattern_type(
+        &self,
+        scope: Scope,
+        ty: TypeExprId,
+        hole: &mut dyn FnMut() -> Type,
+    ) -> Type {
+        Resolver::new(self, scope, Stage::Structural, Some(hole)).resolve(ty)
     }
 
     /// A parameter without a type gets a hole.

@@ -53,7 +53,8 @@ impl Checker<'_> {
         let is_renamed = |&target: &DeclId| {
             self.is_nominal(target)
                 && self.has_own_params(target)
-                && self.identity_args(self.decl(target).parent).is_empty()
+                && (self.identity_args(self.decl(target).parent).is_empty()
+                    || self.program().owner(target).is_some_and(|owner| self.is_inside(scope, owner)))
                 && !self.is_inside(scope, target)
         };
         self.named_type_decl(scope, *ty, &[alias]).filter(is_renamed)
@@ -71,7 +72,15 @@ impl Checker<'_> {
             return self.protocol_existential(decl, args.unwrap_or_default());
         }
         if let Some(target) = self.renamed_generic(decl) {
-            return self.apply_type_decl(scope, target, None, args, hole);
+            // The parameters of a type around the target are the first of those around the alias.
+            let outer = self.program().owner(target).filter(|&owner| !self.params(owner).all.is_empty());
+            let around = base
+                .or_else(|| self.implicit_base(scope, decl))
+                .map(|it| self.context_args(it, decl, scope.decl));
+            let base = outer.zip(around).map(|(owner, args)| {
+                Type::nominal(owner, args.into_iter().take(self.params(owner).all.len()))
+            });
+            return self.apply_type_decl(scope, target, base, args, hole);
         }
         let own: Types = match args {
             Some(args) => args.into(),

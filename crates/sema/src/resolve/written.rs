@@ -246,7 +246,9 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         if base.has_error() {
             return Type::error();
         }
-        let found = checker.lookup_member_type(base, name.name, environment);
+        let found = checker
+            .lookup_member_type(base, name.name, environment)
+            .map(|it| checker.nearest_member_type(self.scope, it));
         match found.or_else(|| checker.type_in_written_bounds(self.scope, base, name.name)) {
             Some(decl)
                 if base.as_existential().is_some()

@@ -1,6 +1,7 @@
 //! What wrappers and result builders change about a struct's memberwise initializer.
 
 use apus_source::Name;
+use apus_syntax::{ExprId, ExprKind};
 use apus_types::{Access, DeclId, Program};
 
 use super::quoted;
@@ -21,6 +22,11 @@ impl Checker<'_> {
             self.wrappable_binding(wrapped.scope, wrapped.item).is_some_and(|(item, binding)| {
                 let is_preset = self.decl(stored).storage().is_some_and(|storage| storage.has_initial_value);
                 let wrappers = self.wrappers(wrapped.scope, &item.attributes);
+                let is_nil =
+                    |value: ExprId| matches!(self.tree(wrapped.scope.file)[value].kind, ExprKind::Nil);
+                if binding.initializer.is_some_and(is_nil) && self.has_initializer_for_nil(&wrappers[0]) {
+                    return false;
+                }
                 binding.initializer.is_some()
                     || wrappers.iter().all(|it| self.can_wrap_value(it))
                         && !(is_preset && wrappers[0].arguments.is_some())

@@ -16,6 +16,7 @@ use apus_syntax::{
     TypeExprId, VariableBinding,
 };
 use apus_types::{DeclId, FunctionParam, Program, Type, TypeKind};
+use rustc_hash::FxHashMap;
 
 use super::quoted;
 use crate::decls::Site;
@@ -172,7 +173,9 @@ impl Checker<'_> {
     /// What follows the name of the storage: its initial value, or else a type to be worked out.
     fn storage_initializer(&self, scope: Scope, binding: &VariableBinding, wrappers: &[Wrapper]) -> String {
         let (tree, outermost) = (self.tree(scope.file), &wrappers[0]);
-        let annotated = |value: &str| match binding.ty {
+        // The value need not have the property's type, which is enough to settle one generic parameter.
+        let is_settled = wrappers.iter().all(|it| self.params(it.nominal).written.len() <= 1);
+        let annotated = |value: &str| match binding.ty.filter(|_| !is_settled) {
             Some(ty) => format!("({value}) as {}", self.sources().text(tree[ty].span)),
             None => value.to_owned(),
         };
@@ -188,7 +191,7 @@ impl Checker<'_> {
             }
             None => has_initializer(&|it| {
                 self.parameter_syntax(it).iter().all(|it| it.default.is_some())
-                    && self.decl(it).labels.is_empty()
+                    && self.decl(it).parent.is_some_and(|parent| !self.is_extension(parent))
             }),
         };
         let value = match binding.initializer {
@@ -329,26 +332,20 @@ impl Checker<'_> {
 
     /// The wrapper as written, with omitted arguments taken from the type of the value that it wraps.
     fn wrapper_type(&self, scope: Scope, wrapper: &Wrapper, value: Option<Type>) -> Option<Type> {
-        let written = self.resolve_pattern_type(scope, wrapper.ty, Type::new(TypeKind::Variable(0)));
-        let (nominal, args) = written.as_nominal()?;
-        let mut args = args.to_vec();
+        let mut holes = 0..;
+        let mut hole = || Type::new(TypeKind::Variable(holes.next().unwrap_or_default()));
+        let written = self.resolve_pattern_type(scope, wrapper.ty, &mut hole);
+        let mut found: FxHashMap<Type, Type> = FxHashMap::default();
         if let Some(value) = value.filter(|_| written.has_variable()) {
-            match_types(
-                self.value_type(self.wrapper_member(nominal, "wrappedValue")?),
-                value,
-                &mut |declared, actual| {
-                    let TypeKind::Param { index, .. } = declared.kind() else {
-                        return declared.is_abstract().then_some(true);
-                    };
-                    args.get_mut(*index as usize)
-                        .filter(|arg| arg.has_variable())
-                        .into_iter()
-                        .for_each(|arg| *arg = actual);
-                    Some(true)
-                },
-            );
+            let member = self.wrapper_member(wrapper.nominal, "wrappedValue")?;
+            let args = self.context_args(written, member, scope.decl);
+            let wrapped = self.substitute(self.value_type(member), &args, scope.decl);
+            match_types(wrapped, value, &mut |declared, actual| match declared.kind() {
+                TypeKind::Variable(_) => Some(*found.entry(declared).or_insert(actual) == actual),
+                _ => (declared.is_abstract() || declared.has_error()).then_some(true),
+            });
         }
-        Some(Type::nominal(nominal, args)).filter(|ty| !ty.has_variable())
+        Some(written.transform(&mut |part| found.get(&part).copied())).filter(|ty| !ty.has_variable())
     }
 
     /// The storage of a wrapped property and its `Role::Maker`, if the wrappers can be made from a value.
@@ -372,7 +369,20 @@ impl Checker<'_> {
         Some((wrapped.storage, (*self.synthesis.wrapper_makers.get_or_compute(property, compute)?)?))
     }
 
+    /// Such a wrapper may take the literal `nil` and no other value of its optional type.
+    pub(super) fn has_initializer_for_nil(&self, wrapper: &Wrapper) -> bool {
+        self.wrapper_initializers(wrapper.nominal).into_iter().any(|it| {
+            let first = self.parameter_syntax(it).first().and_then(|parameter| parameter.ty);
+            let named = first.and_then(|ty| self.named_type_decl(self.scope_of(it), ty, &[]));
+            named.is_some_and(|named| self.is_standard(named, "_OptionalNilComparisonType"))
+        })
+    }
+
     pub(super) fn can_wrap_value(&self, wrapper: &Wrapper) -> bool {
-        self.wrapper_initializers(wrapper.nominal).into_iter().any(|it| self.takes_wrapped_value(it))
+        let needs_no_more =
+            |it: DeclId| self.parameter_syntax(it).iter().filter(|it| it.default.is_none()).count() <= 1;
+        let mut initializers = self.wrapper_initializers(wrapper.nominal).into_iter();
+        initializers
+            .any(|it| self.takes_wrapped_value(it) && (wrapper.arguments.is_some() || needs_no_more(it)))
     }
 }

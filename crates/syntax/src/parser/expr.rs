@@ -110,6 +110,9 @@ impl Parser<'_> {
             ("-", &ExprKind::Integer { magnitude, negative: false }) => {
                 ExprKind::Integer { magnitude, negative: true }
             }
+            ("-", &ExprKind::BigInteger(integer)) if !integer.negative => {
+                ExprKind::BigInteger(crate::BigInteger { negative: true, ..integer })
+            }
             ("-", &ExprKind::Float(value)) => ExprKind::Float(-value),
             _ => ExprKind::Prefix { operator, operand },
         };

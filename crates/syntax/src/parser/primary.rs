@@ -20,8 +20,7 @@ impl Parser<'_> {
                 "let" | "var" | "is" if self.context.is_pattern => return self.embedded_pattern(),
                 _ => self.keyword_expr(),
             },
-            TokenKind::Integer => self
-                .number(literal::integer_value, |magnitude| ExprKind::Integer { magnitude, negative: false }),
+            TokenKind::Integer => self.number(literal::integer_value, |integer| integer),
             TokenKind::Float => self.number(literal::float_value, ExprKind::Float),
             TokenKind::StringStart => self.string(),
             TokenKind::Regex => {

@@ -294,7 +294,11 @@ impl Parser<'_> {
             return self.type_expr();
         }
         let span = self.token_span();
-        let kind = match integer_value(self.bump().text).ok().and_then(|value| i128::try_from(value).ok()) {
+        let value = match integer_value(self.bump().text) {
+            Ok(crate::ExprKind::Integer { magnitude, .. }) => i128::try_from(magnitude).ok(),
+            _ => None,
+        };
+        let kind = match value {
             Some(value) => TypeExprKind::Integer(if is_negative { -value } else { value }),
             None => {
                 self.error(span, "this is not a valid integer argument");

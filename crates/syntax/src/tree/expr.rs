@@ -19,6 +19,8 @@ pub enum ExprKind {
         magnitude: u128,
         negative: bool,
     },
+    /// An integer whose magnitude needs more than 128 bits.
+    BigInteger(BigInteger),
     Float(f64),
     Bool(bool),
     Nil,
@@ -273,4 +275,11 @@ pub struct MacroExpansion {
     pub name: Ident,
     pub generic_arguments: Vec<TypeExprId>,
     pub arguments: Arguments,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct BigInteger {
+    pub digits: Name,
+    pub radix: u32,
+    pub negative: bool,
 }

@@ -31,6 +31,7 @@ impl Solver<'_, '_, '_> {
             NodeKind::Integer { magnitude, is_negative } => {
                 return self.body.integer_literal(*magnitude, *is_negative, ty, span);
             }
+            NodeKind::BigInteger(value) => return self.body.big_integer_literal(*value, ty, span),
             NodeKind::Float(value) => return self.body.float_literal(*value, ty, span),
             NodeKind::Bool(value) => return self.body.bool_literal(*value, ty, span),
             NodeKind::Nil => return self.body.nil_literal(ty, span),

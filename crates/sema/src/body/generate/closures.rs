@@ -87,7 +87,7 @@ impl Solver<'_, '_, '_> {
             CaptureStrength::UnownedUnsafe => Reference::Unmanaged,
         };
         if reference == Reference::Weak {
-            let optional = self.flattened_optional(&value);
+            let optional = self.flattened_optional(&value, false);
             value = self.converted(value, optional, Role::Initializer);
         }
         let local = self.body.new_local(capture.name.name, value.ty, LocalKind::Let, capture.name.span);
@@ -160,9 +160,12 @@ impl Solver<'_, '_, '_> {
             return ClosureBody::Expr(value);
         }
         if shape.builder.is_some() || results::gives_value(syntax, &closure.body.statements) {
-            self.defer_statements(expr, shape.builder, result, span);
+            self.defer_statements(expr, shape.builder, Some(result), span);
         } else {
             self.require(Relation::Default, result, Type::void(), Blame::new(span, Role::Return));
+            if shape.params.iter().any(|param| !param.is_type_written) {
+                self.defer_statements(expr, None, None, span);
+            }
         }
         ClosureBody::Statements(expr, self.body.locals.clone())
     }
@@ -174,18 +177,24 @@ impl Solver<'_, '_, '_> {
         span: Span,
     ) -> Node {
         let ty = self.fresh(span);
-        self.defer_statements(expr, None, ty, span);
+        self.defer_statements(expr, None, Some(ty), span);
         Node { kind: NodeKind::Statement(statement, self.body.locals.clone()), ty, span }
     }
 
-    fn defer_statements(&mut self, expr: syntax::ExprId, builder: Option<Type>, result: Type, span: Span) {
+    fn defer_statements(
+        &mut self,
+        expr: syntax::ExprId,
+        builder: Option<Type>,
+        result: Option<Type>,
+        span: Span,
+    ) {
         let mut inputs: Vec<(LocalId, Type)> = Vec::new();
         let names = results::mentioned_names(self.syntax(), syntax::Node::Expr(expr));
         for name in names.into_iter().chain([Name::from("self")]) {
             if let [Binding::Local { local, .. } | Binding::Member { local, .. }] =
                 self.body.lookup_local(name, span)[..]
             {
-                inputs.push((local, self.body.tree.locals[local].ty));
+                inputs.push((local, self.local(local, span).ty));
             }
         }
         self.defer_body(

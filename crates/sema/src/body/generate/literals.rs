@@ -27,6 +27,7 @@ impl Solver<'_, '_, '_> {
             &ExprKind::Integer { magnitude, negative } => {
                 (NodeKind::Integer { magnitude, is_negative: negative }, Literal::Integer)
             }
+            ExprKind::BigInteger(value) => (NodeKind::BigInteger(*value), Literal::Integer),
             ExprKind::Float(value) => (NodeKind::Float(*value), Literal::Float),
             ExprKind::Bool(value) => (NodeKind::Bool(*value), Literal::Bool),
             ExprKind::Nil => (NodeKind::Nil, Literal::Nil),

@@ -117,6 +117,7 @@ impl<'c> Solver<'_, 'c, '_> {
         match kind {
             ExprKind::Error | ExprKind::Sequence { .. } => self.invalid(span),
             ExprKind::Integer { .. }
+            | ExprKind::BigInteger(_)
             | ExprKind::Float(_)
             | ExprKind::Bool(_)
             | ExprKind::Nil
@@ -196,8 +197,11 @@ impl<'c> Solver<'_, 'c, '_> {
             ExprKind::Try { kind, operand } => {
                 self.generation.statement = Some(*operand);
                 let operand = self.generate(*operand);
-                let ty =
-                    if *kind == TryKind::Optional { self.flattened_optional(&operand) } else { operand.ty };
+                let ty = if *kind == TryKind::Optional {
+                    self.flattened_optional(&operand, true)
+                } else {
+                    operand.ty
+                };
                 Node { kind: NodeKind::Try(*kind, Box::new(operand)), ty, span }
             }
             ExprKind::Unsafe(operand) | ExprKind::Copy(operand) => self.generate(*operand),
@@ -395,13 +399,22 @@ impl<'c> Solver<'_, 'c, '_> {
         if !inner.binds_optional() {
             return inner;
         }
-        Node { ty: self.flattened_optional(&inner), kind: NodeKind::Chain(Box::new(inner), label), span }
+        Node {
+            ty: self.flattened_optional(&inner, false),
+            kind: NodeKind::Chain(Box::new(inner), label),
+            span,
+        }
     }
 
     /// The type of `value`, made optional unless it is already.
-    fn flattened_optional(&mut self, value: &Node) -> Type {
+    fn flattened_optional(&mut self, value: &Node, prefers_optional: bool) -> Type {
         let wrapped = self.fresh(value.span);
-        self.require(Relation::Flatten, value.ty, wrapped, Blame::new(value.span, Role::Value));
+        self.require(
+            Relation::Flatten { prefers_optional },
+            value.ty,
+            wrapped,
+            Blame::new(value.span, Role::Value),
+        );
         self.program.optional(wrapped)
     }
 

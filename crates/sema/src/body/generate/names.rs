@@ -142,8 +142,8 @@ impl<'c> Solver<'_, 'c, '_> {
         self.called(value, reference.call)
     }
 
-    pub(crate) fn local(&self, local: LocalId, span: Span) -> Node {
-        Node { kind: NodeKind::Local(local), ty: self.body.tree.locals[local].ty, span }
+    pub(crate) fn local(&mut self, local: LocalId, span: Span) -> Node {
+        Node { kind: NodeKind::Local(local), ty: self.type_of_local(local, span), span }
     }
 
     fn receiver(&mut self, span: Span) -> Option<Node> {

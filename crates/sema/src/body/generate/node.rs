@@ -26,6 +26,7 @@ pub(crate) enum NodeKind {
         magnitude: u128,
         is_negative: bool,
     },
+    BigInteger(syntax::BigInteger),
     Float(f64),
     Bool(bool),
     Nil,

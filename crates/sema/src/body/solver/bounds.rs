@@ -74,7 +74,7 @@ impl Solver<'_, '_, '_> {
                     update(right, &|bounds| bounds.is_produced = true);
                     dependencies.push((left, right));
                 }
-                Relation::Flatten => {
+                Relation::Flatten { .. } => {
                     update(right, &|bounds| bounds.is_produced = true);
                     update(left, &|bounds| bounds.defaults.push(right));
                 }

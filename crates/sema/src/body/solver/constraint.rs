@@ -19,7 +19,9 @@ pub(crate) enum Relation {
     /// The right type is the left one's associated type of that name.
     Associated(Name),
     /// The right type is what the left one wraps if it is optional, and otherwise the left one.
-    Flatten,
+    Flatten {
+        prefers_optional: bool,
+    },
     /// The right type is that of `type(of:)` for a value of the left one.
     TypeOf,
     /// The left type is a tuple of the right one's elements, whatever its labels.
@@ -42,6 +44,8 @@ pub(crate) enum Relation {
     Overload(SiteId),
     /// The left type is the result of the deferred body with this index.
     Body(u32),
+    /// The statements of the deferred body with this index may say what its parameters are.
+    Inputs(u32),
     /// The left type is the list that the repetition with this index gives.
     Repeat(u32),
 }
@@ -114,6 +118,10 @@ impl Solver<'_, '_, '_> {
             Relation::Body(_) if self.resolve(left).has_variable() => {
                 self.postpone(relation, left, right, blame)
             }
+            Relation::Inputs(index) if !self.are_inputs_known(index) => {
+                self.postpone(relation, left, right, blame)
+            }
+            Relation::Inputs(_) => Ok(()),
             Relation::Upcast if self.unbound(right).is_some() => self.postpone(relation, left, right, blame),
             _ if !is_known => self.postpone(relation, left, right, blame),
             Relation::Conforms(protocol) => self.conform(left, protocol, blame),
@@ -128,7 +136,13 @@ impl Solver<'_, '_, '_> {
                 }
                 self.unify(member, right, blame)
             }
-            Relation::Flatten => self.unify(self.program.wrapped_type(left).unwrap_or(left), right, blame),
+            Relation::Flatten { prefers_optional } => {
+                let wrapped = self.program.wrapped_type(left);
+                if prefers_optional && wrapped.is_none() {
+                    self.score.charge(Penalty::ValueToOptional);
+                }
+                self.unify(wrapped.unwrap_or(left), right, blame)
+            }
             Relation::TypeOf => {
                 let is_existential =
                     matches!(left.kind(), TypeKind::Existential(_) | TypeKind::ExistentialMetatype(_));
@@ -177,7 +191,7 @@ impl Solver<'_, '_, '_> {
         let mut types: Types = [constraint.left, constraint.right].into_iter().collect();
         match constraint.relation {
             Relation::Overload(site) => types.extend(self.sites[site.index()].inputs()),
-            Relation::Body(index) => {
+            Relation::Body(index) | Relation::Inputs(index) => {
                 let body = &self.deferred_bodies[index as usize];
                 types.extend(body.inputs.iter().map(|input| input.1).chain(body.builder));
             }
@@ -212,6 +226,7 @@ impl Solver<'_, '_, '_> {
                 .iter()
                 .zip(parts)
                 .try_for_each(|(element, part)| self.unify(element.ty, part.ty, blame)),
+            _ if blame.role == Role::Pattern => Err(self.mismatch(tuple, parts, blame)),
             (_, parts) => {
                 Err(self
                     .fail(blame, Problem::ClosureArity { expected: 1, found: parts.map_or(0, <[_]>::len) }))

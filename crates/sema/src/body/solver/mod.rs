@@ -26,6 +26,7 @@ mod site;
 use std::rc::Rc;
 
 use apus_source::Span;
+use apus_types::tree::LocalId;
 use apus_types::{Environment, Program, Type, TypeKind, Types};
 use rustc_hash::FxHashMap;
 
@@ -89,6 +90,8 @@ pub(super) struct Solver<'s, 'c, 'a> {
     steps: usize,
     effort: Effort,
     stated: Vec<Stated>,
+    /// The open locals that the expression uses, each with its type in this solver.
+    opened_locals: Vec<(LocalId, Type)>,
     /// The first contradiction met while generating constraints.
     failure: Option<Rc<Failure>>,
     /// A part of the expression has a mistake that is already reported.
@@ -118,6 +121,7 @@ impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
             steps: 0,
             effort: Effort::Quick,
             stated: Vec::new(),
+            opened_locals: Vec::new(),
             failure: None,
             is_poisoned: false,
         }
@@ -147,6 +151,31 @@ impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
         ty.transform(&mut |part| {
             matches!(part.kind(), TypeKind::Variable(_))
                 .then(|| *own.entry(part).or_insert_with(|| self.fresh(span)))
+        })
+    }
+
+    pub(super) fn type_of_local(&mut self, local: LocalId, span: Span) -> Type {
+        let declared = self.body.tree.locals[local].ty;
+        if !self.body.open_locals.contains(&local) {
+            return declared;
+        }
+        if let Some(&(_, own)) = self.opened_locals.iter().find(|it| it.0 == local) {
+            return own;
+        }
+        let own = self.with_own_unknowns(declared, span);
+        self.opened_locals.push((local, own));
+        own
+    }
+
+    /// Gives the open locals the types that this expression has found, if it has found them all.
+    fn close_locals(&mut self) -> bool {
+        std::mem::take(&mut self.opened_locals).into_iter().all(|(local, ty)| {
+            let ty = self.solved_type(ty);
+            if !ty.has_error() {
+                self.body.open_locals.remove(&local);
+                self.body.tree.locals[local].ty = ty;
+            }
+            !ty.has_error()
         })
     }
 
@@ -260,7 +289,7 @@ impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
                 _ => None,
             })
         };
-        let Some(failure) = outcome.err().or_else(ambiguity) else { return true };
+        let Some(failure) = outcome.err().or_else(ambiguity) else { return self.close_locals() };
         self.report(&failure);
         false
     }

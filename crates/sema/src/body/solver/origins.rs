@@ -353,10 +353,31 @@ impl Solver<'_, '_, '_> {
         }
     }
 
-    pub(crate) fn defer_body(&mut self, body: DeferredBody, result: Type, span: Span) {
+    /// There is no `result` where the statements say nothing of one.
+    pub(crate) fn defer_body(&mut self, body: DeferredBody, result: Option<Type>, span: Span) {
         self.deferred_bodies.push(Rc::new(body));
-        let relation = Relation::Body(self.deferred_bodies.len() as u32 - 1);
-        self.require(relation, result, result, Blame::new(span, Role::Return));
+        let (index, blame) = (self.deferred_bodies.len() as u32 - 1, Blame::new(span, Role::Return));
+        self.require(Relation::Inputs(index), Type::void(), Type::void(), blame);
+        if let Some(result) = result {
+            self.require(Relation::Body(index), result, result, blame);
+        }
+    }
+
+    pub(super) fn are_inputs_known(&self, index: u32) -> bool {
+        self.deferred_bodies[index as usize]
+            .inputs
+            .iter()
+            .all(|&(_, input)| !self.resolve(input).has_variable())
+    }
+
+    /// Learns the types of a deferred body's inputs from the first statement that uses each.
+    pub(super) fn infer_inputs(&mut self, index: u32) -> Outcome {
+        let deferred = self.deferred_bodies[index as usize].clone();
+        let inputs: Vec<(LocalId, Type)> =
+            deferred.inputs.iter().map(|&(local, ty)| (local, self.resolve(ty))).collect();
+        let blame = Blame::new(self.body.syntax()[deferred.expr].span, Role::Value);
+        let learnt = self.body.infer_inputs(&deferred, &inputs);
+        inputs.iter().zip(learnt).try_for_each(|(&(_, input), learnt)| self.unify(input, learnt, blame))
     }
 
     /// Checks a deferred body whose inputs are known, to learn its result.

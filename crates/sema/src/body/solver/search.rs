@@ -106,6 +106,7 @@ impl Solver<'_, '_, '_> {
                     part.iter().filter(|&&constraint| constraint != body).copied().collect();
                 let infer = |solver: &mut Self| match relation {
                     Relation::Body(index) => solver.infer_body(index, left, blame),
+                    Relation::Inputs(index) => solver.infer_inputs(index),
                     _ => Ok(()),
                 };
                 self.attempt(&rest, None, infer).map(Option::unwrap_or_default)
@@ -238,11 +239,13 @@ impl Solver<'_, '_, '_> {
         let is_free = |solver: &Self, variable: u32, bounds: &Bounds| {
             !bounds.is_produced && matches!(solver.origin_of(variable), Origin::Plain)
         };
-        let is_ready = |solver: &Self, body: u32| {
-            let body = &solver.deferred_bodies[body as usize];
+        let is_ready = |solver: &Self, index: u32| {
+            let body = &solver.deferred_bodies[index as usize];
             body.builder.is_none_or(|builder| solver.unbound(builder).is_none())
-                && body.inputs.iter().all(|&(_, input)| !solver.resolve(input).has_variable())
+                && solver.are_inputs_known(index)
         };
+        let inputs_step =
+            || part.iter().find(|it| matches!(it.relation, Relation::Inputs(_))).map(|&it| Step::Body(it));
 
         self.overload_step(&sites, |solver, site| site.args.is_some() && solver.are_arguments_settled(site))
             .or_else(|| self.context_step(part, &sites, &all))
@@ -273,7 +276,9 @@ impl Solver<'_, '_, '_> {
             .or_else(|| self.operator_step(&sites, &all))
             .or_else(|| self.protocol_member_step(&sites, &all))
             .or_else(|| self.origin_step(&all, |_, _| true))
+            .or_else(|| inputs_step().filter(|_| self.effort > Effort::Quick))
             .or_else(|| self.last_resort(&all))
+            .or_else(inputs_step)
             .unwrap_or_else(|| Step::Fail(self.stuck(part, &sites)))
     }
 
