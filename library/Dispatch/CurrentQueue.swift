@@ -18,8 +18,14 @@ public final class DispatchSpecificKey<T>: @unchecked Sendable {
     public init() {}
 }
 
+/// Stands in for `AnyObject`. Objects of any type can be behind that, so a thread that might
+/// release one makes all counts atomic.
+package class _Attachment {
+    package init() {}
+}
+
 /// Holds the key too, so that no other takes its address.
-private final class Specific<T> {
+private final class Specific<T>: _Attachment {
     let key: DispatchSpecificKey<T>
     let value: T
 
@@ -64,7 +70,7 @@ extension DispatchQueue {
     }
 
     public func setSpecific<T>(key: DispatchSpecificKey<T>, value: T?) {
-        let new: AnyObject? = value.map { Specific(key, $0) }
+        let new: _Attachment? = value.map { Specific(key, $0) }
         // The old value's `deinit` runs outside the lock.
         let old = monitor.locked { exchange(&specifics[ObjectIdentifier(key)], with: new) }
         Builtin.keepAlive(old)

@@ -29,7 +29,7 @@ public class DispatchQueue: DispatchObject, @unchecked Sendable {
     private(set) var target: DispatchQueue?
     /// Guards the two properties after it.
     let monitor = _Monitor.make()
-    var specifics: [ObjectIdentifier: AnyObject] = [:]
+    var specifics: [ObjectIdentifier: _Attachment] = [:]
     private var isActive: Bool
 
     public init(

@@ -48,10 +48,17 @@ pub const FIRST_PROGRAM_REGION: u32 = 8;
 /// The size of [`Runtime::empty_storage`] after its header.
 const EMPTY_STORAGE_SIZE: u64 = 128;
 
+/// Whether another thread may count the object that an operation is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sharing {
+    Confined,
+    Possible,
+}
+
 /// The runtime as one module sees it.
 pub struct Runtime {
     has_threads: bool,
-    functions: FxHashMap<Entry, FunctionId>,
+    functions: FxHashMap<(Entry, Sharing), FunctionId>,
     heap_types: Vec<(FunctionId, Option<DataId>)>,
     heap_type_table: DataId,
     empty_storage: DataId,
@@ -97,15 +104,20 @@ impl Runtime {
 
     /// The function for `entry`, which is added to the module at its first use.
     pub fn function(&mut self, module: &mut Module, entry: Entry) -> FunctionId {
-        if let Some(&known) = self.functions.get(&entry) {
+        self.function_with(module, entry, Sharing::Possible)
+    }
+
+    pub fn function_with(&mut self, module: &mut Module, entry: Entry, sharing: Sharing) -> FunctionId {
+        let sharing = if self.has_threads { sharing } else { Sharing::Confined };
+        if let Some(&known) = self.functions.get(&(entry, sharing)) {
             return known;
         }
         let (declaration, implementation) = entry.describe();
         let function = module.declare_function(declaration);
-        self.functions.insert(entry, function);
+        self.functions.insert((entry, sharing), function);
         if let Implementation::Generated(build) = implementation {
             let mut b = Builder::new(&module[function].signature);
-            build(&mut Context { runtime: self, module }, &mut b);
+            build(&mut Context { runtime: self, module, sharing }, &mut b);
             module.define_function(function, b.finish());
         }
         function
@@ -180,6 +192,7 @@ pub fn static_object(type_number: u32, size: u64) -> Contents {
 struct Context<'a> {
     runtime: &'a mut Runtime,
     module: &'a mut Module,
+    sharing: Sharing,
 }
 
 impl Context<'_> {

@@ -3,15 +3,16 @@
 use apus_layout::{THREAD_WORDS, WORD};
 use apus_lir::{Access, Builder, Data, IntCondition, Likelihood, Type};
 
-use crate::{Context, THREADS_REGION};
+use crate::{Context, Sharing, THREADS_REGION};
 
-/// Runs `then` if a second thread has been started. The C library keeps the answer, so it covers the threads of C code.
+/// Runs `then` if the object may be shared and a second thread has been started.
+/// The C library keeps the answer, so it covers the threads of C code.
 pub(crate) fn when_started(
     context: &mut Context,
     b: &mut Builder,
     then: impl FnOnce(&mut Context, &mut Builder),
 ) {
-    if context.runtime.has_threads {
+    if context.sharing == Sharing::Possible {
         let flag = b.address_of(context.module.declare_data(Data::import("__libc_single_threaded", 1, 1)));
         let is_alone = b.load(Type::I8, flag, 0, Access::region(THREADS_REGION));
         let is_started = b.compare_with(IntCondition::Equal, is_alone, 0);

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use apus_abi::Runtime;
 use apus_lir::{self as lir, Attributes};
 use apus_sil as sil;
+use apus_sil::analysis::Confinement;
 use apus_source::SourceMap;
 use apus_types::{DeclId, Inline, Program, Type};
 use cranelift_entity::SecondaryMap;
@@ -34,6 +35,8 @@ pub(crate) struct Context<'p> {
     pub layouts: Layouts<'p>,
     pub lir: lir::Module,
     pub runtime: Runtime,
+    /// `None` where it is not needed or knows nothing.
+    pub confinement: Option<Confinement<'p>>,
     pub classes: Classes,
     pub heap_types: HeapTypes,
     pub records: Records,
@@ -82,13 +85,17 @@ impl<'p> Context<'p> {
     ) -> Self {
         let mut lir = lir::Module::default();
         let classes = Classes::new(program, sil);
+        let has_threads = sil::analysis::may_start_threads(sil);
         Context {
             program,
             sources,
             sil,
             options,
             layouts: Layouts::new(program),
-            runtime: Runtime::new(&mut lir, sil::analysis::may_start_threads(sil)),
+            runtime: Runtime::new(&mut lir, has_threads),
+            confinement: (has_threads && options.optimize && !options.has_narrow_scope)
+                .then(|| Confinement::of(sil, sil::TypeFacts::new(program)))
+                .flatten(),
             lir,
             heap_types: HeapTypes::after(&classes),
             classes,

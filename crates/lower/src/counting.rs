@@ -4,11 +4,12 @@
 use std::mem::offset_of;
 use std::rc::Rc;
 
-use apus_abi::Entry;
+use apus_abi::{Entry, Sharing};
 use apus_layout::LEAST_ADDRESS;
 use apus_layout::counters::Cost;
 use apus_layout::metadata::Metadata;
 use apus_lir::{self as lir, Access, IntCondition, Likelihood, Signature, Value};
+use apus_types::Type;
 use indexmap::IndexMap;
 
 use crate::context::{Context, Helper};
@@ -23,6 +24,14 @@ const MOST_INLINE_PARTS: usize = 3;
 pub(crate) enum Count {
     Retain,
     Release,
+}
+
+/// The type of the innermost field that has the byte at `offset`.
+fn field_at(whole: &Repr, offset: u64) -> Type {
+    let Shape::Record(fields) = &whole.shape else { return whole.ty };
+    let field =
+        fields.iter().find(|field| (field.offset..field.offset + field.repr.layout.size).contains(&offset));
+    field.map_or(whole.ty, |field| field_at(&field.repr, offset - field.offset))
 }
 
 impl Emitter<'_, '_> {
@@ -59,9 +68,21 @@ impl Emitter<'_, '_> {
             };
             let word = self.read(value, Scalar::pointer(offset));
             if self.b.as_constant(word).is_none_or(|bits| (bits as i64) >= LEAST_ADDRESS.into()) {
-                self.runtime(if count == Count::Retain { retain } else { release }, &[word]);
+                self.count_word(
+                    if count == Count::Retain { retain } else { release },
+                    word,
+                    field_at(&value.repr, offset),
+                );
             }
         }
+    }
+
+    /// Calls `entry` for a word that is part of a value of type `owner`.
+    pub fn count_word(&mut self, entry: Entry, word: Value, owner: Type) {
+        let sharing = self.cx.sharing(owner);
+        let function = self.cx.runtime.function_with(&mut self.cx.lir, entry, sharing);
+        self.call_function(function, &[word]);
+        self.meter_runtime(entry, &[word], &[]);
     }
 
     fn call_count_helper(&mut self, count: Count, value: &Lowered) {
@@ -71,13 +92,19 @@ impl Emitter<'_, '_> {
         self.call_function(helper, &arguments);
     }
 
-    /// Cases whose payloads have the same parts share their code.
+    /// Cases whose payloads have the same parts, counted in the same way, share their code.
     fn count_payload(&mut self, count: Count, value: &Lowered) {
-        let mut groups: IndexMap<&[Part], (u32, lir::Block)> = IndexMap::new();
+        let mut groups: IndexMap<(&[Part], Vec<Sharing>), (u32, lir::Block)> = IndexMap::new();
         let mut targets = Vec::new();
         for (case, payload) in (0..).zip(&value.repr.cases().payloads) {
             if let Some(payload) = payload.as_ref().filter(|payload| !payload.is_trivial()) {
-                let group = groups.entry(&payload.parts).or_insert_with(|| (case, self.b.new_block()));
+                let sharing = payload
+                    .parts
+                    .iter()
+                    .map(|part| self.cx.sharing(field_at(payload, part.offset)))
+                    .collect();
+                let group =
+                    groups.entry((&payload.parts, sharing)).or_insert_with(|| (case, self.b.new_block()));
                 targets.push((case, group.1));
             }
         }
@@ -127,6 +154,11 @@ impl Emitter<'_, '_> {
 }
 
 impl Context<'_> {
+    fn sharing(&self, ty: Type) -> Sharing {
+        let is_confined = self.confinement.as_ref().is_some_and(|confinement| confinement.is_confined(ty));
+        if is_confined { Sharing::Confined } else { Sharing::Possible }
+    }
+
     fn count_helper(&mut self, count: Count, repr: &Rc<Repr>) -> lir::FunctionId {
         let declare = |cx: &Context| {
             let verb = if count == Count::Retain { "retain" } else { "release" };

@@ -230,7 +230,11 @@ impl Emitter<'_, '_> {
             |repr: &Repr| !fits_in_buffer(repr) || repr.parts == [Part { offset: 0, kind: PartKind::Object }];
         let count_object = |e: &mut Self| {
             let object = e.read(container, Scalar::non_null(0));
-            e.runtime(if count == Count::Retain { Entry::Retain } else { Entry::Release }, &[object]);
+            e.count_word(
+                if count == Count::Retain { Entry::Retain } else { Entry::Release },
+                object,
+                container.repr.ty,
+            );
             e.b.ret(&[]);
         };
         // Casts and reflection can put any type that has metadata into an `Any`.

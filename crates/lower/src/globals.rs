@@ -1,7 +1,7 @@
 //! Global and static variables. One whose first value is a constant has it in the executable; the other lazy
 //! ones have a flag that each use tests. Each thread has its own flag, so that the test needs no ordering.
 
-use apus_abi::Entry;
+use apus_abi::{Entry, Sharing};
 use apus_lir::{
     self as lir, Attributes, Block, Contents, Data, DataId, Instruction, Likelihood, Signature, Symbol,
     Value, ValueKind,
@@ -86,8 +86,11 @@ impl Context<'_> {
         if !matches!(entry.terminator, Some(lir::Terminator::Return(_))) {
             return None;
         }
-        let retains =
-            [Entry::Retain, Entry::RetainIfObject].map(|entry| self.runtime.function(&mut self.lir, entry));
+        let retains = [Sharing::Confined, Sharing::Possible].map(|sharing| {
+            [Entry::Retain, Entry::RetainIfObject]
+                .map(|entry| self.runtime.function_with(&mut self.lir, entry, sharing))
+        });
+        let retains = retains.as_flattened();
         let mut contents = self.lir[data].contents.clone();
         let mut offsets: FxHashMap<Value, u64> = FxHashMap::default();
         for statement in &entry.statements {

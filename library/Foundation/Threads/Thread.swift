@@ -25,12 +25,12 @@ open class Thread: NSObject, @unchecked Sendable {
     private var wasCancelled = false
     private var storedName: String? = nil
     private var body: (() -> Void)? = nil
-    /// Made on first use, and of type `RunLoop`. A program that has none links none of its code.
-    private var runLoop: AnyObject? = nil
+    /// These two are made on first use, so a program that has neither links none of their code.
+    private var runLoop: _Attachment? = nil
+    private var dictionary: _Attachment? = nil
 
     open var stackSize = 8 << 20
     open var qualityOfService = QualityOfService.default
-    open var threadDictionary: [AnyHashable: Any] = [:]
 
     public override init() {}
 
@@ -97,13 +97,18 @@ open class Thread: NSObject, @unchecked Sendable {
         }
     }
 
-    /// The thread's run loop, which `make` makes if there is none.
-    final func runLoop<Loop: AnyObject>(orMake make: () -> Loop) -> Loop {
-        monitor.locked {
-            if let runLoop { return unsafeDowncast(runLoop, to: Loop.self) }
-            let made = make()
-            runLoop = made
-            return made
-        }
+    open var threadDictionary: NSMutableDictionary { monitor.locked { Attached.value(in: &dictionary) { NSMutableDictionary() } } }
+
+    final func runLoop(orMake make: () -> RunLoop) -> RunLoop { monitor.locked { Attached.value(in: &runLoop, orMake: make) } }
+}
+
+private final class Attached<Value>: _Attachment {
+    private let value: Value
+
+    private init(_ value: Value) { self.value = value }
+
+    static func value(in place: inout _Attachment?, orMake make: () -> Value) -> Value {
+        if place == nil { place = Attached(make()) }
+        return unsafeDowncast(place!, to: Attached.self).value
     }
 }

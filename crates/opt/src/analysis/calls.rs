@@ -1,8 +1,8 @@
 //! The call graph's nodes, and the steps of a function that lead to them.
 
+use apus_sil::analysis::Shape;
 use apus_sil::{Block, Callee, Function, FunctionId, Inst, Op, SlotId, Terminator, Value};
-use apus_types::{DeclId, Program, Type};
-use smallvec::SmallVec;
+use apus_types::{Program, Type};
 
 /// Code that may run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -15,11 +15,6 @@ pub enum Node {
     /// The destructor of any class that has a `deinit` written by the user.
     Deinits,
 }
-
-/// What a function type keeps through conversions that need no thunk: for the result and each parameter, the
-/// struct or enum that it is.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Shape(SmallVec<[Option<DeclId>; 4]>);
 
 impl Node {
     /// What a call with these operands runs. `None` for a C function.
@@ -39,13 +34,7 @@ impl Node {
 
     /// What calling a value of type `ty` runs, if that is a function or an optional one.
     pub fn of_value(ty: Type, program: &dyn Program) -> Option<Node> {
-        let function = program.wrapped_type(ty).unwrap_or(ty).as_function()?;
-        let kept = |ty: Type| {
-            let (decl, _) = ty.as_nominal()?;
-            (!program.is_class(ty) && program.wrapped_type(ty).is_none()).then_some(decl)
-        };
-        let types = function.params.iter().map(|param| param.ty).chain([function.result]);
-        Some(Node::Closures(Shape(types.map(kept).collect())))
+        Shape::of(ty, program).map(Node::Closures)
     }
 }
 
