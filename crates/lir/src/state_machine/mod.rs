@@ -58,17 +58,11 @@ struct Point {
 }
 
 pub fn make_state_machines(module: &mut Module, services: &FrameServices) {
-    let needs_machine = |function: &Function| {
-        let has_slots =
-            |body: &Body| body.values.values().any(|(_, kind)| matches!(kind, ValueKind::StackSlot(_)));
-        function.signature.convention == Convention::Suspending
-            && function
-                .body
-                .as_ref()
-                .is_some_and(|body| !function.attributes.only_forwards || has_slots(body))
+    let may_suspend = |function: &Function| {
+        function.signature.convention == Convention::Suspending && function.body.is_some()
     };
     let functions: Vec<FunctionId> =
-        module.functions().filter(|(_, function)| needs_machine(function)).map(|(id, _)| id).collect();
+        module.functions().filter(|(_, function)| may_suspend(function)).map(|(id, _)| id).collect();
     for function in functions {
         convert(module, function, services);
     }
@@ -77,7 +71,10 @@ pub fn make_state_machines(module: &mut Module, services: &FrameServices) {
 fn convert(module: &mut Module, id: FunctionId, services: &FrameServices) {
     let mut body = module[id].body.take().expect("it was chosen for its body");
     let points = split_after_calls(&mut body, module);
-    if points.is_empty() {
+    // The caller's frame can wait for the callee just as well.
+    let only_forwards =
+        module[id].attributes.only_forwards || points.iter().all(|point| is_last(&body, point));
+    if points.is_empty() || only_forwards && !has_slots(&body) {
         return module.define_function(id, body);
     }
     let (name, signature) = (module[id].name.clone(), module[id].signature.clone());
@@ -114,6 +111,24 @@ fn convert(module: &mut Module, id: FunctionId, services: &FrameServices) {
     assert!(buffer.size <= services.results_size, "large results are returned in memory");
     b.ret(&[]);
     module.define_function(resume, b.finish());
+}
+
+fn has_slots(body: &Body) -> bool {
+    body.values.values().any(|(_, kind)| matches!(kind, ValueKind::StackSlot(_)))
+}
+
+/// Whether the function does nothing after the call but return its results.
+fn is_last(body: &Body, point: &Point) -> bool {
+    /// A loop of empty blocks is not followed for ever.
+    const MOST_JUMPS: usize = 8;
+    let next = |data: &&BlockData| match &data.terminator {
+        Some(Terminator::Jump(target)) if data.statements.is_empty() => Some(&body.blocks[target.block]),
+        _ => None,
+    };
+    std::iter::successors(Some(&body.blocks[point.after]), next).take(MOST_JUMPS).any(|data| {
+        data.statements.is_empty()
+            && matches!(&data.terminator, Some(Terminator::Return(results)) if *results == point.results)
+    })
 }
 
 fn may_suspend(instruction: &Instruction, module: &Module) -> bool {

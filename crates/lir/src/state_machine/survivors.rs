@@ -107,9 +107,7 @@ fn collect_uses(
         for statement in &mut data.statements {
             let returns_pointer = statement.results.iter().any(|&result| body.values[result].0 == Type::Ptr);
             match statement.instruction {
-                Instruction::BeginLifetime(slot) => {
-                    drop(uses.entry(slot).or_default().beginnings.insert(block))
-                }
+                Instruction::BeginLifetime(slot) => uses.entry(slot).or_default().beginnings.extend([block]),
                 Instruction::EndLifetime(_) => {}
                 Instruction::Index { base, .. } => {
                     if let Some(&slot) = slots.get(&base) {
@@ -123,7 +121,7 @@ fn collect_uses(
                         let uses = uses.entry(slot).or_default();
                         uses.blocks.extend((!uses.beginnings.contains(&block)).then_some(block));
                         match borrowed.iter().position(|address| address == operand) {
-                            Some(position) => drop(borrowed.swap_remove(position)),
+                            Some(position) => _ = borrowed.swap_remove(position),
                             None => uses.escapes.push(block),
                         }
                     });

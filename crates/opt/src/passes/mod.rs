@@ -10,6 +10,7 @@ mod fold_values;
 mod forward_loads;
 mod initialize_globals;
 mod inline;
+mod linger_on_actors;
 mod localize_globals;
 mod move_out;
 mod narrow_loads;
@@ -61,6 +62,8 @@ pub const OPTIONAL: &[Pass] = &[
     OWN_ARGUMENTS,
     Pass::module("unroll-recursion", unroll_recursion::run),
     OPTIMIZE_FUNCTIONS,
+    Pass::module("linger-on-actors", linger_on_actors::run)
+        .after("optimize-functions", "the steps of a loop are calls until they are inlined"),
 ];
 
 /// What `optimize-functions` repeats on each function.

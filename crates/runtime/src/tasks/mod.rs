@@ -15,10 +15,3 @@ mod timers;
 struct Job(usize);
 
 type JobFunction = extern "C" fn(Job);
-
-/// The process ends from whichever thread finished the main task, since the first may be busy for good.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn apus_task_exit() -> ! {
-    crate::process::apus_finish();
-    libc::exit(0)
-}

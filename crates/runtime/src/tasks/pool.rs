@@ -35,6 +35,7 @@ static POOL: OnceBox<Pool> = OnceBox::new();
 static RUN: AtomicPtr<()> = AtomicPtr::new(ptr::null_mut());
 
 per_thread!(fn current_worker() -> Cell<*const Worker> = "apus_current_worker");
+per_thread!(fn runs_last_job() -> Cell<bool> = "apus_runs_last_job");
 
 pub struct Pool {
     pub cores: usize,
@@ -136,6 +137,20 @@ extern "C" fn apus_task_join_pool(job: Job, main_actor: &'static AtomicUsize, ru
     stacks::switch(work_in_last_seat)
 }
 
+/// The process ends on whichever thread finished the main task, since the first may be busy for good.
+#[unsafe(no_mangle)]
+extern "C" fn apus_task_end_program() {
+    if is_worker() { runs_last_job().set(true) } else { exit() }
+}
+
+fn exit() -> ! {
+    // SAFETY: the program has ended.
+    unsafe {
+        crate::process::apus_finish();
+        libc::exit(0)
+    }
+}
+
 /// The life of a worker. Its argument is the number of its seat.
 pub extern "C" fn work(seat: *mut c_void) -> *mut c_void {
     let pool = pool();
@@ -148,8 +163,13 @@ pub extern "C" fn work(seat: *mut c_void) -> *mut c_void {
     };
     worker.seat.stealer.get_or_init(|| Box::new(worker.queue.stealer()));
     current_worker().set(&worker);
-    // SAFETY: it was stored from a `JobFunction` before the first job was.
-    let run = |job| unsafe { mem::transmute::<*mut (), JobFunction>(RUN.load(Relaxed))(job) };
+    let run = |job| {
+        // SAFETY: it was stored from a `JobFunction` before the first job was.
+        unsafe { mem::transmute::<*mut (), JobFunction>(RUN.load(Relaxed))(job) };
+        if runs_last_job().get() {
+            exit();
+        }
+    };
     let mut is_new = seat.addr() + 1 < pool.seats.len();
     loop {
         if !is_new {

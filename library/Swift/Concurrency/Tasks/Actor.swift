@@ -113,17 +113,32 @@ public struct UnownedSerialExecutor: Sendable, Equatable {
 // MARK: Hops, which the compiler inserts
 
 @_unsafeInheritExecutor @inline(__always) func _hop<A: Actor>(to actor: A) async {
-    let target = actor.unownedExecutor
-    if _ThreadWord.executor != target._address { _switch(to: target) }
+    _enter(actor.unownedExecutor)
     Builtin.keepAlive(actor)
 }
+
+/// The optimizer knows this and `_returnFromActor` by name, and has them inlined last.
+@inline(never) func _enter(_ target: UnownedSerialExecutor) {
+    if _ThreadWord.executorBits != target._bits { _switch(to: target) }
+}
+
+/// It `lingers` where another hop comes soon. Then it leaves only now and then, to give others a turn.
+@inline(never) func _returnFromActor(lingers: Bool) {
+    if lingers {
+        _ThreadWord.lingerings &+= 1
+        if _ThreadWord.lingerings & 1023 != 0 { return }
+    }
+    _leaveActor()
+}
+
+@_transparent func _leaveCalleesActor() { _returnFromActor(lingers: false) }
 
 @_unsafeInheritExecutor @inline(__always) func _hop(toOptional actor: (any Actor)?) async {
     if let actor { await _hop(to: actor) } else { _leaveActor() }
 }
 
 @_transparent func _leaveActor() {
-    if Builtin.expect(_ThreadWord.executor != nil, false) { _leaveHeldActor() }
+    if Builtin.expect(_ThreadWord.executorBits != 0, false) { _leaveHeldActor() }
 }
 
 @inline(never) func _leaveHeldActor() {

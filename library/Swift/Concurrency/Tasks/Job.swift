@@ -163,6 +163,7 @@ enum _ThreadWord {
         get { Builtin.threadWords()[1] }
         set { Builtin.threadWords()[1] = newValue }
     }
+    @_transparent static var executorBits: Int { Builtin.bitCast(executor) }
     @_transparent static var parking: UnsafeMutableRawPointer? {
         get { Builtin.threadWords()[2] }
         set { Builtin.threadWords()[2] = newValue }
@@ -175,6 +176,10 @@ enum _ThreadWord {
     @_transparent static var locals: UnsafeMutableRawPointer? {
         get { Builtin.threadWords()[4] }
         set { Builtin.threadWords()[4] = newValue }
+    }
+    @_transparent static var lingerings: Int {
+        get { Builtin.bitCast(Builtin.threadWords()[5]) }
+        set { Builtin.threadWords()[5] = Builtin.bitCast(newValue) }
     }
 }
 

@@ -60,16 +60,16 @@ private final class _MainTask: _TaskObject {
     }
 
     /// It keeps the main actor, so no other job of that actor begins while the process ends.
-    override func end(holding executor: UnownedSerialExecutor?) {
-        state.task = self
-        _exitProgram()
+    override func end(holding executor: UnownedSerialExecutor?) { _endProgram() }
+
+    @inline(never) static func prepare(_ body: @escaping () async throws -> Void) -> _Job {
+        _MainTask(body).prepare(priority: .medium, executor: MainActor.shared.unownedExecutor)
     }
 }
 
 func _runAsyncMain(_ body: () async throws -> Void) {
-    let main = MainActor.shared.unownedExecutor
     withoutActuallyEscaping(body) { (body: @escaping () async throws -> Void) -> Void in
-        let job = _MainTask(body).prepare(priority: .medium, executor: main)
+        let (job, main) = (_MainTask.prepare(body), MainActor.shared.unownedExecutor)
         _joinPool(job.address, main._arrivals.word) { (job: UnsafeMutableRawPointer) -> Void in _Job(job).run() }
     }
 }
@@ -107,5 +107,6 @@ private final class _Gate {
 private func _joinPool(
     _ job: UnsafeMutableRawPointer, _ mainActor: UnsafeMutablePointer<Int>, _ run: @convention(c) (UnsafeMutableRawPointer) -> Void)
 
-@_silgen_name("apus_task_exit")
-private func _exitProgram() -> Never
+/// Ends the process once the running job has returned.
+@_silgen_name("apus_task_end_program")
+private func _endProgram()

@@ -113,7 +113,13 @@ impl BodyChecker<'_, '_> {
     /// Puts, in the place of a use, the same use followed by a hop back to `home`.
     fn cross(&mut self, expr: ExprId, target: Option<Target>, home: Domain) {
         let span = self.span_of(expr);
-        let afterwards = self.hop(home, span);
+        let afterwards = match home {
+            Domain::Nonisolated => {
+                let call = self.call_library("_leaveCalleesActor", &[], Vec::new(), span);
+                vec![self.evaluate(call)]
+            }
+            _ => self.hop(home, span),
+        };
         if afterwards.is_empty() {
             return;
         }
