@@ -6,9 +6,10 @@ class Model: Equatable {
 }
 func reset() { Model.instances = 0 }
 nonisolated struct Plain { func work() {} }
-struct Failure: Error { func describe() {} }
+enum Failure: Error { case late; func describe() {} }
+extension Int { func store() { Model.instances = self } }
 actor Worker {
-    func run() { Plain().work(); Failure().describe() }
+    func run() { Plain().work(); Failure.late.describe() }
     func clear() { reset() } // error: a function belongs to the main actor by default
 }
 nonisolated func count(_ model: Model) -> Int { model.count } // error: and so does a class

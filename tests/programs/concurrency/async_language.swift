@@ -48,12 +48,22 @@ struct Doubled<Base: AsyncSequence>: AsyncSequence where Base.Element == Int {
     let base: Base
     func makeAsyncIterator() -> AsyncIterator { AsyncIterator(base: base.makeAsyncIterator()) }
 }
+struct Pair<First: AsyncIteratorProtocol, Second: AsyncIteratorProtocol>: AsyncSequence, AsyncIteratorProtocol {
+    var first: First, second: Second
+    mutating func next() async rethrows -> (First.Element, Second.Element)? {
+        guard let left = try await first.next(), let right = try await second.next() else { return nil }
+        return (left, right)
+    }
+    func makeAsyncIterator() -> Pair { self }
+}
 extension AsyncSequence {
     func collect() async rethrows -> [Element] { try await reduce(into: []) { $0.append($1) } }
 }
 
 enum Request { @TaskLocal static var id: Int? }
 @TaskLocal var depth = 1
+
+func deadline<Timer: Clock>(_ instant: Timer.Instant, on clock: Timer) -> Bool { instant > clock.now }
 
 @main struct Program {
     static func main() async throws {
@@ -77,6 +87,9 @@ enum Request { @TaskLocal static var id: Int? }
         let boxed: any AsyncSequence<Int, Never> = Countdown(left: 1)
         for await value in boxed { print(value) }
 
+        let answer = await withCheckedContinuation { reply in Task { await Task.yield(); reply.resume(returning: 8) } }
+        print(answer + 1, await Pair(first: Countdown(left: 1), second: Countdown(left: 2)).collect())
+        print(deadline(.now + .seconds(1000), on: .continuous))
         await Request.$id.withValue(3) {
             await Task.yield()
             $depth.withValue(2) { print(Request.id ?? 0, depth) }

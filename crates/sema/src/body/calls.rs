@@ -201,9 +201,10 @@ impl BodyChecker<'_, '_> {
             self.program.wrapped_type(param.passing.ty).unwrap_or(param.passing.ty).as_function().is_some()
         };
         let throws = |argument: &Argument| matches!(*argument, Argument::Value(value) if self.is_throwing_function(value));
-        let failures = self.checker.rethrown_failure(usage.decl).map(|it| self.substitute(it, usage));
+        let sequences =
+            self.checker.throws_through_sequences(usage.decl, &usage.generic_args, self.environment());
         thrown.filter(|_| {
-            failures.map_or(!callable.rethrows, |failure| !self.program.is_uninhabited(failure))
+            sequences.unwrap_or(!callable.rethrows)
                 || usage
                     .arguments
                     .iter()

@@ -96,7 +96,6 @@ pub(crate) fn check_body(checker: &Checker, owner: BodyOwner) -> Option<Body> {
         _ => return None,
     };
     let mut body = BodyChecker::new(checker, owner, scope);
-    body.locals.is_async = body.is_root_async();
     body.check_root(&syntax);
     body.check_concurrency();
     (!body.has_errors).then_some(body.tree)

@@ -40,7 +40,7 @@ impl Binding {
 pub(crate) struct Locals {
     newest: Option<Rc<Entry>>,
     depth: u32,
-    /// Whether overloads are chosen as in an async function.
+    /// Whether overloads are chosen as in an async function. Top-level code does not count as one.
     pub(super) is_async: bool,
 }
 

@@ -361,7 +361,6 @@ impl BodyChecker<'_, '_> {
         // Top-level code reports the mistakes of its own variables, and may throw.
         if self.program.decl(variable).storage().is_some_and(|storage| storage.is_top_level) {
             self.trial = Some((Vec::new(), Vec::new()));
-            self.locals.is_async = self.checker.is_main_async();
         }
         // The hidden variable of a tuple pattern stands for all of it.
         if let (syntax::PatternKind::Tuple(_), Some(value)) =

@@ -2,7 +2,7 @@
 
 use apus_source::Name;
 use apus_syntax::{ExprKind, ItemKind, ModifierKind, Node, StmtId, StmtKind, SyntaxTree, Throws};
-use apus_types::{AccessorKind, DeclId, DeclKind, Program, Requirement, Type};
+use apus_types::{AccessorKind, DeclId, DeclKind, Environment, Program, Requirement, Type};
 
 use crate::Checker;
 
@@ -51,25 +51,60 @@ impl Checker<'_> {
         self.signature_syntax(decl).is_some_and(|it| it.effects.throws == Throws::Rethrows)
     }
 
-    /// The `Failure` of each async sequence or iterator among a declaration's generic parameters.
-    pub(crate) fn sequence_failures(&self, decl: DeclId) -> Vec<Type> {
+    /// The async sequences and iterators among a declaration's generic parameters.
+    fn sequence_params(&self, decl: DeclId) -> Vec<Type> {
         let is_sequence = |&it: &DeclId| {
             self.is_standard(it, "AsyncSequence") || self.is_standard(it, "AsyncIteratorProtocol")
         };
-        let failure = |requirement: &Requirement| match *requirement {
+        let subject = |requirement: &Requirement| match *requirement {
             Requirement::Conforms(subject, protocol)
                 if self.protocol_closure(protocol).iter().any(is_sequence) =>
             {
-                Some(subject.member(Name::from("Failure")))
+                Some(subject)
             }
             _ => None,
         };
-        self.signature(decl).requirements.iter().filter_map(failure).collect()
+        self.signature(decl).requirements.iter().filter_map(subject).collect()
+    }
+
+    /// Whether a use of `decl` can throw through its async sequences; `None` if it passes on no such errors.
+    pub(crate) fn throws_through_sequences(
+        &self,
+        decl: DeclId,
+        args: &[Type],
+        environment: Environment,
+    ) -> Option<bool> {
+        let is_next = self.decl(decl).name == "next"
+            && self.program().owner(decl).is_some_and(|it| self.is_standard(it, "AsyncIteratorProtocol"));
+        let sequences = (is_next || self.is_marked_rethrows(decl)).then(|| self.sequence_params(decl))?;
+        let can_throw =
+            |&it: &Type| self.sequence_can_throw(self.substitute(it, args, environment), environment);
+        (!sequences.is_empty()).then(|| sequences.iter().any(can_throw))
+    }
+
+    /// One whose `next` rethrows from several others has `any Error` as its failure, even if none of them throws.
+    fn sequence_can_throw(&self, ty: Type, environment: Environment) -> bool {
+        let member = |name: &str| self.member_type(ty, Name::from(name), environment);
+        if member("Failure").is_some_and(|failure| self.is_never(failure)) {
+            return false;
+        }
+        let iterator = member("AsyncIterator").unwrap_or(ty);
+        let next = iterator.as_nominal().and_then(|(nominal, _)| {
+            self.written_values(nominal, Name::from("next"))
+                .into_iter()
+                .find(|&it| self.is_marked_rethrows(it))
+        });
+        let through = |next: DeclId| {
+            let args = self.context_args(iterator, next, environment);
+            self.throws_through_sequences(next, &args, environment)
+        };
+        next.and_then(through).unwrap_or(true)
     }
 
     /// What a `rethrows` function passes on from the async sequences in its signature, if it has any.
     pub(crate) fn rethrown_failure(&self, decl: DeclId) -> Option<Type> {
-        let failures = self.is_marked_rethrows(decl).then(|| self.sequence_failures(decl))?;
+        let sequences = self.is_marked_rethrows(decl).then(|| self.sequence_params(decl))?;
+        let failures: Vec<Type> = sequences.into_iter().map(|it| it.member(Name::from("Failure"))).collect();
         let first = self.reduce(*failures.first()?, Some(decl));
         let is_common = failures.iter().all(|&other| self.reduce(other, Some(decl)) == first);
         Some(if is_common { first } else { self.program().any_error() })

@@ -1,7 +1,6 @@
 //! Works out the isolation of a declaration: what it says, or else what it takes from what it overrides, what
 //! it witnesses and what it is written in, in that order.
 
-use apus_source::Name;
 use apus_syntax::{Item, ModifierKind};
 use apus_types::{DeclId, DeclKind, Hop, InitializerSource, Program};
 
@@ -51,7 +50,10 @@ impl Checker<'_> {
                 DeclKind::Variable(_) if self.is_main_variable(id) && self.is_main_isolated(scope) => {
                     Global(self.main_actor())
                 }
-                DeclKind::Extension => self.extended_nominal(id).map_or(Unspecified, |it| self.isolation(it)),
+                DeclKind::Extension => {
+                    let actor = self.extended_nominal(id).and_then(|it| self.isolation(it).global_actor());
+                    actor.map_or_else(|| self.default_isolation(id), Global)
+                }
                 _ if self.is_nominal(id) => self.nominal_isolation(id),
                 _ if decl.is_local => Unspecified,
                 _ => self.default_isolation(id),
@@ -94,9 +96,10 @@ impl Checker<'_> {
         self.context_nominal(context).filter(|&it| !self.decl(it).is_protocol())?;
         let protocols = self.inheritance(context).protocols.iter().flat_map(|&it| self.protocol_closure(it));
         let requirements = protocols.flat_map(|&it| self.value_members(it).named(self.decl(member).name));
-        let mut isolations =
-            requirements.filter(|&&it| self.could_witness(it, member)).map(|&it| self.isolation(it));
-        isolations.find(|it| matches!(it, Global(_) | Nonisolated))
+        requirements.filter(|&&it| self.could_witness(it, member)).find_map(|&it| {
+            let is_nonisolated = self.written_isolation(it) == Some(Nonisolated);
+            self.isolation(it).global_actor().map(Global).or(is_nonisolated.then_some(Nonisolated))
+        })
     }
 
     /// A wrapped property, and its projection, take the global actor of the wrapper's member.
@@ -121,11 +124,12 @@ impl Checker<'_> {
             return Unspecified;
         }
         let (scope, inheritance) = (self.scope_of(nominal), self.inheritance(nominal));
-        let above = self.superclass_decl(nominal).into_iter().chain(inheritance.protocols.iter().copied());
-        if let Some(actor) = above.clone().find_map(|it| self.isolation(it).global_actor()) {
+        let mut above =
+            self.superclass_decl(nominal).into_iter().chain(inheritance.protocols.iter().copied());
+        if let Some(actor) = above.find_map(|it| self.isolation(it).global_actor()) {
             return Global(actor);
         }
-        if above.clone().any(|it| self.isolation(it) == Nonisolated) {
+        if self.superclass_decl(nominal).is_some_and(|it| self.isolation(it) == Nonisolated) {
             return Nonisolated;
         }
         if self.language(scope).infers_from_wrappers {
@@ -146,16 +150,17 @@ impl Checker<'_> {
         if !self.language(self.entry(decl).outer).defaults_to_main_actor {
             return Unspecified;
         }
-        let is_shareable = |&protocol: &DeclId| {
-            let names = ["Sendable", "SendableMetatype", "Error", "CodingKey"];
-            self.protocol_closure(protocol)
-                .iter()
-                .any(|&it| names.iter().any(|name| self.is_standard(it, name)))
+        // A protocol such as `Error` must work everywhere. `Sendable` itself, oddly, does not count.
+        let needs_nonisolated = |&protocol: &DeclId| {
+            let is_shared =
+                |&it: &DeclId| self.is_standard(it, "Sendable") || self.is_standard(it, "SendableMetatype");
+            !is_shared(&protocol) && self.protocol_closure(protocol).iter().any(is_shared)
         };
+        let is_concrete_type = self.is_nominal(decl) && !self.decl(decl).is_protocol();
         let opts_out = self.has_attribute(decl, "globalActor")
-            || self.is_nominal(decl) && self.inheritance(decl).protocols.iter().any(is_shareable)
-            || self.program().owner(decl).is_some_and(|owner| !self.isolation(owner).is_actor())
-            || self.decl(decl).name == Name::from("CodingKeys");
+            || is_concrete_type && self.inheritance(decl).protocols.iter().any(needs_nonisolated)
+            || self.decl(decl).parent.is_some_and(|parent| !self.isolation(parent).is_actor())
+            || self.is_extension(decl) && self.has_actor_self(decl);
         if opts_out { Unspecified } else { Global(self.main_actor()) }
     }
 

@@ -47,6 +47,8 @@ impl Checker<'_> {
         let is_in_actor = || decl.parent.is_some_and(|it| self.is_actor(it) || self.isolation(it).is_actor());
         Some(if actors + usize::from(is_nonisolated) > 1 {
             "is given more than one isolation"
+        } else if actors > 0 && is_swift6 && decl.storage().is_some_and(|it| it.is_top_level) {
+            "is a variable of top-level code, so it cannot be given a global actor"
         } else if actors > 0 && self.is_actor(id) {
             "is an actor, so it cannot belong to a global actor"
         } else if stored.is_some_and(|it| !it.is_let && !is_in_value && (is_swift6 || !it.is_lazy))

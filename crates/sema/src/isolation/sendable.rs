@@ -88,6 +88,15 @@ impl Checker<'_> {
             || self.protocol_closure(protocol).iter().any(|&it| self.is_standard(it, "Sendable"))
     }
 
+    /// Whether it inherits `Sendable` other than through a library protocol, for which Swift only warns.
+    fn only_adds_sendable(&self, protocol: DeclId) -> bool {
+        let states_it = |&it: &DeclId| {
+            !self.program().is_library(it)
+                && self.inherited_protocols(it).iter().any(|&it| self.is_standard(it, "Sendable"))
+        };
+        self.protocol_closure(protocol).iter().any(states_it)
+    }
+
     /// The type or extension that states or implies the conformance.
     fn sendable_context(&self, nominal: DeclId) -> Option<DeclId> {
         Some(self.find_conformance(nominal, self.standard_decl("Sendable")?)?.context)
@@ -218,10 +227,16 @@ impl Checker<'_> {
         params.any(|(param, written)| is_unsendable(param.passing.ty, written.ty))
     }
 
-    /// A conformance that is written out, and not `@unchecked`, must be true of what the type holds.
+    /// A conformance that is not `@unchecked`, must be true of what the type holds.
     pub(super) fn check_sendable_conformance(&self, context: DeclId) {
         let tree = self.tree(self.entry(context).outer.file);
-        let is_stated = self.inherited_syntax(context).iter().any(|&it| is_named(tree, it, "Sendable"));
+        let written = self.inherited_syntax(context);
+        let is_own = |&it: &DeclId| !self.program().is_library(it) && !self.predates_concurrency(it);
+        let is_implied =
+            self.inheritance(context).protocols.iter().any(|it| is_own(it) && self.only_adds_sendable(*it))
+                && self.context_nominal(context).and_then(|it| self.sendable_context(it)) == Some(context)
+                && written.iter().all(|&it| tree.type_attribute(it, "unchecked").is_none());
+        let is_stated = is_implied || written.iter().any(|&it| is_named(tree, it, "Sendable"));
         let Some(nominal) =
             self.context_nominal(context).filter(|&it| is_stated && !self.decl(it).is_protocol())
         else {

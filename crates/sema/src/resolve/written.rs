@@ -148,6 +148,7 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
                 && !is_variadic
                 && convention != Convention::Inout
                 && !has("escaping")
+                && !ty.as_function().is_some_and(|function| function.is_c)
                 && !has("convention"),
         }
     }

@@ -323,15 +323,14 @@ impl BodyChecker<'_, '_> {
             return !language.checks_completely
                 && self.program.owner(id).is_some_and(|it| self.program.decl(it).is_class());
         }
-        let is_in_initializer = closure == Body::ROOT
-            && matches!(self.owner, BodyOwner::Decl(owner) if self.is_actor_initializer(owner))
+        let is_at_either_end = closure == Body::ROOT
+            && matches!(self.owner, BodyOwner::Decl(owner) if self.is_actor_initializer(owner) || matches!(self.program.decl(owner).kind, DeclKind::Deinitializer))
             && matches!(callee.target, Target::Instance(actor) if self.is_own_receiver(actor));
         let was_accepted = self.checker.is_main_variable(id) && self.checker.written_isolation(id).is_none()
-            || self.checker.predates_concurrency(id)
             || self.is_lazy_constant(id)
-            || is_in_initializer
+            || is_at_either_end
             || is_implied && is_global;
-        !is_old_closure && (is_swift6 || !was_accepted)
+        !is_old_closure && !self.checker.predates_concurrency(id) && (is_swift6 || !was_accepted)
     }
 
     pub(super) fn describe_use(&self, expr: ExprId, callee: Callee) -> String {

@@ -180,7 +180,7 @@ impl BodyChecker<'_, '_> {
     }
 
     /// Whether the statements of the body itself, outside its closures, may suspend.
-    pub(super) fn is_root_async(&self) -> bool {
+    fn is_root_async(&self) -> bool {
         match self.owner {
             BodyOwner::Main => self.checker.is_main_async(),
             BodyOwner::Decl(decl) => self.checker.is_async(decl),

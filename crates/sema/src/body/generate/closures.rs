@@ -163,9 +163,7 @@ impl Solver<'_, '_, '_> {
             self.defer_statements(expr, shape.builder, Some(result), span);
         } else {
             self.require(Relation::Default, result, Type::void(), Blame::new(span, Role::Return));
-            if shape.params.iter().any(|param| !param.is_type_written) {
-                self.defer_statements(expr, None, None, span);
-            }
+            self.defer_statements(expr, None, None, span);
         }
         ClosureBody::Statements(expr, self.body.locals.clone())
     }

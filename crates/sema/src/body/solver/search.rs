@@ -273,6 +273,9 @@ impl Solver<'_, '_, '_> {
             })
             .or_else(|| self.origin_step(&all, |bounds, _| bounds.is_awaited))
             .or_else(|| self.lower_bound_step(&all, is_free))
+            .or_else(|| {
+                self.fixed_self_step(&sites, &all).filter(|_| sites.iter().any(|it| it.1.is_operator()))
+            })
             .or_else(|| self.operator_step(&sites, &all))
             .or_else(|| self.protocol_member_step(&sites, &all))
             .or_else(|| self.origin_step(&all, |_, _| true))
@@ -406,29 +409,35 @@ impl Solver<'_, '_, '_> {
         )
     }
 
-    /// `.bold` where a `T: Style` is wanted.
+    /// `.bold` where a `T: Style` is wanted: the unknown base of the first such name, and what it may mean.
+    fn protocol_members(
+        &self,
+        sites: &[(SiteId, Rc<Site>)],
+        all: &AllBounds,
+    ) -> Option<(SiteId, u32, Vec<Candidate>)> {
+        sites.iter().filter(|(_, site)| matches!(site.kind, SiteKind::ImplicitMember(_))).find_map(
+            |(id, site)| {
+                let base = self.unbound(site.base()?)?;
+                let bounded = all[&base].sinks.iter().chain([&base]);
+                let protocols: Vec<_> = bounded.flat_map(|it| all[it].protocols.iter().copied()).collect();
+                let candidates =
+                    self.static_protocol_members(self.checker.existential_of(&protocols), site.name);
+                (!candidates.is_empty()).then_some((*id, base, candidates))
+            },
+        )
+    }
+
+    /// Where there is one such member, and it says what its `Self` is, the rest of the expression can rely on that.
+    fn fixed_self_step(&self, sites: &[(SiteId, Rc<Site>)], all: &AllBounds) -> Option<Step> {
+        let (_, base, candidates) = self.protocol_members(sites, all)?;
+        let [only] = candidates[..] else { return None };
+        let ty = self.checker.reduce(self.checker.unreduced_self(only.decl()?), only.decl());
+        ty.is_concrete().then(|| Step::Bind(base, [ty].into_iter().collect()))
+    }
+
     fn protocol_member_step(&mut self, sites: &[(SiteId, Rc<Site>)], all: &AllBounds) -> Option<Step> {
-        for (id, site) in sites {
-            let (SiteKind::ImplicitMember(_), Some(base)) =
-                (&site.kind, site.base().and_then(|base| self.unbound(base)))
-            else {
-                continue;
-            };
-            let protocols: Vec<_> = all[&base]
-                .sinks
-                .iter()
-                .chain([&base])
-                .flat_map(|it| all[it].protocols.iter().copied())
-                .collect();
-            let candidates = self.static_protocol_members(self.checker.existential_of(&protocols), site.name);
-            if !candidates.is_empty() {
-                return Some(
-                    self.try_candidates(*id, candidates)
-                        .map_or_else(Step::Fail, |viable| Step::Overload(*id, viable)),
-                );
-            }
-        }
-        None
+        let (id, _, candidates) = self.protocol_members(sites, all)?;
+        Some(self.try_candidates(id, candidates).map_or_else(Step::Fail, |viable| Step::Overload(id, viable)))
     }
 
     /// Decides a variable from nothing but its uses.
