@@ -17,6 +17,12 @@ struct Loose<Value>: Sendable { var value: Value } // error: holds any value
 struct Pair<Value> { var value: Value }
 extension Pair: Sendable where Value: Sendable {}
 
+extension UnsafeRawPointer: @retroactive @unchecked Sendable {}
+struct Wrapper: Sendable {
+    public struct Hidden {}
+    var address: UnsafeRawPointer, hidden: Hidden
+}
+
 enum Shared {
     static var count = 0 // error: can change
     static let buffer = Buffer() // error: not Sendable

@@ -36,6 +36,14 @@ func sentParameter(_ pool: Pool, _ buffer: sending Buffer) async { await pool.ke
 func result(_ pool: Pool) async { _ = await pool.lend() } // error: the actor keeps it
 func sentResult(_ pool: Pool) async { _ = await pool.make() }
 func returned(_ buffer: Buffer) -> sending Buffer { buffer } // error: the caller has it
+func each(_ pool: Pool, _ buffers: [Buffer]) async {
+    for buffer in buffers { await pool.keep(buffer) } // error: the array has it
+}
+func aliased(_ pool: Pool) async {
+    let buffer = Buffer(), same = buffer
+    await pool.keep(buffer) // error: used under another name
+    same.size = 1
+}
 func consumed() {
     let buffer = Buffer()
     consume(buffer) // error: used afterwards

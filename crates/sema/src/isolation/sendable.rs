@@ -66,7 +66,10 @@ impl Checker<'_> {
                     && !self.sendable_subjects(decl).contains(&ty)
                     && self.is_plainly_declared(ty, decl)
             }
-            &TypeKind::Nominal { decl, ref args } if self.program().is_library(decl) => {
+            &TypeKind::Nominal { decl, ref args }
+                if self.program().is_library(decl)
+                    && self.sendable_context(decl).is_none_or(|it| self.program().is_library(it)) =>
+            {
                 let name = self.decl(decl).name.as_str();
                 UNSENDABLE.contains(&name) || CONTAINERS.contains(&name) && args.iter().any(is_unsendable)
             }
@@ -184,7 +187,9 @@ impl Checker<'_> {
                 let mut inherited = self.class_chain(nominal).filter(|&it| self.program().is_library(it));
                 return inherited.all(|it| UNSENDABLE.contains(&self.decl(it).name.as_str()));
             }
-            let is_exported = decl.access >= Access::Public && !self.has_attribute(nominal, "frozen");
+            let mut around = std::iter::successors(Some(nominal), |&it| self.program().owner(it));
+            let is_exported = around.all(|it| self.decl(it).access >= Access::Public)
+                && !self.has_attribute(nominal, "frozen");
             is_exported || self.parts(nominal).any(|part| self.has_unsendable_value(part))
         };
         self.isolations.unsendable.get_or_compute(nominal, compute).is_some_and(|&lacks| lacks)
@@ -234,7 +239,6 @@ impl Checker<'_> {
         let is_own = |&it: &DeclId| !self.program().is_library(it) && !self.predates_concurrency(it);
         let is_implied =
             self.inheritance(context).protocols.iter().any(|it| is_own(it) && self.only_adds_sendable(*it))
-                && self.context_nominal(context).and_then(|it| self.sendable_context(it)) == Some(context)
                 && written.iter().all(|&it| tree.type_attribute(it, "unchecked").is_none());
         let is_stated = is_implied || written.iter().any(|&it| is_named(tree, it, "Sendable"));
         let Some(nominal) =
@@ -244,7 +248,8 @@ impl Checker<'_> {
         };
         let is_conditional = context != nominal && !self.where_clause(context).is_empty();
         let is_isolated = self.is_actor(nominal) || self.isolation(nominal).is_actor();
-        if is_isolated || is_conditional || self.decl(context).attributes.is_unavailable {
+        let is_inherited = self.sendable_context(nominal) != Some(context);
+        if is_isolated || is_inherited || is_conditional || self.decl(context).attributes.is_unavailable {
             return;
         }
         let (decl, span) = (self.decl(nominal), self.decl(context).span);

@@ -5,9 +5,10 @@
 
 use apus_source::{Diagnostic, Span};
 use apus_types::tree::{
-    Argument, ClosureId, ExprId, ExprKind, LocalId, LocalKind, PatternKind, Stmt, StmtKind,
+    Argument, Body, ClosureId, Condition, ExprId, ExprKind, LocalId, LocalKind, PatternId, PatternKind, Stmt,
+    StmtKind,
 };
-use apus_types::walk::Node;
+use apus_types::walk::{Node, for_each_node, inout_operands};
 use apus_types::{BodyOwner, DeclId};
 
 use super::ClosureOrigin;
@@ -46,7 +47,7 @@ impl BodyChecker<'_, '_> {
     }
 
     fn check_sent_results(&mut self, contexts: &Contexts) {
-        let (root, mut results) = (apus_types::tree::Body::ROOT, Vec::new());
+        let (root, mut results) = (Body::ROOT, Vec::new());
         self.for_each_node_in(root, &mut |node| {
             if let Node::Stmt(&Stmt { kind: StmtKind::Return(Some(value)), .. }) = node {
                 results.push(value);
@@ -61,7 +62,8 @@ impl BodyChecker<'_, '_> {
 
     /// The operands of a call that are not `Sendable` and go to another actor or task.
     fn sent_operands(&self, call: ExprId, closure: ClosureId, contexts: &Contexts) -> Vec<ExprId> {
-        let (ExprKind::Call(used), Some(callee)) = (&self.tree.exprs[call].kind, self.callee(call, contexts))
+        let (ExprKind::Call(used) | ExprKind::Storage(used), Some(callee)) =
+            (&self.tree.exprs[call].kind, self.callee(call, contexts))
         else {
             return Vec::new();
         };
@@ -79,7 +81,7 @@ impl BodyChecker<'_, '_> {
     }
 
     fn mutates_receiver(&self, call: ExprId) -> bool {
-        !apus_types::walk::inout_operands(self.program, &self.tree.exprs[call].kind).is_empty()
+        !inout_operands(self.program, &self.tree.exprs[call].kind).is_empty()
     }
 
     fn crosses(
@@ -99,6 +101,8 @@ impl BodyChecker<'_, '_> {
             Target::Nonisolated => {
                 callee.is_async && matches!(domain, Domain::Global(_) | Domain::Instance(_))
             }
+            // A read leaves nothing behind.
+            _ if self.program.decl(decl).storage().is_some() => false,
             target => self.marks.awaited.contains(&call) && !self.is_on(target, domain, contexts),
         }
     }
@@ -120,7 +124,9 @@ impl BodyChecker<'_, '_> {
         closure: ClosureId,
         contexts: &Contexts,
     ) -> Option<Obstacle> {
-        let ExprKind::Call(used) = &self.tree.exprs[call].kind else { return None };
+        let (ExprKind::Call(used) | ExprKind::Storage(used)) = &self.tree.exprs[call].kind else {
+            return None;
+        };
         if self.is_held(value, closure, contexts) {
             return Some(Obstacle::Held);
         }
@@ -130,7 +136,7 @@ impl BodyChecker<'_, '_> {
             || self.is_actor_initializer(used.decl)
             || position.is_some_and(|index| self.checker.is_parameter_marked(used.decl, index, "sending"));
         let local = self.local_in(value).filter(|_| stays)?;
-        self.later_use(closure, call, local, Wanted::Value).map(Obstacle::UsedAgain)
+        self.use_after(closure, call, local).map(Obstacle::UsedAgain)
     }
 
     /// Whether an unsendable value is certain to be within the reach of something that outlives this use.
@@ -142,21 +148,33 @@ impl BodyChecker<'_, '_> {
             | ExprKind::Reinterpret(inner)
             | ExprKind::BindOptional(inner, _)
             | ExprKind::ForceUnwrap { value: inner, .. }) => self.is_held(inner, closure, contexts),
-            ExprKind::Storage(used)
-                if self.program.decl(used.decl).storage().is_some_and(|it| it.is_stored) =>
-            {
+            ExprKind::Storage(used) | ExprKind::Call(used) => {
+                let is_on = |it: Callee| self.is_on(it.target, contexts.closures[&closure].domain, contexts);
+                let is_fresh = self.checker.has_sending_result(used.decl)
+                    || self.program.decl(used.decl).initializer().is_some();
                 match self.checker.isolation(used.decl) {
                     DeclIsolation::Unsafe => false,
+                    _ if is_fresh => false,
                     // What comes out of another actor is reported as that.
-                    isolation if isolation.is_actor() => self.callee(value, contexts).is_some_and(|it| {
-                        self.is_on(it.target, contexts.closures[&closure].domain, contexts)
-                    }),
-                    _ => used.receiver.is_some_and(|base| {
-                        self.is_unsendable_value(base, closure) && self.is_held(base, closure, contexts)
-                    }),
+                    DeclIsolation::Receiver | DeclIsolation::Global(_) => {
+                        self.callee(value, contexts).is_some_and(is_on)
+                    }
+                    _ => used.receiver.is_some_and(|base| self.is_held_source(base, closure, contexts)),
                 }
             }
             _ => false,
+        }
+    }
+
+    /// Whether what is taken from a value is held. The iterator of a `for` loop stands for its sequence.
+    fn is_held_source(&self, value: ExprId, closure: ClosureId, contexts: &Contexts) -> bool {
+        match self.tree.exprs[value].kind {
+            ExprKind::Local(local)
+                if self.tree.locals[local].name == "_" && self.tree.locals[local].owner == closure =>
+            {
+                self.first_value(local).is_some_and(|source| self.is_held(source, closure, contexts))
+            }
+            _ => self.is_unsendable_value(value, closure) && self.is_held(value, closure, contexts),
         }
     }
 
@@ -185,16 +203,56 @@ impl BodyChecker<'_, '_> {
         marks.origin == ClosureOrigin::Literal && !marks.is_sent && !context.is_sendable
     }
 
+    /// The value that a local is bound to, or to a part of.
     fn first_value(&self, local: LocalId) -> Option<ExprId> {
         let mut found = None;
-        self.for_each_node_in(self.tree.locals[local].owner, &mut |node| {
-            if let Node::Stmt(&Stmt { kind: StmtKind::Let { pattern, value }, .. }) = node
-                && matches!(self.tree.patterns[pattern].kind, PatternKind::Bind(bound) if bound == local)
-            {
-                found = value;
+        let mut consider = |pattern: PatternId, value: ExprId| {
+            for_each_node(&self.tree, Node::Pattern(pattern), &mut |node| {
+                if matches!(node, Node::Pattern(it) if matches!(self.tree.patterns[it].kind, PatternKind::Bind(bound) if bound == local))
+                {
+                    found = Some(value);
+                }
+            });
+        };
+        self.for_each_node_in(self.tree.locals[local].owner, &mut |node| match node {
+            Node::Stmt(&Stmt { kind: StmtKind::Let { pattern, value: Some(value) }, .. }) => {
+                consider(pattern, value)
             }
+            Node::Stmt(Stmt {
+                kind:
+                    StmtKind::If { conditions, .. }
+                    | StmtKind::Guard { conditions, .. }
+                    | StmtKind::While { conditions, .. },
+                ..
+            }) => {
+                for condition in conditions {
+                    if let &Condition::Case { pattern, value } = condition {
+                        consider(pattern, value);
+                    }
+                }
+            }
+            _ => {}
         });
         found
+    }
+
+    /// A use after `start` of a local's value, through the local or through a constant that is a copy of it.
+    fn use_after(&self, closure: ClosureId, start: ExprId, local: LocalId) -> Option<Span> {
+        let is_constant = |it: LocalId| self.tree.locals[it].kind == LocalKind::Let;
+        let mut names = vec![local];
+        self.for_each_node_in(closure, &mut |node| {
+            if let Node::Stmt(&Stmt { kind: StmtKind::Let { pattern, value: Some(value) }, .. }) = node
+                && let PatternKind::Bind(copy) = self.tree.patterns[pattern].kind
+                && let Some(source) = self.local_in(value)
+                && is_constant(copy)
+                && is_constant(source)
+                && self.is_unsendable_local(copy)
+                && self.is_unsendable_local(source)
+            {
+                names.extend((source == local).then_some(copy).or((copy == local).then_some(source)));
+            }
+        });
+        names.into_iter().find_map(|name| self.later_use(closure, start, name, Wanted::Value))
     }
 
     /// A closure that runs in another task, or on another actor, takes what it captures there.
@@ -214,22 +272,32 @@ impl BodyChecker<'_, '_> {
                 self.tree.locals[local].kind == LocalKind::Var && !self.marks.unchecked.contains(&local);
             let is_changed = is_variable && is_new_task && changes.contains(&mention);
             let is_shared = is_changed || self.is_unsendable_local(local);
-            let is_held = match is_changed {
-                true => self.tree.locals[local].owner != outer && self.may_run_again(outer, contexts),
-                false => is_shared && self.is_held_local(local, outer, contexts),
+            let owner = self.tree.locals[local].owner;
+            let is_held = match is_variable && is_new_task && owner != outer {
+                true => self.may_run_again(outer, contexts) && (is_shared || self.is_ever_changed(local)),
+                false => self.is_unsendable_local(local) && self.is_held_local(local, outer, contexts),
             };
-            let wanted = match (is_changed, is_shared) {
+            let used_again = || match (is_changed, is_shared) {
                 _ if is_child => None,
-                (true, _) => Some(Wanted::Variable),
-                (false, true) => Some(Wanted::Value),
-                (false, false) => (is_variable && is_new_task).then_some(Wanted::Change),
+                (true, _) => self.later_use(outer, made, local, Wanted::Variable),
+                (false, true) => self.use_after(outer, made, local),
+                _ if is_variable && is_new_task => self.later_use(outer, made, local, Wanted::Change),
+                _ => None,
             };
-            let used_again = || self.later_use(outer, made, local, wanted?).map(Obstacle::UsedAgain);
-            if let Some(obstacle) = is_held.then_some(Obstacle::Held).or_else(used_again) {
+            if let Some(obstacle) =
+                is_held.then_some(Obstacle::Held).or_else(|| used_again().map(Obstacle::UsedAgain))
+            {
                 let span = if is_new_task { self.span_of(made) } else { self.span_of(mention) };
                 return self.report_send(mention, span, obstacle);
             }
         }
+    }
+
+    fn is_ever_changed(&self, local: LocalId) -> bool {
+        let changes = self.changed_places_within(self.tree.locals[local].owner);
+        changes
+            .into_iter()
+            .any(|place| matches!(self.tree.exprs[place].kind, ExprKind::Local(it) if it == local))
     }
 
     fn report_send(&mut self, value: ExprId, span: Span, obstacle: Obstacle) {

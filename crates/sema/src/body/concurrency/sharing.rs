@@ -120,13 +120,8 @@ impl BodyChecker<'_, '_> {
     /// Whether a declaration takes what is not `Sendable` with a warning at most.
     pub(super) fn is_trusting(&self, decl: DeclId) -> bool {
         let module = self.program.module(self.program.decl(decl).module);
-        let is_about_tasks = || {
-            let mut names = [Some(decl), self.program.owner(decl)].into_iter().flatten();
-            module.name == "Dispatch"
-                || self.program.full_name(decl) == "run(resultType:body:)"
-                || names.any(|it| self.program.decl(it).name.contains("Task"))
-        };
-        self.checker.predates_concurrency(decl) || module.is_library && !is_about_tasks()
+        let is_older_library = module.is_library && module.name != "Swift" && module.name != "Dispatch";
+        is_older_library || self.checker.predates_concurrency(decl)
     }
 
     fn check_isolated_result(&mut self, expr: ExprId, closure: ClosureId, contexts: &Contexts) {
