@@ -5,7 +5,7 @@
 
 public typealias TimeInterval = Double
 
-public enum ComparisonResult: Int, Sendable {
+public enum ComparisonResult: Int, Codable, Sendable {
     case orderedAscending = -1
     case orderedSame = 0
     case orderedDescending = 1

@@ -85,6 +85,7 @@ open class XMLParser: NSObject {
 
     @discardableResult
     open func parse() -> Bool {
+        if reader.isEmpty { return false }
         delegate?.parserDidStartDocument(self)
         do {
             while failure == nil, let event = try reader.next() { report(event) }

@@ -271,6 +271,11 @@ public struct Calendar: Hashable, Sendable {
     public func range(of smaller: Component, in larger: Component, for date: Date) -> Range<Int>? {
         guard let interval = dateInterval(of: larger, for: date) else { return nil }
         if [.weekday, .hour, .minute, .second, .nanosecond].contains(smaller) { return maximumRange(of: smaller) }
+        if smaller == .weekOfYear && larger == .year {
+            return
+                1..<(startOfWeek(containing: civilTime(of: interval.end - 1).days)
+                - startOfWeek(containing: civilTime(of: interval.start).days)) / 7 + 2
+        }
         let unit: Component = smaller == .day && larger == .year ? .dayOfYear : smaller
         let (first, last) = (component(unit, from: interval.start), component(unit, from: interval.end - 1))
         return first <= last ? first..<last + 1 : nil
@@ -294,6 +299,9 @@ public struct Calendar: Hashable, Sendable {
 
     public func ordinality(of smaller: Component, in larger: Component, for date: Date) -> Int? {
         if smaller == .weekOfYear || smaller == .weekOfMonth { return component(smaller, from: date) }
+        if smaller == .weekday && (larger == .month || larger == .year) {
+            return ordinality(of: .day, in: larger, for: date).map { ($0 + 6) / 7 }
+        }
         let unit: Component = smaller == .weekday ? .day : smaller
         guard
             let start = larger == .era ? self.date(from: DateComponents()) : dateInterval(of: larger, for: date)?.start
@@ -339,7 +347,7 @@ public struct Calendar: Hashable, Sendable {
             ? date : nextDate(after: date, matching: wanted, matchingPolicy: .nextTime)
     }
 
-    /// The nearest start of the smallest unit in `wanted` at which all of it holds. Dates that do not exist are passed over.
+    /// The nearest start of the smallest unit in `wanted` at which all of it holds.
     public func nextDate(
         after start: Date, matching wanted: DateComponents, matchingPolicy: MatchingPolicy,
         repeatedTimePolicy: RepeatedTimePolicy = .first, direction: SearchDirection = .forward
@@ -358,9 +366,33 @@ public struct Calendar: Hashable, Sendable {
             if mismatch == nil && (direction == .forward ? interval.start > start : interval.start < start) {
                 return interval.start
             }
+            if let mismatch, direction == .forward, matchingPolicy != .strict,
+                let near = substitute(for: wanted, lacking: mismatch, at: interval, matchingPolicy, start), near > start
+            {
+                return near
+            }
             candidate = direction == .forward ? interval.end : interval.start - 1
         }
         return nil
+    }
+
+    /// A date near the wanted one, if its day or its hour is skipped at the end of `interval`.
+    private func substitute(
+        for wanted: DateComponents, lacking unit: Component, at interval: DateInterval, _ policy: MatchingPolicy,
+        _ start: Date
+    ) -> Date? {
+        guard unit == .day || unit == .hour, let value = wanted.values[unit],
+            component(unit, from: interval.start) < value
+        else { return nil }
+        let following = component(unit, from: interval.end)
+        guard unit == .day ? following == 1 && value <= 31 : following > value else { return nil }
+        let clock = (wanted.hour ?? wanted.minute) == nil ? civilTime(of: start).secondOfDay : wanted.clockSeconds
+        let smaller = Double(unit == .day ? clock : clock % 3600)
+        switch policy {
+        case .previousTimePreservingSmallerComponents: return interval.start + smaller
+        case .nextTimePreservingSmallerComponents: return interval.end + smaller
+        default: return interval.end
+        }
     }
 
     public func enumerateDates(

@@ -38,6 +38,8 @@ private func defaultCode(of error: any Error) -> Int {
 }
 
 extension Error {
+    public var _domain: String { NSError(_bridging: self).domain }
+    public var _code: Int { NSError(_bridging: self).code }
     public var localizedDescription: String { (self as? NSError ?? NSError(_bridging: self)).localizedDescription }
 }
 

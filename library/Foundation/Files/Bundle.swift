@@ -22,8 +22,8 @@ open class Bundle: NSObject, @unchecked Sendable {
     open var resourceURL: URL? { bundleURL }
     open var executablePath: String? { self === Bundle.main ? Bundle.programPath : nil }
     open var executableURL: URL? { executablePath.map { URL(fileURLWithPath: $0) } }
-    open var sharedFrameworksPath: String? { nil }
-    open var privateFrameworksPath: String? { nil }
+    open var sharedFrameworksPath: String? { bundlePath + "/SharedFrameworks" }
+    open var privateFrameworksPath: String? { bundlePath + "/Frameworks" }
     open class var allBundles: [Bundle] { [main] }
     open var bundleIdentifier: String? { object(forInfoDictionaryKey: "CFBundleIdentifier") as? String }
     open var infoDictionary: [String: Any]? {

@@ -129,7 +129,7 @@ public struct URLResourceValues {
     public var isDirectory: Bool? { status.type == .typeDirectory }
     public var isRegularFile: Bool? { status.type == .typeRegular }
     public var isSymbolicLink: Bool? { status.type == .typeSymbolicLink }
-    public var fileSize: Int? { status.size }
+    public var fileSize: Int? { isDirectory == true ? nil : status.size }
     public var contentModificationDate: Date? { status.modified }
 }
 

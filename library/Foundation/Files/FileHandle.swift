@@ -97,6 +97,36 @@ open class FileHandle: NSObject, @unchecked Sendable {
         try check(Glibc.close(fileDescriptor), path, isReading: false)
     }
 
+    private let handlerLock = NSLock()
+    private var handler: (@Sendable (FileHandle) -> Void)?
+    private var isWatched = false
+
+    /// Called on another thread whenever there is something to read, and once more at the end.
+    open var readabilityHandler: (@Sendable (FileHandle) -> Void)? {
+        get { handlerLock.withLock { handler } }
+        set {
+            handlerLock.withLock {
+                handler = newValue
+                if newValue != nil && !isWatched { Thread.detachNewThread(watch) }
+                isWatched = isWatched || newValue != nil
+            }
+        }
+    }
+
+    @Sendable private func watch() {
+        var isOpen = true
+        func goesOn() -> Bool {
+            isWatched = isOpen && handler != nil && fileDescriptor >= 0
+            return isWatched
+        }
+        while handlerLock.withLock(goesOn) {
+            var request = pollfd(fd: fileDescriptor, events: Int16(POLLIN))
+            guard poll(&request, 1, 50) > 0 else { continue }
+            readabilityHandler?(self)
+            isOpen = request.revents & request.events != 0
+        }
+    }
+
     // The older forms trap where the others throw.
     open var availableData: Data { Data(try! readOnce(atMost: Int.max)) }
     open var offsetInFile: UInt64 { try! offset() }

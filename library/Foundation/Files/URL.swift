@@ -21,6 +21,22 @@ public struct URL: Hashable, Sendable {
         self.init(parts: parts, base: base)
     }
 
+    public init?(string: String, encodingInvalidCharacters: Bool) {
+        self.init(string: string)
+        if !encodingInvalidCharacters && relativeString != string { return nil }
+    }
+
+    public init?(dataRepresentation data: Data, relativeTo base: URL?, isAbsolute: Bool = false) {
+        self.init(string: String(decoding: data, as: UTF8.self), relativeTo: base)
+        if isAbsolute { self = absoluteURL }
+    }
+
+    public init(
+        fileURLWithFileSystemRepresentation path: UnsafePointer<CChar>, isDirectory: Bool, relativeTo base: URL?
+    ) {
+        self.init(fileURLWithPath: String(cString: path), isDirectory: isDirectory, relativeTo: base)
+    }
+
     public init(fileURLWithPath path: String) { self.init(fileURLWithPath: path, relativeTo: nil) }
 
     public init(fileURLWithPath path: String, relativeTo base: URL?) {
@@ -81,6 +97,12 @@ public struct URL: Hashable, Sendable {
     public func path(percentEncoded: Bool = true) -> String {
         percentEncoded ? resolved.percentEncodedPath : resolved.path
     }
+    public var dataRepresentation: Data { Data(relativeString.utf8) }
+    public func withUnsafeFileSystemRepresentation<R>(_ body: (UnsafePointer<CChar>?) throws -> R) rethrows -> R {
+        try path.withCString(body)
+    }
+    public func user(percentEncoded: Bool = true) -> String? { percentEncoded ? resolved.percentEncodedUser : user }
+    public func password(percentEncoded: Bool = true) -> String? { percentEncoded ? password : resolved.password }
     public func query(percentEncoded: Bool = true) -> String? { percentEncoded ? query : resolved.query }
     public func fragment(percentEncoded: Bool = true) -> String? { percentEncoded ? fragment : resolved.fragment }
 
@@ -100,14 +122,20 @@ public struct URL: Hashable, Sendable {
     public func appending<S: StringProtocol>(path: S, directoryHint: DirectoryHint = .inferFromPath) -> URL {
         var addition = URLComponents()
         addition.path = String(path.drop { $0 == "/" })
+        return appending(encoded: addition.percentEncodedPath, directoryHint)
+    }
+
+    private func appending(encoded addition: String, _ directoryHint: DirectoryHint) -> URL {
         let start = parts.percentEncodedPath
-        var result = with(encodedPath: start + (start.hasSuffix("/") ? "" : "/") + addition.percentEncodedPath)
+        var result = with(encodedPath: start + (start.hasSuffix("/") ? "" : "/") + addition)
         result.apply(directoryHint)
         return result
     }
 
     public func appending<S: StringProtocol>(component: S, directoryHint: DirectoryHint = .inferFromPath) -> URL {
-        appending(path: component, directoryHint: directoryHint)
+        var addition = URLComponents()
+        addition.path = String(component)
+        return appending(encoded: addition.percentEncodedPath.replacingOccurrences(of: "/", with: "%2F"), directoryHint)
     }
 
     public func appending<S: StringProtocol>(components: S..., directoryHint: DirectoryHint = .inferFromPath) -> URL {
@@ -129,7 +157,7 @@ public struct URL: Hashable, Sendable {
     }
 
     public func appendingPathExtension(_ pathExtension: String) -> URL {
-        if pathExtension.isEmpty { return self }
+        if pathExtension.isEmpty || parts.percentEncodedPath.isEmpty { return self }
         var copy = self
         copy.parts.path = relativePath + "." + pathExtension + (hasDirectoryPath ? "/" : "")
         return copy
@@ -162,6 +190,11 @@ public struct URL: Hashable, Sendable {
     public mutating func append<S: StringProtocol>(path: S, directoryHint: DirectoryHint = .inferFromPath) {
         self = appending(path: path, directoryHint: directoryHint)
     }
+
+    public mutating func append<S: StringProtocol>(component: S, directoryHint: DirectoryHint = .inferFromPath) {
+        self = appending(component: component, directoryHint: directoryHint)
+    }
+    public mutating func resolveSymlinksInPath() { self = resolvingSymlinksInPath() }
 
     public var standardized: URL { with(encodedPath: Path.removingDotSegments(parts.percentEncodedPath)) }
     public mutating func standardize() { self = standardized }

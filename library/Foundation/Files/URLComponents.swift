@@ -51,6 +51,11 @@ public struct URLComponents: Hashable, CustomStringConvertible, Sendable {
         percentEncodedPath = repaired(rest, allowing: pathMarks)
     }
 
+    public init?(string: String, encodingInvalidCharacters: Bool) {
+        self.init(string: string)
+        if !encodingInvalidCharacters && self.string != string { return nil }
+    }
+
     private mutating func read(authority: Substring) -> Bool {
         var host = authority
         if let at = authority.lastIndex(of: "@") {
@@ -71,25 +76,52 @@ public struct URLComponents: Hashable, CustomStringConvertible, Sendable {
 
     /// `nil` if the path would run into the host, or be taken for one.
     public var string: String? {
-        let hasAuthority = percentEncodedHost != nil || percentEncodedUser != nil || port != nil
         let path = percentEncodedPath
         if hasAuthority ? !path.isEmpty && !path.hasPrefix("/") : path.hasPrefix("//") { return nil }
-        var text = scheme.map { $0 + ":" } ?? ""
-        if hasAuthority { text += "//" }
-        if let user = percentEncodedUser { text += user + (percentEncodedPassword.map { ":" + $0 } ?? "") + "@" }
-        text += percentEncodedHost ?? ""
-        if let port { text += ":\(port)" }
-        text += path
-        if let query = percentEncodedQuery { text += "?" + query }
-        if let fragment = percentEncodedFragment { text += "#" + fragment }
+        var text = ""
+        for piece in pieces { if let part = piece.part { text += piece.before + part + piece.after } }
         return text
     }
+
+    private var hasAuthority: Bool { percentEncodedHost != nil || percentEncodedUser != nil || port != nil }
+
+    /// The parts in order, with their punctuation.
+    private var pieces: [(before: String, part: String?, after: String)] {
+        let hasPassword = percentEncodedUser != nil && percentEncodedPassword != nil
+        return [
+            ("", scheme, ":"), ("//", hasAuthority ? "" : nil, ""), ("", percentEncodedUser, hasPassword ? ":" : "@"),
+            ("", hasPassword ? percentEncodedPassword : nil, "@"), ("", percentEncodedHost, ""),
+            (":", port?.description, ""),
+            ("", percentEncodedPath, ""), ("?", percentEncodedQuery, ""), ("#", percentEncodedFragment, ""),
+        ]
+    }
+
+    private func range(ofPiece number: Int) -> Range<String.Index>? {
+        guard let part = pieces[number].part else { return nil }
+        let earlier = pieces[..<number].map { piece in piece.part.map { piece.before + $0 + piece.after } ?? "" }
+        let start = (earlier.joined() + pieces[number].before).utf8.count
+        return (start..<start + part.utf8.count).stringIndices
+    }
+
+    public var rangeOfScheme: Range<String.Index>? { range(ofPiece: 0) }
+    public var rangeOfUser: Range<String.Index>? { range(ofPiece: 2) }
+    public var rangeOfPassword: Range<String.Index>? { range(ofPiece: 3) }
+    public var rangeOfHost: Range<String.Index>? { range(ofPiece: 4) }
+    public var rangeOfPort: Range<String.Index>? { range(ofPiece: 5) }
+    public var rangeOfPath: Range<String.Index>? { range(ofPiece: 6) }
+    public var rangeOfQuery: Range<String.Index>? { range(ofPiece: 7) }
+    public var rangeOfFragment: Range<String.Index>? { range(ofPiece: 8) }
 
     public var url: URL? { url(relativeTo: nil) }
     public func url(relativeTo base: URL?) -> URL? { string == nil ? nil : URL(parts: self, base: base) }
     public var description: String { string ?? "" }
 
     // MARK: The parts as plain text
+
+    public var encodedHost: String? {
+        get { percentEncodedHost }
+        set { percentEncodedHost = newValue }
+    }
 
     public var user: String? {
         get { percentEncodedUser?.removingPercentEncoding }
@@ -161,6 +193,28 @@ public struct URLComponents: Hashable, CustomStringConvertible, Sendable {
         result.percentEncodedPath = Path.removingDotSegments(path)
         result.percentEncodedQuery = percentEncodedQuery
         return result
+    }
+}
+
+extension URLComponents: Codable {
+    private struct Record: Codable {
+        var scheme, user, password, host: String?
+        var port: Int?
+        var path: String
+        var query, fragment: String?
+    }
+
+    public func encode(to encoder: any Encoder) throws {
+        try Record(
+            scheme: scheme, user: user, password: password, host: host, port: port, path: path, query: query,
+            fragment: fragment
+        ).encode(to: encoder)
+    }
+
+    public init(from decoder: any Decoder) throws {
+        let record = try Record(from: decoder)
+        (scheme, user, password, host) = (record.scheme, record.user, record.password, record.host)
+        (port, path, query, fragment) = (record.port, record.path, record.query, record.fragment)
     }
 }
 

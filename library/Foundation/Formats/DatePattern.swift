@@ -5,6 +5,7 @@ struct DatePattern {
     let calendar: Calendar
     var months, shortMonths, weekdays, shortWeekdays, dayHalves: [String]
     var isLenient = false
+    var ignoresTrailingText = false
     /// For the fields that the pattern lacks.
     var defaults = DateComponents(year: 2000)
 
@@ -84,7 +85,9 @@ struct DatePattern {
         for (position, piece) in pieces.enumerated() {
             _ = reader.take { $0.isWhitespace }
             guard case .field(let letter, let width) = piece else {
-                guard case .literal(let character) = piece, character.isWhitespace || reader.skip(String(character))
+                guard case .literal(let character) = piece,
+                    character.isWhitespace || reader.skip(String(character))
+                        || "-/.".contains(character) && reader.choice(among: ["-", "/", "."]) != nil
                 else { return nil }
                 continue
             }
@@ -118,14 +121,18 @@ struct DatePattern {
         } else if parts.yearForWeekOfYear != nil {
             parts.year = nil
         }
-        guard reader.rest.allSatisfy({ $0.isWhitespace }), isLenient || parts.isValidDate(in: calendar) else {
+        guard ignoresTrailingText || reader.rest.allSatisfy({ $0.isWhitespace }),
+            isLenient || parts.isValidDate(in: calendar)
+        else {
             return nil
         }
         return calendar.date(from: parts)
     }
 
     private func readValue(_ letter: Character, width: Int, atMost limit: Int, _ reader: inout TextReader) -> Int? {
-        if names(for: letter, width: width) != nil, let long = names(for: letter, width: 4) {
+        if names(for: letter, width: width) != nil || reader.rest.first?.isLetter == true,
+            let long = names(for: letter, width: 4)
+        {
             let index = reader.choice(among: long) ?? reader.choice(among: names(for: letter, width: 3) ?? [])
             return index.map { $0 + 1 }
         }

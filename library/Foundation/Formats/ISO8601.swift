@@ -52,8 +52,10 @@ extension ISO8601DateFormatter.Options {
             text(.withColonSeparatorInTime, "HH:mm:ss", else: "HHmmss") + text(.withFractionalSeconds, ".SSS"))
         let between = date.isEmpty || time.isEmpty ? "" : text(.withSpaceBetweenDateAndTime, " ", else: "'T'")
         let offset = text(.withTimeZone, text(.withColonSeparatorInTimeZone, "XXX", else: "XX"))
-        return DatePattern(
+        var pattern = DatePattern(
             date + between + time + offset, locale: .current, calendar: Calendar(identifier: .iso8601).in(zone))
+        pattern.ignoresTrailingText = true
+        return pattern
     }
 }
 

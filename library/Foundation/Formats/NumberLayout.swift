@@ -78,7 +78,7 @@ struct NumberLayout: Hashable, Sendable {
         if ahead.skip("e"), let exponent = Int(ahead.take(atMost: 1) { "+-".contains($0) } + ahead.digits()) {
             (number, reader) = (number + "e\(exponent)", ahead)
         }
-        return (number, reader.rest)
+        return (number == "." ? "" : number, reader.rest)
     }
 
     /// The text before and after the number. A currency's letters keep apart from the digits.

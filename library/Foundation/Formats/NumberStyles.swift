@@ -77,14 +77,16 @@ public struct _NumberStyle<Value, Kind>: FormatStyle, Hashable, Sendable {
     public func presentation(_ presentation: Configuration.Presentation) -> Self {
         with { $0.currencyStyle = presentation }
     }
-    public func scale(_ factor: Double) -> Self { with { $0.factor = Decimal(factor) } }
+    public func scale(_ factor: Double) -> Self { with { $0.factor = NSNumber(value: factor).decimalValue } }
 
     public func rounded(rule: FloatingPointRoundingRule = .toNearestOrEven, increment: Double? = nil) -> Self {
         let modes: [FloatingPointRoundingRule: NumberFormatter.RoundingMode] = [
             .up: .ceiling, .down: .floor, .towardZero: .down, .awayFromZero: .up, .toNearestOrAwayFromZero: .halfUp,
         ]
         return with {
-            ($0.layout.roundingMode, $0.layout.increment) = (modes[rule] ?? .halfEven, Decimal(increment ?? 0))
+            ($0.layout.roundingMode, $0.layout.increment) = (
+                modes[rule] ?? .halfEven, NSNumber(value: increment ?? 0).decimalValue
+            )
         }
     }
 
@@ -117,7 +119,7 @@ public struct _NumberStyle<Value, Kind>: FormatStyle, Hashable, Sendable {
 
     public func format(_ value: Value) -> String {
         let written = "\(value)"
-        let number = (Decimal(string: written) ?? .nan) * factor
+        let number = (written.utf8.contains(where: _isDigit) ? Decimal(string: written) ?? .nan : .nan) * factor
         let digits =
             number.isNaN ? (written.lowercased() == "nan" ? "NaN" : "∞") : finishedLayout(for: number).text(of: number)
         let text = affixes.prefix + digits + affixes.suffix

@@ -44,7 +44,7 @@ struct JSONDocument {
     // MARK: Parsing
 
     @inline(never) private func unexpected() -> JSONSyntaxError {
-        if position >= bytes.count - 1 { return JSONSyntaxError(problem: "Unexpected end of file") }
+        if position >= bytes.count - 1 { return JSONSyntaxError(problem: "Unexpected end of file during JSON parse.") }
         let before = bytes[..<position].split(separator: 0x0A, omittingEmptySubsequences: false)
         let place = "around line \(before.count), column \((before.last?.count ?? 0) + 1)"
         return JSONSyntaxError(problem: "Unexpected character '\(Unicode.Scalar(bytes[position]))' \(place).")

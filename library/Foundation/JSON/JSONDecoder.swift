@@ -1,23 +1,23 @@
 // JSON to Decodable values.
 
-open class JSONDecoder {
-    public enum DateDecodingStrategy {
+open class JSONDecoder: @unchecked Sendable {
+    public enum DateDecodingStrategy: @unchecked Sendable {
         case deferredToDate, secondsSince1970, millisecondsSince1970, iso8601
         case formatted(DateFormatter)
         case custom((any Decoder) throws -> Date)
     }
 
-    public enum DataDecodingStrategy {
+    public enum DataDecodingStrategy: @unchecked Sendable {
         case deferredToData, base64
         case custom((any Decoder) throws -> Data)
     }
 
-    public enum NonConformingFloatDecodingStrategy {
+    public enum NonConformingFloatDecodingStrategy: @unchecked Sendable {
         case `throw`
         case convertFromString(positiveInfinity: String, negativeInfinity: String, nan: String)
     }
 
-    public enum KeyDecodingStrategy {
+    public enum KeyDecodingStrategy: @unchecked Sendable {
         case useDefaultKeys, convertFromSnakeCase
         case custom(([any CodingKey]) -> any CodingKey)
     }
@@ -28,15 +28,20 @@ open class JSONDecoder {
     public final var keyDecodingStrategy = KeyDecodingStrategy.useDefaultKeys
     public final var userInfo: [CodingUserInfoKey: Any] = [:]
 
+    public final var allowsJSON5 = false {
+        didSet { preparation = { $0.allowsJSON5 ? strictJSON(fromJSON5: $1) : $1 } }
+    }
+    /// A closure, so that only a program that asks for JSON5 contains its reader.
+    private var preparation: ((JSONDecoder, Data) -> Data)?
+
     public init() {}
 
     open func decode<T: Decodable>(_ type: T.Type, from data: Data) throws -> T {
         do {
-            return try DecodingSession(settings: self, document: JSONDocument(data)).value(at: 0, path: .root)
-        } catch let error as JSONSyntaxError {
-            let problem = "The given data was not valid JSON."
-            throw DecodingError.dataCorrupted(
-                .init(codingPath: [], debugDescription: problem, underlyingError: error.cocoaError))
+            return try DecodingSession(settings: self, document: JSONDocument(preparation?(self, data) ?? data)).value(
+                at: 0, path: .root)
+        } catch is JSONSyntaxError {
+            throw DecodingError._corrupted(at: [], "The given data was not valid JSON.")
         }
     }
 }
@@ -148,7 +153,11 @@ private final class DecodingSession {
         let found: String
         switch document.nodes[node].kind {
         case .null:
-            let problem = "Cannot get value of type \(type) -- found null value instead"
+            let wanted =
+                type == [Any].self
+                ? "unkeyed decoding container"
+                : type == [String: Any].self ? "keyed decoding container" : "value of type \(type)"
+            let problem = "Cannot get \(wanted) -- found null value instead"
             return .valueNotFound(type, .init(codingPath: path.keys, debugDescription: problem))
         case .true, .false: found = "bool"
         case .number: found = "number"

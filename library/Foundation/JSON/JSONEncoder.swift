@@ -1,6 +1,6 @@
 // Encodable values to JSON.
 
-open class JSONEncoder {
+open class JSONEncoder: @unchecked Sendable {
     public struct OutputFormatting: OptionSet, Sendable {
         public let rawValue: UInt
 
@@ -11,23 +11,23 @@ open class JSONEncoder {
         public static var withoutEscapingSlashes: Self { Self(rawValue: 8) }
     }
 
-    public enum DateEncodingStrategy {
+    public enum DateEncodingStrategy: @unchecked Sendable {
         case deferredToDate, secondsSince1970, millisecondsSince1970, iso8601
         case formatted(DateFormatter)
         case custom((Date, any Encoder) throws -> Void)
     }
 
-    public enum DataEncodingStrategy {
+    public enum DataEncodingStrategy: @unchecked Sendable {
         case deferredToData, base64
         case custom((Data, any Encoder) throws -> Void)
     }
 
-    public enum NonConformingFloatEncodingStrategy {
+    public enum NonConformingFloatEncodingStrategy: @unchecked Sendable {
         case `throw`
         case convertToString(positiveInfinity: String, negativeInfinity: String, nan: String)
     }
 
-    public enum KeyEncodingStrategy {
+    public enum KeyEncodingStrategy: @unchecked Sendable {
         case useDefaultKeys, convertToSnakeCase
         case custom(([any CodingKey]) -> any CodingKey)
     }

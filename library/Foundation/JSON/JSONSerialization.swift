@@ -42,6 +42,7 @@ open class JSONSerialization: NSObject {
 
     open class func data(withJSONObject value: Any, options: WritingOptions = []) throws -> Data {
         var tree = JSONTree(formatting: JSONEncoder.OutputFormatting(rawValue: options.rawValue))
+        tree.precedes = { $0.localizedStandardCompare($1) == .orderedAscending }
         guard tree.set(0, untyped: value), options.contains(.fragmentsAllowed) || tree.nodes[0].kind != .scalar else {
             throw CocoaError(
                 .propertyListWriteInvalid, userInfo: [NSDebugDescriptionErrorKey: "Invalid object cannot be serialized"]

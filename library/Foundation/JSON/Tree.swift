@@ -22,6 +22,9 @@ struct JSONTree {
     private var scalars: [UInt8] = []
     let formatting: JSONEncoder.OutputFormatting
 
+    /// The order of sorted keys.
+    var precedes: (String, String) -> Bool = { $0 < $1 }
+
     init(formatting: JSONEncoder.OutputFormatting) { self.formatting = formatting }
 
     // MARK: Building
@@ -110,7 +113,7 @@ struct JSONTree {
             var seen = Set<String>()
             members = members.reversed().filter { seen.insert(nodes[$0].key).inserted }.reversed()
         }
-        if formatting.contains(.sortedKeys) { members.sort { nodes[$0].key < nodes[$1].key } }
+        if formatting.contains(.sortedKeys) { members.sort { precedes(nodes[$0].key, nodes[$1].key) } }
         return members
     }
 

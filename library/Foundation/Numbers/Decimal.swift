@@ -37,7 +37,19 @@ public struct Decimal: Hashable, Sendable {
     public init<T: BinaryInteger>(_ value: T) {
         self.init(digits: UInt128(value.magnitude), exponent: 0, isNegative: value < 0)
     }
-    public init(_ value: Double) { self = Decimal(string: value.description) ?? .nan }
+
+    /// Scales in binary to 64 bits of digits, as swiftc's does, so 19.99 becomes 19.98999999999999488.
+    public init(_ value: Double) {
+        var (scaled, exponent) = (value.magnitude, 0)
+        guard scaled > 0 && scaled.isFinite else {
+            self = scaled == 0 ? .zero : .nan
+            return
+        }
+        while scaled < 0x1p64 { (scaled, exponent) = (scaled * 10, exponent - 1) }
+        while scaled >= 0x1p64 { (scaled, exponent) = (scaled / 10, exponent + 1) }
+        self.init(digits: UInt128(scaled), exponent: exponent, isNegative: value < 0)
+    }
+
     public init(signOf: Decimal, magnitudeOf: Decimal) {
         self = signOf.isSignMinus ? -magnitudeOf.magnitude : magnitudeOf.magnitude
     }
@@ -68,7 +80,8 @@ public struct Decimal: Hashable, Sendable {
                 break
             }
         }
-        if !hasDigit { return nil }
+        // A sign or a point alone counts as zero.
+        if !hasDigit && !isNegative && !isInFraction { return nil }
         self.init(digits: digits, exponent: exponent, isNegative: isNegative)
     }
 
@@ -200,7 +213,7 @@ extension Decimal: SignedNumeric, Strideable, ExpressibleByFloatLiteral {
         if lhs.isNaN || rhs.digits == 0 { return .nan }
         var (quotient, rest) = lhs.digits.quotientAndRemainder(dividingBy: rhs.digits)
         var exponent = lhs.exponent - rhs.exponent
-        while rest != 0 && quotient < fullDigits / 10 * 3 {
+        while rest != 0 && quotient < fullDigits && exponent > lhs.exponent - rhs.exponent - 38 {
             let step =
                 rest < fullDigits
                 ? (rest * 10).quotientAndRemainder(dividingBy: rhs.digits)

@@ -30,10 +30,10 @@ open class NSNumber: NSValue, NSCopying, NSSecureCoding, ExpressibleByIntegerLit
     public required convenience init(floatLiteral value: Double) { self.init(value: value) }
     public required convenience init(booleanLiteral value: Bool) { self.init(value: value) }
 
-    public convenience init(_bridging value: Bool) { self.init(value: value) }
-    public convenience init<T: BinaryInteger>(_bridging value: T) { self.init(value: value) }
-    public convenience init<T: BinaryFloatingPoint>(_bridging value: T) { self.init(value: value) }
-    public convenience init(_bridging value: Decimal) { self.init(Value(value)) }
+    @_disfavoredOverload public convenience init(_bridging value: Bool) { self.init(value: value) }
+    @_disfavoredOverload public convenience init<T: BinaryInteger>(_bridging value: T) { self.init(value: value) }
+    @_disfavoredOverload public convenience init<T: BinaryFloatingPoint>(_bridging value: T) { self.init(value: value) }
+    @_disfavoredOverload public convenience init(_bridging value: Decimal) { self.init(Value(value)) }
 
     public required init?(coder: NSCoder) {
         guard let number = coder.decodeObject(forKey: "NS.number") as? NSNumber else { return nil }
@@ -77,7 +77,7 @@ open class NSNumber: NSValue, NSCopying, NSSecureCoding, ExpressibleByIntegerLit
     open var uint16Value: UInt16 { truncated() }
     open var uint32Value: UInt32 { truncated() }
     open var uint64Value: UInt64 { truncated() }
-    open var decimalValue: Decimal { Decimal(string: stringValue) ?? .nan }
+    open var decimalValue: Decimal { doubleValue.isFinite ? Decimal(string: stringValue) ?? .nan : .nan }
 
     open var stringValue: String {
         switch value {
@@ -104,7 +104,6 @@ open class NSNumber: NSValue, NSCopying, NSSecureCoding, ExpressibleByIntegerLit
 
     open override var description: String { stringValue }
     open func description(withLocale locale: Locale?) -> String { stringValue }
-    public static func == (lhs: NSNumber, rhs: NSNumber) -> Bool { lhs.isEqual(rhs) }
     open override var hash: Int { doubleValue.hashValue }
     open func isEqual(to other: NSNumber) -> Bool { compare(other) == .orderedSame }
     open override func isEqual(_ object: Any?) -> Bool { (object as? NSNumber).map { isEqual(to: $0) } ?? false }
@@ -133,7 +132,7 @@ extension NSNumber.Value {
 }
 
 /// A number casts to each type that holds it exactly, and any of those casts to a number.
-extension NSNumber: Bridge {
+extension NSNumber: Bridge, _BridgedObject {
     package func _castValue(for target: Any.Type) -> Any? {
         func value<T: BinaryInteger>(as type: T.Type) -> Any? {
             target == type ? T(exactly: self).map { $0 as Any } : nil

@@ -32,7 +32,7 @@ open class NSArray: NSObject, Sequence, NSCopying, NSMutableCopying, NSSecureCod
     public convenience init(array: NSArray) { self.init(array: array.members as [Any]) }
     public convenience init(object: Any) { self.init(array: [object]) }
     public convenience init(objects: Any...) { self.init(array: objects) }
-    public convenience init(_bridging array: [Any]) { self.init(array: array) }
+    @_disfavoredOverload public convenience init(_bridging array: [Any]) { self.init(array: array) }
     public required convenience init(arrayLiteral elements: Any...) { self.init(array: elements) }
     public required convenience init?(coder: NSCoder) { self.init(array: coder.decodeObjects(forKey: "NS.objects")) }
 
@@ -56,7 +56,7 @@ open class NSArray: NSObject, Sequence, NSCopying, NSMutableCopying, NSSecureCod
     open subscript(index: Int) -> Any { object(at: index) }
     open func objects(at indexes: IndexSet) -> [Any] { indexes.map { object(at: $0) } }
     open func subarray(with range: NSRange) -> [Any] {
-        members[range.lowerBound..<range.upperBound].map { $0.unbridged }
+        members[range.offsets].map { $0.unbridged }
     }
 
     open func contains(_ value: Any) -> Bool { index(of: value) != NSNotFound }
@@ -85,14 +85,13 @@ open class NSArray: NSObject, Sequence, NSCopying, NSMutableCopying, NSSecureCod
         PropertyListSerialization.write(self, toFile: path)
     }
 
-    public static func == (lhs: NSArray, rhs: NSArray) -> Bool { lhs.isEqual(rhs) }
     open override var hash: Int { count }
     open func isEqual(to other: [Any]) -> Bool { isEqual(other) }
     open override func isEqual(_ object: Any?) -> Bool { (object as? NSArray)?.members == members }
     open override var description: String { outline(of: self, depth: 0) }
 }
 
-extension NSArray: Bridge {
+extension NSArray: Bridge, _BridgedObject {
     package static func wrapping(_ value: Any) -> NSObject? { (value as? [Any]).map { NSArray(array: $0) } }
 }
 
@@ -113,7 +112,7 @@ open class NSMutableArray: NSArray {
     open func remove(_ value: Any) { removeObjects(in: [value]) }
     open func removeObject(at index: Int) { members.remove(at: index) }
     open func removeObjects(at indexes: IndexSet) { members.removeSubranges(indexes.runs) }
-    open func removeObjects(in range: NSRange) { members.removeSubrange(range.lowerBound..<range.upperBound) }
+    open func removeObjects(in range: NSRange) { members.removeSubrange(range.offsets) }
     open func removeObjects(in other: [Any]) { members.removeAll(where: Set(other.map(bridged)).contains) }
     open func removeLastObject() { _ = members.popLast() }
     open func removeAllObjects() { members = [] }
@@ -150,5 +149,17 @@ open class NSPredicate: NSObject {
 
     open func evaluate(with object: Any?, substitutionVariables: [String: Any]? = nil) -> Bool {
         test(object, substitutionVariables)
+    }
+}
+
+open class NSCompoundPredicate: NSPredicate {
+    public init(andPredicateWithSubpredicates all: [NSPredicate]) {
+        super.init { object, names in all.allSatisfy { $0.evaluate(with: object, substitutionVariables: names) } }
+    }
+    public init(orPredicateWithSubpredicates all: [NSPredicate]) {
+        super.init { object, names in all.contains { $0.evaluate(with: object, substitutionVariables: names) } }
+    }
+    public init(notPredicateWithSubpredicate other: NSPredicate) {
+        super.init { !other.evaluate(with: $0, substitutionVariables: $1) }
     }
 }

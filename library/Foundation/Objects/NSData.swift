@@ -14,7 +14,7 @@ open class NSData: NSObject, DataProtocol, NSCopying, NSMutableCopying, NSSecure
 
     public init(data: Data) { self.data = data.startIndex == 0 ? data : Data(data.storage) }
     public override convenience init() { self.init(data: Data()) }
-    public convenience init(_bridging data: Data) { self.init(data: data) }
+    @_disfavoredOverload public convenience init(_bridging data: Data) { self.init(data: data) }
     public convenience init(bytes: UnsafeRawPointer?, length: Int) {
         self.init(data: Data(UnsafeRawBufferPointer(start: bytes, count: length)))
     }
@@ -68,7 +68,7 @@ open class NSData: NSObject, DataProtocol, NSCopying, NSMutableCopying, NSSecure
     open func getBytes(_ buffer: UnsafeMutableRawPointer, range: NSRange) {
         NSData(data: subdata(with: range)).getBytes(buffer, length: range.length)
     }
-    open func subdata(with range: NSRange) -> Data { data.subdata(in: range.lowerBound..<range.upperBound) }
+    open func subdata(with range: NSRange) -> Data { data.subdata(in: range.offsets) }
     open func range(of needle: Data, options: SearchOptions = [], in range: NSRange) -> NSRange {
         data.range(of: needle, options: options, in: Range(range)).map { NSRange($0) } ?? .notFound
     }
@@ -101,7 +101,7 @@ open class NSData: NSObject, DataProtocol, NSCopying, NSMutableCopying, NSSecure
     }
 }
 
-extension NSData: Bridge {
+extension NSData: Bridge, _BridgedObject {
     package static func wrapping(_ value: Any) -> NSObject? { (value as? Data).map { NSData(data: $0) } }
 }
 
@@ -119,7 +119,7 @@ open class NSMutableData: NSData {
     open func append(_ bytes: UnsafeRawPointer, length: Int) { data.append(Data(bytes: bytes, count: length)) }
     open func increaseLength(by extra: Int) { length += extra }
     open func setData(_ other: Data) { data = Data(other.storage) }
-    open func resetBytes(in range: NSRange) { data.resetBytes(in: range.lowerBound..<range.upperBound) }
+    open func resetBytes(in range: NSRange) { data.resetBytes(in: range.offsets) }
 
     open func replaceBytes(in range: NSRange, withBytes bytes: UnsafeRawPointer?, length: Int? = nil) {
         let replaced = range.lowerBound..<Swift.min(range.upperBound, data.count)

@@ -17,7 +17,9 @@ open class NSDictionary: NSObject, Sequence, NSCopying, NSMutableCopying, NSSecu
         self.init(objects: dictionary.allValues, forKeys: dictionary.allKeys)
     }
     public convenience init(object: Any, forKey key: Any) { self.init(objects: [object], forKeys: [key]) }
-    public convenience init(_bridging dictionary: [AnyHashable: Any]) { self.init(dictionary: dictionary) }
+    @_disfavoredOverload public convenience init(_bridging dictionary: [AnyHashable: Any]) {
+        self.init(dictionary: dictionary)
+    }
     public required convenience init(dictionaryLiteral pairs: (Any, Any)...) {
         self.init(objects: pairs.map { $0.1 }, forKeys: pairs.map { $0.0 })
     }
@@ -78,14 +80,13 @@ open class NSDictionary: NSObject, Sequence, NSCopying, NSMutableCopying, NSSecu
         write(toFile: url.path, atomically: atomically)
     }
 
-    public static func == (lhs: NSDictionary, rhs: NSDictionary) -> Bool { lhs.isEqual(rhs) }
     open override var hash: Int { count }
     open func isEqual(to other: [AnyHashable: Any]) -> Bool { isEqual(other) }
     open override func isEqual(_ object: Any?) -> Bool { (object as? NSDictionary)?.entries == entries }
     open override var description: String { outline(of: self, depth: 0) }
 }
 
-extension NSDictionary: Bridge {
+extension NSDictionary: Bridge, _BridgedObject {
     package static func wrapping(_ value: Any) -> NSObject? {
         (value as? [AnyHashable: Any]).map { NSDictionary(dictionary: $0) }
     }

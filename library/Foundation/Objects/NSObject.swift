@@ -6,6 +6,11 @@ public protocol NSObjectProtocol: AnyObject {
     var description: String { get }
 }
 
+extension NSObjectProtocol {
+    /// Lets a literal or `.member` on one side take the class of the other.
+    @_disfavoredOverload public static func == (lhs: Self, rhs: Self) -> Bool { lhs.isEqual(rhs) }
+}
+
 public struct NSZone {}
 
 public protocol NSCopying {
@@ -78,6 +83,13 @@ package protocol Bridge: _BridgedCastSource, _CastTarget {
 
     /// `nil` if the value is not of a type that this class stands for.
     static func wrapping(_ value: Any) -> NSObject?
+}
+
+public protocol _BridgedObject: AnyObject {}
+
+extension _BridgedObject {
+    /// For `as` on what already is such an object, or can be inferred to be.
+    public init(_bridging object: Self) { self = object }
 }
 
 extension Bridge {

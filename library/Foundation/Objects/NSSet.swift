@@ -9,7 +9,7 @@ open class NSSet: NSObject, Sequence, NSCopying, NSMutableCopying, NSSecureCodin
     public convenience init(set: NSSet) { self.init(array: set.allObjects) }
     public convenience init(object: Any) { self.init(array: [object]) }
     public convenience init(objects: Any...) { self.init(array: objects) }
-    public convenience init(_bridging set: Set<AnyHashable>) { self.init(set: set) }
+    @_disfavoredOverload public convenience init(_bridging set: Set<AnyHashable>) { self.init(set: set) }
     public required convenience init?(coder: NSCoder) { self.init(array: coder.decodeObjects(forKey: "NS.objects")) }
 
     open func encode(with coder: NSCoder) { coder.encode(objects: [NSObject](members), forKey: "NS.objects") }
@@ -40,7 +40,7 @@ open class NSSet: NSObject, Sequence, NSCopying, NSMutableCopying, NSSecureCodin
     open override var description: String { outline(of: self, depth: 0) }
 }
 
-extension NSSet: Bridge {
+extension NSSet: Bridge, _BridgedObject {
     package static func wrapping(_ value: Any) -> NSObject? { (value as? Set<AnyHashable>).map { NSSet(set: $0) } }
 }
 

@@ -19,7 +19,7 @@ open class NSString: NSObject, NSCopying, NSMutableCopying, NSSecureCoding, Expr
     public init(string: String) { text = string }
     public override convenience init() { self.init(string: "") }
     public required convenience init(stringLiteral value: String) { self.init(string: value) }
-    public convenience init(_bridging value: String) { self.init(string: value) }
+    @_disfavoredOverload public convenience init(_bridging value: String) { self.init(string: value) }
     public convenience init(string: NSString) { self.init(string: string.text) }
     public convenience init(format: String, _ arguments: any CVarArg...) {
         self.init(string: String(format: format, arguments: arguments))
@@ -67,7 +67,6 @@ open class NSString: NSObject, NSCopying, NSMutableCopying, NSSecureCoding, Expr
     package override var unbridged: Any { text }
 
     open override var description: String { text }
-    public static func == (lhs: NSString, rhs: NSString) -> Bool { lhs.isEqual(rhs) }
     open override var hash: Int { text.hashValue }
     open override func isEqual(_ object: Any?) -> Bool { (object as? String).map { isEqual(to: $0) } ?? false }
     open func isEqual(to other: String) -> Bool { text.utf8.elementsEqual(other.utf8) }
@@ -90,12 +89,12 @@ open class NSString: NSObject, NSCopying, NSMutableCopying, NSSecureCoding, Expr
     open var length: Int { text._isKnownASCII ? text.utf8.count : units.count }
     open func character(at index: Int) -> unichar { units[index] }
     open func getCharacters(_ buffer: UnsafeMutablePointer<unichar>, range: NSRange) {
-        for (offset, unit) in units[range.lowerBound..<range.upperBound].enumerated() { buffer[offset] = unit }
+        for (offset, unit) in units[range.offsets].enumerated() { buffer[offset] = unit }
     }
 
     open func substring(with range: NSRange) -> String {
         text._isKnownASCII
-            ? String(text.slice(range)) : String(decoding: units[range.lowerBound..<range.upperBound], as: UTF16.self)
+            ? String(text.slice(range)) : String(decoding: units[range.offsets], as: UTF16.self)
     }
 
     open func substring(from index: Int) -> String { substring(with: NSRange(index..<length)) }
@@ -257,7 +256,7 @@ private func formatAllocating(
     _ arguments: CVaListPointer
 ) -> Int32
 
-extension NSString: Bridge {
+extension NSString: Bridge, _BridgedObject {
     package static func wrapping(_ value: Any) -> NSObject? {
         (value as? String ?? (value as? Substring).map { String($0) }).map { NSString(string: $0) }
     }

@@ -3,7 +3,7 @@
 open class NSDate: NSObject, NSCopying, NSSecureCoding, @unchecked Sendable {
     let date: Date
 
-    public init(_bridging date: Date) { self.date = date }
+    @_disfavoredOverload public init(_bridging date: Date) { self.date = date }
     public override convenience init() { self.init(_bridging: Date()) }
     public convenience init(timeIntervalSince1970 seconds: TimeInterval) {
         self.init(_bridging: Date(timeIntervalSince1970: seconds))
@@ -47,7 +47,7 @@ public var NSTimeIntervalSince1970: Double { Date.timeIntervalBetween1970AndRefe
 open class NSURL: NSObject, NSCopying, NSSecureCoding, @unchecked Sendable {
     let url: URL
 
-    public init(_bridging url: URL) { self.url = url }
+    @_disfavoredOverload public init(_bridging url: URL) { self.url = url }
     public convenience init(fileURLWithPath path: String) { self.init(_bridging: URL(fileURLWithPath: path)) }
     public convenience init(fileURLWithPath path: String, isDirectory: Bool) {
         self.init(_bridging: URL(fileURLWithPath: path, isDirectory: isDirectory))
@@ -72,6 +72,10 @@ open class NSURL: NSObject, NSCopying, NSSecureCoding, @unchecked Sendable {
     open class var supportsSecureCoding: Bool { true }
     open func copy(with zone: NSZone? = nil) -> Any { self }
     package override var unbridged: Any { url }
+
+    open class func fileURL(withPathComponents components: [String]) -> URL? {
+        URL(fileURLWithPath: NSString.path(withComponents: components))
+    }
 
     open var absoluteString: String { url.absoluteString }
     open var relativeString: String { url.relativeString }
@@ -103,7 +107,7 @@ open class NSURL: NSObject, NSCopying, NSSecureCoding, @unchecked Sendable {
 open class NSUUID: NSObject, NSCopying, @unchecked Sendable {
     let uuid: UUID
 
-    public init(_bridging uuid: UUID) { self.uuid = uuid }
+    @_disfavoredOverload public init(_bridging uuid: UUID) { self.uuid = uuid }
     public override convenience init() { self.init(_bridging: UUID()) }
     public convenience init(uuidBytes bytes: UnsafePointer<UInt8>) {
         self.init(_bridging: UUID(uuid: UnsafeRawPointer(bytes).load(as: uuid_t.self)))
@@ -127,15 +131,15 @@ open class NSUUID: NSObject, NSCopying, @unchecked Sendable {
     open override func isEqual(_ object: Any?) -> Bool { object as? UUID == uuid }
 }
 
-extension NSDate: Bridge {
+extension NSDate: Bridge, _BridgedObject {
     package static func wrapping(_ value: Any) -> NSObject? { (value as? Date).map { NSDate(_bridging: $0) } }
 }
 
-extension NSURL: Bridge {
+extension NSURL: Bridge, _BridgedObject {
     package static func wrapping(_ value: Any) -> NSObject? { (value as? URL).map { NSURL(_bridging: $0) } }
 }
 
-extension NSUUID: Bridge {
+extension NSUUID: Bridge, _BridgedObject {
     package static func wrapping(_ value: Any) -> NSObject? { (value as? UUID).map { NSUUID(_bridging: $0) } }
 }
 
@@ -149,4 +153,32 @@ extension URL {
 
 extension UUID {
     public init(_bridging object: NSUUID) { self = object.uuid }
+}
+
+// These classes only name values.
+
+open class NSTimeZone: NSObject {
+    open class var local: TimeZone { .current }
+    open class var system: TimeZone { .current }
+    open class var `default`: TimeZone { .current }
+}
+
+open class NSLocale: NSObject {
+    open class var current: Locale { .current }
+    open class var system: Locale { Locale(identifier: "") }
+}
+
+open class NSCalendar: NSObject {
+    open class var current: Calendar { .current }
+}
+
+open class NSCharacterSet: NSObject {
+    open class var whitespaces: CharacterSet { .whitespaces }
+    open class var whitespacesAndNewlines: CharacterSet { .whitespacesAndNewlines }
+    open class var newlines: CharacterSet { .newlines }
+    open class var decimalDigits: CharacterSet { .decimalDigits }
+    open class var letters: CharacterSet { .letters }
+    open class var alphanumerics: CharacterSet { .alphanumerics }
+    open class var punctuationCharacters: CharacterSet { .punctuationCharacters }
+    open class var urlQueryAllowed: CharacterSet { .urlQueryAllowed }
 }

@@ -17,39 +17,54 @@ private func spawn(
     _ attributes: UnsafeRawPointer?, _ arguments: CStrings, _ environment: CStrings
 ) -> Int32
 
-open class Process: NSObject {
+@_silgen_name("waitid")
+private func awaitChange(
+    _ kind: Int32, _ child: pid_t, _ information: UnsafeMutableRawPointer, _ options: Int32
+) -> Int32
+
+open class Process: NSObject, @unchecked Sendable {
     public enum TerminationReason: Int, Sendable {
         case exit = 1
         case uncaughtSignal
     }
 
-    public var executableURL: URL?
-    public var arguments: [String]?
-    public var environment: [String: String]?
-    public var currentDirectoryURL: URL?
+    open var executableURL: URL?
+    open var arguments: [String]?
+    open var environment: [String: String]?
+    open var currentDirectoryURL: URL?
     // Each of these three is a `FileHandle` or a `Pipe`.
-    public var standardInput: Any? = FileHandle.standardInput
-    public var standardOutput: Any? = FileHandle.standardOutput
-    public var standardError: Any? = FileHandle.standardError
-    /// Called when the end of the program is noticed, by `waitUntilExit` or `isRunning`.
-    public var terminationHandler: ((Process) -> Void)?
+    open var standardInput: Any? = FileHandle.standardInput
+    open var standardOutput: Any? = FileHandle.standardOutput
+    open var standardError: Any? = FileHandle.standardError
+    open var qualityOfService = QualityOfService.default
     public private(set) var processIdentifier: Int32 = 0
     private var waitStatus: Int32?
+    /// Held while the child is reaped and the handler runs.
+    private let reaping = NSRecursiveLock()
+    /// A closure, so that only a program with a handler links threads.
+    private var watch: ((Process) -> Void)?
+
+    open var terminationHandler: ((Process) -> Void)? {
+        didSet {
+            watch = { process in Thread.detachNewThread { process.waitUntilExit() } }
+            if processIdentifier != 0 { watch?(self) }
+        }
+    }
 
     public override init() {}
 
-    public var launchPath: String? {
+    open var launchPath: String? {
         get { executableURL?.path }
         set { executableURL = newValue.map { URL(fileURLWithPath: $0) } }
     }
 
-    public var currentDirectoryPath: String {
+    open var currentDirectoryPath: String {
         get { (currentDirectoryURL ?? URL.currentDirectory()).path }
         set { currentDirectoryURL = URL(fileURLWithPath: newValue) }
     }
 
     @discardableResult
-    public class func run(
+    open class func run(
         _ url: URL, arguments: [String], terminationHandler: ((Process) -> Void)? = nil
     ) throws -> Process {
         let process = Process()
@@ -58,9 +73,14 @@ open class Process: NSObject {
         return process
     }
 
-    public func launch() { try! run() }
+    @discardableResult
+    open class func launchedProcess(launchPath: String, arguments: [String]) -> Process {
+        try! run(URL(fileURLWithPath: launchPath), arguments: arguments)
+    }
 
-    public func run() throws {
+    open func launch() { try! run() }
+
+    open func run() throws {
         guard let path = launchPath else { throw CocoaError(.fileNoSuchFile) }
         // Room for C's `posix_spawn_file_actions_t`.
         let actions = UnsafeMutableRawPointer.allocate(byteCount: 80, alignment: 8)
@@ -85,42 +105,43 @@ open class Process: NSObject {
         let failure = spawn(&child, path, actions, nil, words, settings)
         if failure != 0 {
             errno = failure
-            throw CocoaError(path: path, isReading: false)
+            throw CocoaError(path: path, isReading: true)
         }
         processIdentifier = child
         // A reader sees the end of a pipe only once no one else has it open.
         for handle in childEnds { handle.closeFile() }
+        watch?(self)
     }
 
-    private func wait(options: Int32) {
-        guard processIdentifier != 0 && waitStatus == nil else { return }
+    open func waitUntilExit() {
+        // Leaves the child for `isRunning` to reap, so that several threads can wait.
+        let (byProcess, exitedButKept): (Int32, Int32) = (1, 0x100_0004)
+        var information = [UInt8](repeating: 0, count: 128)
+        while isRunning { _ = awaitChange(byProcess, processIdentifier, &information, exitedButKept) }
+    }
+
+    open var isRunning: Bool {
+        reaping.lock()
+        defer { reaping.unlock() }
+        guard processIdentifier != 0 && waitStatus == nil else { return false }
         var status: Int32 = 0
-        var result: pid_t
-        repeat { result = waitpid(processIdentifier, &status, options) } while result < 0 && errno == EINTR
-        if result == 0 { return }
+        if waitpid(processIdentifier, &status, WNOHANG) == 0 { return true }
         waitStatus = status
         terminationHandler?(self)
+        return false
     }
 
-    public func waitUntilExit() { wait(options: 0) }
-
-    public var isRunning: Bool {
-        wait(options: WNOHANG)
-        return processIdentifier != 0 && waitStatus == nil
-    }
-
-    public func terminate() { send(SIGTERM) }
-    public func interrupt() { send(SIGINT) }
-
-    private func send(_ signal: Int32) {
-        if isRunning { kill(processIdentifier, signal) }
-    }
+    open func terminate() { send(SIGTERM) }
+    open func interrupt() { send(SIGINT) }
+    @discardableResult open func suspend() -> Bool { send(SIGSTOP) }
+    @discardableResult open func resume() -> Bool { send(SIGCONT) }
+    @discardableResult private func send(_ signal: Int32) -> Bool { isRunning && kill(processIdentifier, signal) == 0 }
 
     private var finalStatus: Int32 {
         guard !isRunning, let status = waitStatus else { fatalError("the process has not ended") }
         return status
     }
 
-    public var terminationReason: TerminationReason { finalStatus & 0x7F == 0 ? .exit : .uncaughtSignal }
-    public var terminationStatus: Int32 { terminationReason == .exit ? finalStatus >> 8 & 0xFF : finalStatus & 0x7F }
+    open var terminationReason: TerminationReason { finalStatus & 0x7F == 0 ? .exit : .uncaughtSignal }
+    open var terminationStatus: Int32 { terminationReason == .exit ? finalStatus >> 8 & 0xFF : finalStatus & 0x7F }
 }

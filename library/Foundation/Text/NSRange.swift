@@ -33,6 +33,7 @@ public struct NSRange: Hashable, Sendable, CustomStringConvertible, CustomDebugS
 
     static var notFound: NSRange { NSRange(location: NSNotFound, length: 0) }
 
+    var offsets: Range<Int> { lowerBound..<upperBound }
     public var lowerBound: Int { location }
     public var upperBound: Int { location + length }
 

@@ -1,7 +1,7 @@
 // Regular expressions in ICU's dialect, on the standard library's engine.
 
-open class NSRegularExpression: NSObject {
-    public struct Options: OptionSet, Sendable {
+open class NSRegularExpression: NSObject, @unchecked Sendable {
+    public struct Options: OptionSet, Hashable, Sendable {
         public let rawValue: UInt
 
         public init(rawValue: UInt) { self.rawValue = rawValue }
@@ -11,9 +11,12 @@ open class NSRegularExpression: NSObject {
         public static var ignoreMetacharacters: Options { Options(rawValue: 4) }
         public static var dotMatchesLineSeparators: Options { Options(rawValue: 8) }
         public static var anchorsMatchLines: Options { Options(rawValue: 16) }
+        // These two are accepted, and change nothing.
+        public static var useUnixLineSeparators: Options { Options(rawValue: 32) }
+        public static var useUnicodeWordBoundaries: Options { Options(rawValue: 64) }
     }
 
-    public struct MatchingOptions: OptionSet, Sendable {
+    public struct MatchingOptions: OptionSet, Hashable, Sendable {
         public let rawValue: UInt
 
         public init(rawValue: UInt) { self.rawValue = rawValue }
@@ -46,32 +49,43 @@ open class NSRegularExpression: NSObject {
         dialect.anchorsMatchLines = options.contains(.anchorsMatchLines)
         self.pattern = pattern
         self.options = options
-        program = try _RegexProgram(
-            options.contains(.ignoreMetacharacters) ? Self.escapedPattern(for: pattern) : pattern, dialect)
+        guard
+            let program = try? _RegexProgram(
+                options.contains(.ignoreMetacharacters) ? Self.escapedPattern(for: pattern) : pattern, dialect)
+        else {
+            throw NSError(
+                domain: NSCocoaErrorDomain, code: CocoaError.formatting.rawValue, userInfo: ["NSInvalidValue": pattern])
+        }
+        self.program = program
     }
 
-    public var numberOfCaptureGroups: Int { program.captureCount }
+    open override var hash: Int { pattern.hashValue }
+    open override func isEqual(_ object: Any?) -> Bool {
+        (object as? NSRegularExpression).map { ($0.pattern, $0.options) == (pattern, options) } ?? false
+    }
 
-    public class func escapedPattern(for text: String) -> String { _escaping("*?+[(){}^$|\\./", in: text) }
-    public class func escapedTemplate(for text: String) -> String { _escaping("$\\", in: text) }
+    open var numberOfCaptureGroups: Int { program.captureCount }
 
-    public func matches(in text: String, options: MatchingOptions = [], range: NSRange) -> [NSTextCheckingResult] {
+    open class func escapedPattern(for text: String) -> String { _escaping("*?+[(){}^$|\\./", in: text) }
+    open class func escapedTemplate(for text: String) -> String { _escaping("$\\", in: text) }
+
+    open func matches(in text: String, options: MatchingOptions = [], range: NSRange) -> [NSTextCheckingResult] {
         results(captures(text, options, range, limit: Int.max), in: text)
     }
 
-    public func firstMatch(in text: String, options: MatchingOptions = [], range: NSRange) -> NSTextCheckingResult? {
+    open func firstMatch(in text: String, options: MatchingOptions = [], range: NSRange) -> NSTextCheckingResult? {
         results(captures(text, options, range, limit: 1), in: text).first
     }
 
-    public func numberOfMatches(in text: String, options: MatchingOptions = [], range: NSRange) -> Int {
+    open func numberOfMatches(in text: String, options: MatchingOptions = [], range: NSRange) -> Int {
         captures(text, options, range, limit: Int.max).count
     }
 
-    public func rangeOfFirstMatch(in text: String, options: MatchingOptions = [], range: NSRange) -> NSRange {
+    open func rangeOfFirstMatch(in text: String, options: MatchingOptions = [], range: NSRange) -> NSRange {
         firstMatch(in: text, options: options, range: range)?.range ?? NSRange.notFound
     }
 
-    public func enumerateMatches(
+    open func enumerateMatches(
         in text: String, options: MatchingOptions = [], range: NSRange,
         using body: (NSTextCheckingResult?, MatchingFlags, UnsafeMutablePointer<ObjCBool>) -> Void
     ) {
@@ -80,14 +94,14 @@ open class NSRegularExpression: NSObject {
         if options.contains(.reportCompletion) && !stop.boolValue { body(nil, .completed, &stop) }
     }
 
-    public func stringByReplacingMatches(
+    open func stringByReplacingMatches(
         in text: String, options: MatchingOptions = [], range: NSRange, withTemplate template: String
     ) -> String {
         text._substring.replacing(matches: captures(text, options, range, limit: Int.max), template: template)
     }
 
     @discardableResult
-    public func replaceMatches(
+    open func replaceMatches(
         in string: NSMutableString, options: MatchingOptions = [], range: NSRange, withTemplate template: String
     ) -> Int {
         let found = captures(string.text, options, range, limit: Int.max)
@@ -95,7 +109,7 @@ open class NSRegularExpression: NSObject {
         return found.count
     }
 
-    public func replacementString(
+    open func replacementString(
         for result: NSTextCheckingResult, in text: String, offset: Int, template: String
     ) -> String {
         _expand(template, groupCount: result.numberOfRanges) { (number: Int) -> Substring in
@@ -128,7 +142,7 @@ public final class NSTextCheckingResult: NSObject {
     private let ranges: [NSRange]
     public let regularExpression: NSRegularExpression?
 
-    init(ranges: [NSRange], expression: NSRegularExpression) {
+    init(ranges: [NSRange], expression: NSRegularExpression?) {
         self.ranges = ranges
         regularExpression = expression
     }
@@ -137,6 +151,13 @@ public final class NSTextCheckingResult: NSObject {
     public var numberOfRanges: Int { ranges.count }
 
     public func range(at number: Int) -> NSRange { ranges[number] }
+
+    public func adjustingRanges(offset: Int) -> NSTextCheckingResult {
+        NSTextCheckingResult(
+            ranges: ranges.map {
+                $0.location == NSNotFound ? $0 : NSRange(location: $0.location + offset, length: $0.length)
+            }, expression: regularExpression)
+    }
 
     public func range(withName name: String) -> NSRange {
         regularExpression?.program.number(ofCapture: name).map(range(at:)) ?? NSRange.notFound

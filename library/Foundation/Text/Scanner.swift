@@ -6,23 +6,23 @@ open class Scanner: NSObject {
     }
 
     public let string: String
-    public var currentIndex: String.Index
-    public var charactersToBeSkipped: CharacterSet? = CharacterSet.whitespacesAndNewlines
-    public var caseSensitive = false
+    open var currentIndex: String.Index
+    open var charactersToBeSkipped: CharacterSet? = CharacterSet.whitespacesAndNewlines
+    open var caseSensitive = false
     /// Numbers are read in the same way in every locale.
-    public var locale: Any? = nil
+    open var locale: Any? = nil
 
     public init(string: String) {
         self.string = string
         currentIndex = string.startIndex
     }
 
-    public var scanLocation: Int {
+    open var scanLocation: Int {
         get { currentIndex.utf16Offset(in: string) }
         set { currentIndex = String.Index(utf16Offset: newValue, in: string) }
     }
 
-    public var isAtEnd: Bool { rest.isEmpty }
+    open var isAtEnd: Bool { rest.isEmpty }
 
     /// What is left after the characters to be skipped.
     private var rest: Substring {
@@ -41,33 +41,33 @@ open class Scanner: NSObject {
 
     // MARK: Text
 
-    public func scanCharacter() -> Character? { take(rest.prefix(1))?.first }
+    open func scanCharacter() -> Character? { take(rest.prefix(1))?.first }
 
-    public func scanString(_ wanted: String) -> String? {
+    open func scanString(_ wanted: String) -> String? {
         rest.range(of: wanted, options: searchOptions.union(.anchored)).flatMap { take(string[$0]) }
     }
 
-    public func scanUpToString(_ stop: String) -> String? {
+    open func scanUpToString(_ stop: String) -> String? {
         take(rest.prefix(upTo: rest.range(of: stop, options: searchOptions)?.lowerBound ?? string.endIndex))
     }
 
-    public func scanCharacters(from set: CharacterSet) -> String? {
+    open func scanCharacters(from set: CharacterSet) -> String? {
         take(Substring(rest.unicodeScalars.prefix(while: set.contains)))
     }
 
-    public func scanUpToCharacters(from set: CharacterSet) -> String? {
+    open func scanUpToCharacters(from set: CharacterSet) -> String? {
         take(Substring(rest.unicodeScalars.prefix { (scalar: Unicode.Scalar) -> Bool in !set.contains(scalar) }))
     }
 
     // MARK: Numbers. An integer that is too large becomes the nearest one that fits.
 
-    public func scanInt(representation: NumberRepresentation = .decimal) -> Int? { integer(representation) }
-    public func scanInt32(representation: NumberRepresentation = .decimal) -> Int32? { integer(representation) }
-    public func scanInt64(representation: NumberRepresentation = .decimal) -> Int64? { integer(representation) }
-    public func scanUInt64(representation: NumberRepresentation = .decimal) -> UInt64? { integer(representation) }
-    public func scanDouble() -> Double? { fraction().flatMap { Double($0) } }
-    public func scanFloat() -> Float? { fraction().flatMap { Float($0) } }
-    public func scanDecimal() -> Decimal? { fraction().flatMap { Decimal(string: $0) } }
+    open func scanInt(representation: NumberRepresentation = .decimal) -> Int? { integer(representation) }
+    open func scanInt32(representation: NumberRepresentation = .decimal) -> Int32? { integer(representation) }
+    open func scanInt64(representation: NumberRepresentation = .decimal) -> Int64? { integer(representation) }
+    open func scanUInt64(representation: NumberRepresentation = .decimal) -> UInt64? { integer(representation) }
+    open func scanDouble() -> Double? { fraction().flatMap { Double($0) } }
+    open func scanFloat() -> Float? { fraction().flatMap { Float($0) } }
+    open func scanDecimal() -> Decimal? { fraction().flatMap { Decimal(string: $0) } }
 
     private func integer<T: FixedWidthInteger>(_ representation: NumberRepresentation) -> T? {
         // Alone among the scans, this one stays past the skipped characters even if it fails.
@@ -101,17 +101,44 @@ open class Scanner: NSObject {
 
     // MARK: The forms that store their result
 
-    public func scanInt(_ result: UnsafeMutablePointer<Int>?) -> Bool { store(scanInt(), in: result) }
-    public func scanInt32(_ result: UnsafeMutablePointer<Int32>?) -> Bool { store(scanInt32(), in: result) }
-    public func scanInt64(_ result: UnsafeMutablePointer<Int64>?) -> Bool { store(scanInt64(), in: result) }
-    public func scanDouble(_ result: UnsafeMutablePointer<Double>?) -> Bool { store(scanDouble(), in: result) }
-    public func scanFloat(_ result: UnsafeMutablePointer<Float>?) -> Bool { store(scanFloat(), in: result) }
-    @discardableResult public func scanHexInt32(_ result: UnsafeMutablePointer<UInt32>?) -> Bool {
+    @discardableResult open func scanInt(_ result: UnsafeMutablePointer<Int>?) -> Bool { store(scanInt(), in: result) }
+    @discardableResult open func scanInt32(_ result: UnsafeMutablePointer<Int32>?) -> Bool {
+        store(scanInt32(), in: result)
+    }
+    @discardableResult open func scanInt64(_ result: UnsafeMutablePointer<Int64>?) -> Bool {
+        store(scanInt64(), in: result)
+    }
+    @discardableResult open func scanDouble(_ result: UnsafeMutablePointer<Double>?) -> Bool {
+        store(scanDouble(), in: result)
+    }
+    @discardableResult open func scanFloat(_ result: UnsafeMutablePointer<Float>?) -> Bool {
+        store(scanFloat(), in: result)
+    }
+    @discardableResult open func scanHexInt32(_ result: UnsafeMutablePointer<UInt32>?) -> Bool {
         store(integer(.hexadecimal), in: result)
     }
-    @discardableResult public func scanHexInt64(_ result: UnsafeMutablePointer<UInt64>?) -> Bool {
+    @discardableResult open func scanHexInt64(_ result: UnsafeMutablePointer<UInt64>?) -> Bool {
         store(integer(.hexadecimal), in: result)
     }
+
+    @discardableResult open func scanUnsignedLongLong(_ result: UnsafeMutablePointer<UInt64>?) -> Bool {
+        store(scanUInt64(), in: result)
+    }
+    @discardableResult open func scanDecimal(_ result: UnsafeMutablePointer<Decimal>?) -> Bool {
+        store(scanDecimal(), in: result)
+    }
+    @discardableResult open func scanString(_ wanted: String, into result: UnsafeMutablePointer<String?>?) -> Bool {
+        store(scanString(wanted).map { .some($0) }, in: result)
+    }
+    @discardableResult open func scanUpTo(_ stop: String, into result: UnsafeMutablePointer<String?>?) -> Bool {
+        store(scanUpToString(stop).map { .some($0) }, in: result)
+    }
+    @discardableResult open func scanCharacters(
+        from set: CharacterSet, into result: UnsafeMutablePointer<String?>?
+    ) -> Bool { store(scanCharacters(from: set).map { .some($0) }, in: result) }
+    @discardableResult open func scanUpToCharacters(
+        from set: CharacterSet, into result: UnsafeMutablePointer<String?>?
+    ) -> Bool { store(scanUpToCharacters(from: set).map { .some($0) }, in: result) }
 
     private func store<T>(_ value: T?, in result: UnsafeMutablePointer<T>?) -> Bool {
         guard let scanned = value else { return false }

@@ -119,3 +119,17 @@ extension StringProtocol {
         return self[bounds]
     }
 }
+
+public struct StringTransform: Hashable, Sendable {
+    let options: String.CompareOptions.RawValue
+
+    public static var stripDiacritics: Self { Self(options: String.CompareOptions.diacriticInsensitive.rawValue) }
+    public static var stripCombiningMarks: Self { stripDiacritics }
+    public static var fullwidthToHalfwidth: Self { Self(options: String.CompareOptions.widthInsensitive.rawValue) }
+}
+
+extension StringProtocol {
+    public func applyingTransform(_ transform: StringTransform, reverse: Bool) -> String? {
+        reverse ? nil : folding(options: .init(rawValue: transform.options), locale: nil)
+    }
+}

@@ -32,6 +32,8 @@ package struct XMLReader {
         }
     }
 
+    package var isEmpty: Bool { bytes.isEmpty }
+
     package var place: (line: Int, column: Int) {
         mutating get {
             for byte in bytes[counted.position..<position] {

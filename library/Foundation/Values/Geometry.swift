@@ -1,15 +1,8 @@
 // Points, sizes and rectangles.
 
-public typealias CGFloat = Double
 public typealias NSPoint = CGPoint
 public typealias NSSize = CGSize
 public typealias NSRect = CGRect
-
-extension Double {
-    public typealias NativeType = Double
-
-    public var native: Double { self }
-}
 
 public struct CGPoint: Hashable, Sendable {
     public var x: CGFloat
@@ -141,6 +134,27 @@ public struct CGRect: Hashable, Sendable {
         let second = CGRect(
             minX: cutsWidth ? first.maxX : minX, minY: cutsWidth ? minY : first.maxY, maxX: maxX, maxY: maxY)
         return isFromStart ? (first, second) : (second, first)
+    }
+}
+
+// MARK: The older names
+
+public var NSZeroPoint: NSPoint { .zero }
+public var NSZeroSize: NSSize { .zero }
+public var NSZeroRect: NSRect { .zero }
+public func NSMakePoint(_ x: CGFloat, _ y: CGFloat) -> NSPoint { NSPoint(x: x, y: y) }
+public func NSMakeSize(_ width: CGFloat, _ height: CGFloat) -> NSSize { NSSize(width: width, height: height) }
+public func NSMakeRect(_ x: CGFloat, _ y: CGFloat, _ width: CGFloat, _ height: CGFloat) -> NSRect {
+    NSRect(x: x, y: y, width: width, height: height)
+}
+public func NSPointInRect(_ point: NSPoint, _ rect: NSRect) -> Bool { rect.contains(point) }
+
+public struct NSEdgeInsets: Equatable, Sendable {
+    public var top, left, bottom, right: CGFloat
+
+    public init() { self.init(top: 0, left: 0, bottom: 0, right: 0) }
+    public init(top: CGFloat, left: CGFloat, bottom: CGFloat, right: CGFloat) {
+        (self.top, self.left, self.bottom, self.right) = (top, left, bottom, right)
     }
 }
 

@@ -3,6 +3,7 @@
 public struct IndexSet: SetAlgebra, BidirectionalCollection, Hashable, CustomStringConvertible, Sendable {
     public typealias Element = Int
     public typealias ArrayLiteralElement = Int
+    public typealias RangeView = RangeSet<Int>.Ranges
 
     /// An integer in one of the set's runs, or the end of the last.
     public struct Index: Comparable, Sendable {
@@ -19,7 +20,7 @@ public struct IndexSet: SetAlgebra, BidirectionalCollection, Hashable, CustomStr
     public init(integer: Int) { insert(integer) }
     public init<R: RangeExpression>(integersIn range: R) where R.Bound == Int { insert(integersIn: range) }
 
-    public var rangeView: RangeSet<Int>.Ranges { runs.ranges }
+    public var rangeView: RangeView { runs.ranges }
     public var isEmpty: Bool { runs.isEmpty }
     public var count: Int { rangeView.reduce(0) { $0 + $1.count } }
     public var description: String { "\(count) indexes" }
@@ -47,6 +48,35 @@ public struct IndexSet: SetAlgebra, BidirectionalCollection, Hashable, CustomStr
         intersection(IndexSet(integersIn: (integer + 1)...)).first
     }
     public func integerLessThan(_ integer: Int) -> Int? { intersection(IndexSet(integersIn: ..<integer)).last }
+
+    public func integerGreaterThanOrEqualTo(_ integer: Int) -> Int? {
+        contains(integer) ? integer : integerGreaterThan(integer)
+    }
+    public func integerLessThanOrEqualTo(_ integer: Int) -> Int? {
+        contains(integer) ? integer : integerLessThan(integer)
+    }
+    public func contains(integersIn other: IndexSet) -> Bool { isSuperset(of: other) }
+    public func count<R: RangeExpression>(in range: R) -> Int where R.Bound == Int {
+        intersection(IndexSet(integersIn: range)).count
+    }
+    public func intersects<R: RangeExpression>(integersIn range: R) -> Bool where R.Bound == Int {
+        count(in: range) > 0
+    }
+    public func rangeView<R: RangeExpression>(of range: R) -> RangeView where R.Bound == Int {
+        intersection(IndexSet(integersIn: range)).rangeView
+    }
+    public func filteredIndexSet(includeInteger: (Int) throws -> Bool) rethrows -> IndexSet {
+        IndexSet(try filter(includeInteger))
+    }
+
+    /// Shifting down removes the integers that are run over.
+    public mutating func shift(startingAt integer: Int, by delta: Int) {
+        let moved = rangeView(of: integer...)
+        remove(integersIn: Swift.max(0, integer + Swift.min(delta, 0))...)
+        for run in moved where run.upperBound + delta > 0 {
+            insert(integersIn: Swift.max(0, run.lowerBound + delta)..<run.upperBound + delta)
+        }
+    }
 
     public mutating func insert<R: RangeExpression>(integersIn range: R) where R.Bound == Int {
         runs.insert(contentsOf: range.relative(to: 0..<Int.max))
@@ -106,14 +136,40 @@ public struct IndexPath: RandomAccessCollection, MutableCollection, ExpressibleB
 
     public mutating func append(_ index: Int) { steps.append(index) }
     public mutating func append(_ other: IndexPath) { steps += other.steps }
+    public mutating func append(_ other: [Int]) { steps += other }
+    public func appending(_ other: [Int]) -> IndexPath { IndexPath(indexes: steps + other) }
+    public func compare(_ other: IndexPath) -> ComparisonResult { order(of: self, other) }
     public func appending(_ index: Int) -> IndexPath { IndexPath(indexes: steps + [index]) }
     public func appending(_ other: IndexPath) -> IndexPath { IndexPath(indexes: steps + other.steps) }
     public func dropLast() -> IndexPath { IndexPath(indexes: steps.dropLast()) }
 
     public static func + (lhs: IndexPath, rhs: IndexPath) -> IndexPath { lhs.appending(rhs) }
+    public static func += (lhs: inout IndexPath, rhs: IndexPath) { lhs.append(rhs) }
     public static func < (lhs: IndexPath, rhs: IndexPath) -> Bool { lhs.steps.lexicographicallyPrecedes(rhs.steps) }
 }
 
-extension IndexPath: CustomStringConvertible {
+extension IndexPath: CustomStringConvertible, Codable {
+    private struct Record: Codable { let indexes: [Int] }
+
     public var description: String { steps.description }
+    public func encode(to encoder: any Encoder) throws { try Record(indexes: steps).encode(to: encoder) }
+    public init(from decoder: any Decoder) throws { steps = try Record(from: decoder).indexes }
+}
+
+extension IndexSet: Codable {
+    private struct Record: Codable {
+        struct Run: Codable { let location, length: Int }
+
+        let indexes: [Run]
+    }
+
+    public func encode(to encoder: any Encoder) throws {
+        try Record(indexes: rangeView.map { .init(location: $0.lowerBound, length: $0.count) }).encode(to: encoder)
+    }
+
+    public init(from decoder: any Decoder) throws {
+        for run in try Record(from: decoder).indexes {
+            insert(integersIn: run.location..<Swift.max(run.location, run.location &+ run.length))
+        }
+    }
 }

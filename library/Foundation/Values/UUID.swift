@@ -57,3 +57,7 @@ extension UUID: Codable {
 func zeroPadded(_ digits: String, to width: Int) -> String {
     String(repeating: "0", count: max(0, width - digits.utf8.count)) + digits
 }
+
+extension UUID: CustomReflectable {
+    public var customMirror: Mirror { Mirror(self, children: [], displayStyle: .struct) }
+}
