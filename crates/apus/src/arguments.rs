@@ -3,7 +3,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use apus_driver::{DebugOptions, Level, Library, Listing, Options, Scope, Version, default_module_name};
+use apus_driver::{
+    Cache, DebugOptions, Level, Library, Listing, Options, Scope, Version, default_module_name,
+};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -234,6 +236,7 @@ impl Compilation {
             defaults_to_main_actor: self.default_isolation == "MainActor",
             parse_as_library: self.parse_as_library,
             library: folder.map_or(Library::Embedded, Library::Folder),
+            cache: Cache::from_environment(),
             debug: self.developer.debug_options(),
         }
     }

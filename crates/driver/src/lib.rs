@@ -22,6 +22,7 @@ use std::path::Path;
 
 use apus_source::{Diagnostics, FileId, Severity, SourceMap};
 
+pub use apus_cache::Cache;
 pub use apus_explain::{Appearance, Format};
 pub use apus_opt::{DebugOptions, Level, Scope};
 pub use apus_syntax::{Version, is_identifier};

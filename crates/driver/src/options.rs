@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use apus_cache::Cache;
 use apus_opt::{DebugOptions, Level, Scope};
 use apus_syntax::{Configuration, Version};
 
@@ -26,6 +27,8 @@ pub struct Options {
     /// No file has top-level code, and the program starts at its `@main` type.
     pub parse_as_library: bool,
     pub library: Library,
+    /// Where the results of earlier builds are found, and those of this one are kept.
+    pub cache: Cache,
     pub debug: DebugOptions,
 }
 
@@ -42,6 +45,7 @@ impl Default for Options {
             defaults_to_main_actor: false,
             parse_as_library: false,
             library: Library::Embedded,
+            cache: Cache::NONE,
             debug: DebugOptions::default(),
         }
     }
