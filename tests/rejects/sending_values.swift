@@ -7,6 +7,10 @@ class Buffer {
 }
 actor Pool {
     var spare = Buffer()
+    init() {
+        Task { await self.flushNew() }
+        spare = Buffer() // error: the task may be using it
+    }
     func keep(_ buffer: Buffer) {}
     func lend() -> Buffer { spare }
     func make() -> sending Buffer { Buffer() }

@@ -6,6 +6,8 @@ func elsewhere() async { await Task.yield() }
 func failElsewhere() async throws { await Task.yield(); throw CancellationError() }
 func place(_ actor: isolated (any Actor)? = #isolation) -> String { actor.map { "\(type(of: $0))" } ?? "nowhere" }
 
+func go(to actor: isolated (any Actor)? = nil) async {}
+
 protocol Counting {
     var count: Int { get async }
     func add(_ amount: Int) async -> Int
@@ -35,6 +37,8 @@ actor Counter: Counting {
         await closure()
         func local() async { await elsewhere(); preconditionIsolated() }
         await local()
+        await go()
+        preconditionIsolated()
         await stay { self.preconditionIsolated() }
         let inherited = Task { await elsewhere(); return name + place() }
         return [place(), await inherited.value, await Task { place() }.value]

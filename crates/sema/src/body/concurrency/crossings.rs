@@ -1,7 +1,7 @@
 //! Finds the uses that suspend or reach into another actor, and checks that they may.
 
 use apus_source::{Diagnostic, Span};
-use apus_types::tree::{Argument, Body, ClosureId, ClosureKind, ExprId, ExprKind, Use};
+use apus_types::tree::{Argument, Body, ClosureId, ClosureKind, ExprId, ExprKind, LocalId, Use};
 use apus_types::walk::{Node, inout_operands, is_struct_field, writes_to_receiver, written_argument};
 use apus_types::{BodyOwner, DeclId, DeclKind, InitializerSource, Isolation, Reference, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,6 +20,8 @@ pub(super) enum Target {
     Global(Type),
     /// On the actor that is this operand.
     Instance(ExprId),
+    /// On the actor in this local, which a local function captures.
+    Captured(LocalId),
 }
 
 /// A use after which its function must go back to its own actor.
@@ -138,6 +140,9 @@ impl BodyChecker<'_, '_> {
                     Domain::Global(actor) => {
                         Callee { target: Target::Global(actor), ..declared(decl, None, arguments) }
                     }
+                    Domain::Instance(actor) if self.tree.locals[actor].owner != *function => {
+                        Callee { target: Target::Captured(actor), ..declared(decl, None, arguments) }
+                    }
                     _ => declared(decl, None, arguments),
                 }
             }
@@ -159,6 +164,9 @@ impl BodyChecker<'_, '_> {
     pub(super) fn is_on(&self, target: Target, domain: Domain, contexts: &Contexts) -> bool {
         match (target, domain) {
             (Target::Anywhere, _) | (Target::Nonisolated, Domain::Nonisolated) => true,
+            (Target::Captured(wanted), Domain::Instance(held)) => {
+                contexts.original(wanted) == contexts.original(held)
+            }
             (Target::Global(wanted), Domain::Global(held)) => wanted == held,
             (Target::Instance(actor), _)
                 if self.marks.placeholders.get(&actor) == Some(&Placeholder::Context) =>
@@ -206,7 +214,8 @@ impl BodyChecker<'_, '_> {
             } else if !is_awaited {
                 self.report_missing_await(&format!("{what} is async"), span);
             }
-            let comes_back = is_there && callee.decl.is_some_and(|decl| self.returns_where_declared(decl));
+            let comes_back =
+                is_there && callee.decl.is_some_and(|decl| self.returns_where_declared(decl, callee.target));
             let target =
                 Some(callee.target).filter(|_| !is_there && self.has_isolated_prologue(expr, callee));
             return (!comes_back).then_some(Crossing { expr, closure, target });
@@ -243,11 +252,12 @@ impl BodyChecker<'_, '_> {
     }
 
     /// False where another body may run in its place, or it does not keep to one actor.
-    fn returns_where_declared(&self, decl: DeclId) -> bool {
+    fn returns_where_declared(&self, decl: DeclId, target: Target) -> bool {
         !self.program.is_requirement(decl)
             && !self.program.is_overridable(decl)
             && self.program.decl(decl).initializer().is_none()
             && !self.program.decl(decl).is_local
+            && (target != Target::Anywhere || self.checker.isolation(decl) == DeclIsolation::Caller)
             && !self.checker.has_attribute(decl, "_unsafeInheritExecutor")
     }
 
@@ -281,7 +291,7 @@ impl BodyChecker<'_, '_> {
             && used.receiver.is_some_and(|receiver| self.is_own_receiver(receiver))
     }
 
-    fn is_own_receiver(&self, expr: ExprId) -> bool {
+    pub(super) fn is_own_receiver(&self, expr: ExprId) -> bool {
         self.local_in(expr).is_some_and(|local| Some(local) == self.own_receiver())
     }
 
@@ -350,6 +360,9 @@ impl BodyChecker<'_, '_> {
         match target {
             Target::Global(actor) => format!("'{}'", self.program.describe(actor)),
             Target::Instance(actor) => format!("the actor '{}'", self.program.describe(self.type_of(actor))),
+            Target::Captured(actor) => {
+                format!("the actor '{}'", self.program.describe(self.tree.locals[actor].ty))
+            }
             Target::Nonisolated | Target::Anywhere => "nonisolated code".to_owned(),
         }
     }

@@ -4,7 +4,7 @@
 //! Something synchronous on another actor is used by going there, once its operands are evaluated.
 
 use apus_source::Span;
-use apus_types::tree::{Argument, Block, Body, ClosureId, ClosureKind, Dispatch, ExprId, ExprKind};
+use apus_types::tree::{Argument, Block, Body, ClosureId, ClosureKind, ExprId, ExprKind};
 use apus_types::walk::{Node, for_each_node, inout_operands, written_argument};
 use apus_types::{BodyOwner, DeclId, Isolation, Type};
 use rustc_hash::FxHashSet;
@@ -59,15 +59,21 @@ impl BodyChecker<'_, '_> {
         let needs_value = |&it: &DeclId| {
             self.program.decl(it).storage().is_some_and(|it| !it.has_initial_value && !it.is_lazy)
         };
-        let mut missing: FxHashSet<DeclId> =
-            self.program.stored_properties(actor).iter().copied().filter(needs_value).collect();
+        let mut missing: FxHashSet<DeclId> = self
+            .program
+            .stored_properties(actor)
+            .iter()
+            .copied()
+            .filter(needs_value)
+            .map(|it| self.checker.wrapped_property(it))
+            .collect();
         let mut start = 0;
         for (position, stmt) in self.tree.closures[Body::ROOT].block.iter().enumerate() {
             for_each_node(&self.tree, Node::Stmt(stmt), &mut |node| {
                 let Node::Expr(expr) = node else { return };
                 let initializes = match &self.tree.exprs[expr].kind {
                     ExprKind::Storage(used) => {
-                        used.dispatch == Dispatch::Direct && missing.remove(&used.decl)
+                        used.receiver.is_some_and(|it| self.is_own_receiver(it)) && missing.remove(&used.decl)
                     }
                     kind => matches!(kind, ExprKind::Delegate { .. }),
                 };
@@ -82,6 +88,10 @@ impl BodyChecker<'_, '_> {
     fn enter_domain(&mut self, domain: Domain, span: Span) -> Block {
         let span = Span { end: span.start, ..span };
         let Domain::Caller(caller) = domain else { return self.hop(domain, span) };
+        if !self.exprs_in(self.function().closure).into_iter().any(|expr| self.local_in(expr) == Some(caller))
+        {
+            return Block::new();
+        }
         let current = self.call_library("_currentActor", &[], Vec::new(), span);
         vec![self.declare(caller, Some(current))]
     }
@@ -129,6 +139,7 @@ impl BodyChecker<'_, '_> {
             let actor = self.evaluate_operands(used, target, &mut block);
             match (target, actor) {
                 (Target::Global(actor), _) => block.extend(self.hop(Domain::Global(actor), span)),
+                (Target::Captured(actor), _) => block.extend(self.hop(Domain::Instance(actor), span)),
                 (_, Some(actor)) => {
                     let call = self.hop_to_instance(actor);
                     block.push(self.evaluate(call));

@@ -2,16 +2,19 @@
 //! out of an actor, and the arguments that a generic function asks that of.
 
 use apus_source::{Diagnostic, Span};
-use apus_types::tree::{Body, ClosureId, ClosureKind, ExprId, ExprKind, LocalId, LocalKind, Use};
+use apus_types::tree::{Body, ClosureId, ClosureKind, ExprId, ExprKind, LocalId, LocalKind, StmtKind, Use};
+use apus_types::walk::{Node, for_each_node};
 use apus_types::{BodyOwner, DeclId, Isolation, Reference};
 
 use super::ClosureOrigin;
 use super::crossings::Target;
 use super::domains::{Contexts, Domain};
 use crate::body::BodyChecker;
+use crate::isolation::DeclIsolation;
 
 impl BodyChecker<'_, '_> {
     pub(super) fn check_sharing(&mut self, contexts: &Contexts) {
+        self.check_actor_initializer();
         for (&closure, context) in &contexts.closures {
             if context.is_sendable && !matches!(context.domain, Domain::Global(_)) {
                 self.check_sendable_captures(closure);
@@ -54,6 +57,44 @@ impl BodyChecker<'_, '_> {
             _ if self.marks.unchecked.contains(&id) || local.name == "_" => false,
             Some(_) => self.checker.is_written_unsendable(local.ty, environment),
             None => self.checker.is_unsendable(local.ty, environment),
+        }
+    }
+
+    /// Once a synchronous initializer has given `self` to a closure, the actor's state is no longer its alone.
+    fn check_actor_initializer(&mut self) {
+        if self.tree.is_async
+            || !matches!(self.owner, BodyOwner::Decl(decl) if self.is_actor_initializer(decl))
+        {
+            return;
+        }
+        let (mut is_shared, mut late) = (false, None);
+        for stmt in &self.tree.closures[Body::ROOT].block {
+            let mut exprs = Vec::new();
+            for_each_node(&self.tree, Node::Stmt(stmt), &mut |node| {
+                if let Node::Expr(expr) = node {
+                    exprs.push(expr);
+                }
+            });
+            let is_variable = |&&expr: &&ExprId| {
+                matches!(&self.tree.exprs[expr].kind, ExprKind::Storage(used) if self.is_private_phase(expr)
+                    && self.checker.isolation(used.decl) == DeclIsolation::Receiver
+                    && self.program.decl(used.decl).storage().is_some_and(|it| !it.is_let))
+            };
+            late = late.or(exprs.iter().find(is_variable).filter(|_| is_shared).copied());
+            let shares_self = |&expr: &ExprId| {
+                matches!(self.tree.exprs[expr].kind, ExprKind::Closure(closure)
+                    if self.captures(closure).iter().any(|&(local, _)| Some(local) == self.own_receiver()))
+            };
+            is_shared |= matches!(stmt.kind, StmtKind::Expr(_) | StmtKind::Let { .. })
+                && exprs.iter().any(shares_self);
+        }
+        if let Some(expr) = late {
+            let message =
+                "a closure has captured 'self', so this initializer can no longer use the actor's variables";
+            self.report(
+                Diagnostic::error(self.span_of(expr), message)
+                    .with_help("set them before making the closure"),
+            );
         }
     }
 
