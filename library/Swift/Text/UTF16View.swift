@@ -99,7 +99,10 @@ extension String {
         public var debugDescription: String { "StringUTF16(\(_base.debugDescription))" }
     }
 
-    public var utf16: String.UTF16View { String.UTF16View(_base: self) }
+    public var utf16: String.UTF16View {
+        get { String.UTF16View(_base: self) }
+        set { self = newValue._base }
+    }
 
     public init(_ units: String.UTF16View) { self = units._base }
 
@@ -127,7 +130,8 @@ extension Substring {
     }
 
     public var utf16: Substring.UTF16View {
-        Substring.UTF16View(_base: _base, startIndex: startIndex, endIndex: endIndex)
+        get { Substring.UTF16View(_base: _base, startIndex: startIndex, endIndex: endIndex) }
+        set { self = Substring(newValue) }
     }
 
     public init(_ units: Substring.UTF16View) { self = units._substring }

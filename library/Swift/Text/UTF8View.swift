@@ -82,7 +82,10 @@ extension String {
         public var debugDescription: String { "UTF8View(\(_base.debugDescription))" }
     }
 
-    public var utf8: String.UTF8View { String.UTF8View(_base: self) }
+    public var utf8: String.UTF8View {
+        get { String.UTF8View(_base: self) }
+        set { self = newValue._base }
+    }
 
     public init(_ units: String.UTF8View) { self = units._base }
 
@@ -108,7 +111,10 @@ extension Substring {
         public let _end: Int
     }
 
-    public var utf8: Substring.UTF8View { Substring.UTF8View(_base: _base, _start: _start, _end: _end) }
+    public var utf8: Substring.UTF8View {
+        get { Substring.UTF8View(_base: _base, _start: _start, _end: _end) }
+        set { self = Substring(newValue) }
+    }
 
     public init(_ units: Substring.UTF8View) { self = units._substring(in: units._allIndices) }
 }

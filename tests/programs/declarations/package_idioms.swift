@@ -118,3 +118,54 @@ print(1_000_000_000_000_000_000_000_000_000_000_000_000_000_000 as Double)
 
 for scalar in "aé€😀".unicodeScalars { print(scalar.utf8[0], Array(scalar.utf8), scalar.utf16[scalar.utf16.count - 1]) }
 print(Unicode.ASCII.decode(Unicode.ASCII.EncodedScalar(65)), _isOptional(Int?.self), _isOptional(Int.self))
+
+var settings: [String: Any?] = [:]
+let label: String? = nil
+settings["visible"] = label ?? true
+print(settings["visible"] as Any)
+
+func recast<T>(_ text: Substring?) -> T? { text as! T? }
+print(recast(nil) as Substring?? as Any, recast("a") as Substring?? as Any)
+
+struct Vertex: Hashable {
+    var x = 1
+    func hashValue(withPrecision precision: Int) -> Int { precision }
+}
+print(Set([Vertex(), Vertex()]).count)
+
+enum Mode {
+    case current
+    @available(*, unavailable) case retired
+}
+switch Mode.current {
+case .current: print("current")
+}
+
+protocol Stage<Input, Output> {
+    associatedtype Input
+    associatedtype Output
+    associatedtype Body
+    var body: Body { get }
+    func run(_ input: Input) -> Output
+}
+extension Stage where Body == Never { var body: Never { fatalError() } }
+extension Stage where Body: Stage, Body.Input == Input, Body.Output == Output {
+    func run(_ input: Body.Input) -> Body.Output { body.run(input) }
+}
+struct Measure: Stage { func run(_ input: String) -> Int { input.count } }
+struct Pipeline: Stage { var body: some Stage<String, Int> { Measure() } }
+print(Pipeline().run("four"))
+
+func size<T>(_ type: T.Type) -> Int { MemoryLayout<T>.size }
+print([Int8.self, Double.self].map { (type: Any.Type) in _openExistential(type, do: size) })
+func name<T>(_ value: T) -> String { "\(T.self)" }
+print(_openExistential(1.5 as Any, do: name))
+
+@rethrows protocol Source { func pull() throws -> Int }
+struct Steady: Source { func pull() -> Int { 1 } }
+struct Dry: Source, Error { func pull() throws -> Int { throw self } }
+struct Doubled<Base: Source>: Source {
+    let base: Base
+    func pull() rethrows -> Int { try base.pull() * 2 }
+}
+print(Doubled(base: Doubled(base: Steady())).pull(), (try? Doubled(base: Doubled(base: Dry())).pull()) as Any)

@@ -145,3 +145,32 @@ print(loaded as Any)
 
 func generate<Element>(_ count: Int, using make: (Int) -> Element = { $0 }) -> [Element] { (0..<count).map(make) }
 print(generate(2), generate(2) { "\($0)" })
+
+// Only the statements of the closure tell these apart.
+struct Setting<Value> {
+    init(_ value: Value, parse: (String) -> Value) { print("whole") }
+    init<T>(_ value: [T], parse: (String) -> T) where Value == [T] { print("each") }
+}
+_ = Setting<[Int]>([]) { text in
+    let count = text.count
+    return count
+}
+
+struct Point<T: ExpressibleByIntegerLiteral> {
+    init(_ x: T, _ y: T) { print("generic") }
+    init(_ x: T, _ y: Int64) { print("concrete") }
+    static var origin: Point { Point(0, 0) }
+}
+_ = Point<Int>.origin
+
+protocol Scalable: ExpressibleByIntegerLiteral { associatedtype Factor }
+func * <S: Scalable>(left: S, right: S.Factor) -> S { left }
+func * <S: Scalable>(left: S.Factor, right: S) -> S { right }
+func * (left: Length, right: Length) -> Length { Length(integerLiteral: Int(left.metres * right.metres)) }
+print((length * 2 * 2 * 2 * 2 * 2 * 2 * 2 * 2 * 2 * 2 * 2 * 2).metres)
+
+protocol Ticker { var name: String { get } }
+struct Quartz: Ticker { var name = "quartz" }
+extension Ticker where Self == Quartz { static var quartz: Quartz { Quartz() } }
+func tick<T: Ticker>(with ticker: T = .quartz) -> String { ticker.name }
+print(tick())

@@ -201,10 +201,12 @@ impl BodyChecker<'_, '_> {
             self.program.wrapped_type(param.passing.ty).unwrap_or(param.passing.ty).as_function().is_some()
         };
         let throws = |argument: &Argument| matches!(*argument, Argument::Value(value) if self.is_throwing_function(value));
-        let sequences =
-            self.checker.throws_through_sequences(usage.decl, &usage.generic_args, self.environment());
+        let (checker, args, environment) = (self.checker, &usage.generic_args, self.environment());
+        let through_types = checker
+            .throws_through_sequences(usage.decl, args, environment)
+            .or_else(|| checker.throws_through_conformances(usage.decl, args, environment));
         thrown.filter(|_| {
-            sequences.unwrap_or(!callable.rethrows)
+            through_types.unwrap_or(!callable.rethrows)
                 || usage
                     .arguments
                     .iter()

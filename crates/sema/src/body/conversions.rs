@@ -1,7 +1,7 @@
 //! Spells out the implicit conversions that the solver has allowed.
 
 use apus_source::Span;
-use apus_types::tree::{Argument, Block, ExprId, ExprKind};
+use apus_types::tree::{Argument, Block, CastKind, ExprId, ExprKind};
 use apus_types::{FunctionParam, FunctionType, TupleElement, Type, TypeKind};
 
 use super::BodyChecker;
@@ -66,6 +66,26 @@ impl BodyChecker<'_, '_> {
             _ => ExprKind::Reinterpret(value),
         };
         self.expr(kind, to, span)
+    }
+
+    /// `nil as! T?` is `nil`, also where `T` turns out to be an optional that could hold it.
+    pub(super) fn cast(
+        &mut self,
+        value: ExprId,
+        target: Type,
+        kind: CastKind,
+        ty: Type,
+        span: Span,
+    ) -> ExprId {
+        let keeps_nil =
+            kind == CastKind::Forced && self.program.wrapped_type(target).is_some_and(Type::is_abstract);
+        let Some(inner) = self.program.wrapped_type(self.type_of(value)).filter(|_| keeps_nil) else {
+            return self.expr(ExprKind::Cast { value, target, kind }, ty, span);
+        };
+        let label = self.new_label();
+        let value = self.expr(ExprKind::BindOptional(value, label), inner, span);
+        let present = self.expr(ExprKind::Cast { value, target, kind }, ty, span);
+        self.expr(ExprKind::OptionalChain(present, label), ty, span)
     }
 
     fn is_any_hashable(&self, ty: Type) -> bool {

@@ -8,14 +8,14 @@ use apus_types::tree::{
 };
 use apus_types::{
     AccessorKind, BodyOwner, Callable, Convention, DeclId, DeclKind, FunctionParam, FunctionType,
-    Initializer, Type, TypeKind,
+    Initializer, Requirement, Type, TypeKind,
 };
 use rustc_hash::FxHashMap;
 
 use super::concurrency::ClosureOrigin;
 use super::effects::Handler;
 use super::results::Destination;
-use super::solver::{Role, Solver};
+use super::solver::{Blame, Role, Solver};
 use super::statements::JumpTarget;
 use super::wrappers::custom_attributes;
 use super::{BodyChecker, without_dynamic_self};
@@ -62,6 +62,14 @@ pub(super) fn concrete_default(checker: &Checker, decl: DeclId, index: u32) -> O
         part.is_abstract()
             .then(|| *unknowns.entry(part).or_insert_with(|| solver.fresh(program.decl(decl).span)))
     });
+    for requirement in &program.signature(decl).requirements {
+        if let Requirement::Conforms(subject, protocol) = *requirement
+            && let Some(&unknown) = unknowns.get(&subject)
+        {
+            let blame = Blame::new(program.decl(decl).span, Role::Argument);
+            solver.require_requirement(Requirement::Conforms(unknown, protocol), blame);
+        }
+    }
     solver.generate_as(expr, open, Role::Argument);
     let ty =
         solver.solve().then(|| solver.resolve(open)).filter(|ty| ty.is_concrete() && !ty.has_variable())?;

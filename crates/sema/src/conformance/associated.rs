@@ -202,6 +202,17 @@ impl Inference<'_, '_> {
                 _ => None,
             })
         };
+        // `Body.Output == Output` holds if `Output` is itself waiting to be inferred from the same member.
+        let is_waiting = |side: Type| {
+            associated_name(side).is_some_and(|name| {
+                name != self.name && self.checker.type_witness(self.nominal, name).is_none()
+            })
+        };
+        if matches!(condition, Requirement::SameType(left, right) if is_waiting(left) || is_waiting(right))
+            && self.checker.conformances.inferring.depth() > 1
+        {
+            return true;
+        }
         let mut is_known = true;
         let condition = condition.map_types(|ty| {
             let reduced = self.checker.reduce(instantiate(ty), Some(self.context));

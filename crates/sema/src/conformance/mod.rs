@@ -2,6 +2,7 @@
 
 mod associated;
 mod inheritance;
+mod rethrowing;
 mod table;
 mod witness;
 

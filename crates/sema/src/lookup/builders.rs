@@ -1,7 +1,7 @@
 //! Finds what custom attributes name, and the result builder that applies to a body or a closure argument.
 
 use apus_source::Name;
-use apus_syntax::{Attribute, AttributeArguments, ItemKind};
+use apus_syntax::{Attribute, AttributeArguments, ItemKind, TypeExprKind};
 use apus_types::{DeclId, DeclKind, InitializerSource, Program, Type};
 use rustc_hash::FxHashSet;
 
@@ -62,20 +62,30 @@ impl Checker<'_> {
         self.referenced_nominals(scope, ty).decls.first().copied()
     }
 
-    /// False if no call of that name, or of a type of that name, can have a parameter with a custom attribute.
+    /// False if no call of that name, or of a type of that name, can have a parameter with a result builder.
     pub(crate) fn may_take_builder(&self, name: Name) -> bool {
         let compute = || {
-            let modules = self.module_ids().filter(|&module| !self.module(module).is_library);
-            let files = modules.flat_map(|module| &self.module_entry(module).files);
+            let modules = || self.module_ids().filter(|&module| !self.module(module).is_library);
+            let files = || modules().flat_map(|module| &self.module_entry(module).files);
             let mut names = FxHashSet::default();
             let mut type_names = Vec::new();
-            for item in files.flat_map(|&file| self.tree(file).items.values()) {
+            let items = || files().flat_map(|&file| self.tree(file).items.values());
+            let builders: FxHashSet<Name> = items()
+                .filter_map(|item| match &item.kind {
+                    ItemKind::Nominal(nominal) => item.attribute("resultBuilder").map(|_| nominal.name.name),
+                    ItemKind::TypeAlias { name, .. } => Some(name.name),
+                    _ => None,
+                })
+                .collect();
+            let has_builder =
+                |attributes: &[Attribute]| attributes.iter().any(|it| self.may_name(it, &builders));
+            for item in items() {
                 let (name, signature) = match &item.kind {
                     ItemKind::Function(function) | ItemKind::Initializer { function, .. } => {
                         (function.name, &function.signature)
                     }
                     ItemKind::Subscript(subscript) => (subscript.name, &subscript.signature),
-                    ItemKind::Variable { .. } if has_custom(&item.attributes) => {
+                    ItemKind::Variable { .. } if has_builder(&item.attributes) => {
                         names.insert(Name::from("init"));
                         continue;
                     }
@@ -90,7 +100,7 @@ impl Checker<'_> {
                     _ => continue,
                 };
                 names.extend(
-                    signature.parameters.iter().any(|it| has_custom(&it.attributes)).then_some(name.name),
+                    signature.parameters.iter().any(|it| has_builder(&it.attributes)).then_some(name.name),
                 );
             }
             // Through aliases, inheritance and extensions, any type's name may reach such an initializer.
@@ -105,8 +115,15 @@ impl Checker<'_> {
         };
         self.lookups.builder_takers.get_or_compute(compute).is_some_and(|names| names.contains(&name))
     }
-}
 
-fn has_custom(attributes: &[Attribute]) -> bool {
-    attributes.iter().any(|attribute| matches!(attribute.arguments, AttributeArguments::Custom { .. }))
+    /// Whether it is a custom attribute whose type, however qualified, has one of these names.
+    fn may_name(&self, attribute: &Attribute, names: &FxHashSet<Name>) -> bool {
+        let AttributeArguments::Custom { ty, .. } = attribute.arguments else { return false };
+        match &self.tree(attribute.span.file)[ty].kind {
+            TypeExprKind::Named { name, .. } | TypeExprKind::Member { name, .. } => {
+                names.contains(&name.name)
+            }
+            _ => false,
+        }
+    }
 }

@@ -175,6 +175,7 @@ impl Checker<'_> {
                         .first()
                         .and_then(|&outer| self.written_types(outer, name.name).first().copied())
                         .map(|found| self.nearest_member_type(scope, found))
+                        .filter(|&found| self.is_in_sight(scope, found))
                 }
             },
             TypeExprKind::Array(_) => self.standard_decl("Array"),

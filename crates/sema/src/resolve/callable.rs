@@ -7,7 +7,7 @@ use apus_syntax::{
 };
 use apus_types::{
     AccessorKind, Callable, Convention, DeclId, DeclKind, FunctionParam, InitializerSource, Parameter,
-    Program, Requirement, Type, TypeKind,
+    Program, Type, TypeKind,
 };
 
 use super::written::{Resolver, Stage};
@@ -96,17 +96,10 @@ impl Checker<'_> {
         let effects = getter.map(|it| it.effects).or(signature.map(|it| it.effects));
         set_effects(&mut callable, effects.unwrap_or_default(), &mut resolver);
         // Whether such a function throws also depends on its callers' conformances.
-        if callable.rethrows && self.depends_on_rethrowing_protocol(id) {
+        if callable.rethrows && !self.rethrowing_conformances(id).is_empty() {
             callable.rethrows = false;
         }
         callable
-    }
-
-    fn depends_on_rethrowing_protocol(&self, decl: DeclId) -> bool {
-        self.signature(decl).requirements.iter().any(|requirement| {
-            let Requirement::Conforms(_, protocol) = *requirement else { return false };
-            self.protocol_closure(protocol).iter().any(|&it| self.has_attribute(it, "rethrows"))
-        })
     }
 
     fn empty_callable(&self, decl: DeclId) -> Callable {

@@ -207,10 +207,11 @@ impl Checker<'_> {
             );
         }
         let required = if self.decl(nominal).is_class() { "required " } else { "" };
-        let target = if body.is_empty() { "_" } else { "let container" };
-        draft.text = format!(
-            "public {required}init(from decoder: any Swift.Decoder) throws {{\n{target} = try decoder.container(keyedBy: {KEYS}.self)\n{body}}}"
-        );
+        // A type without keys decodes from any value, which is how a decoder is told to skip one.
+        if !body.is_empty() {
+            body = format!("let container = try decoder.container(keyedBy: {KEYS}.self)\n{body}");
+        }
+        draft.text = format!("public {required}init(from decoder: any Swift.Decoder) throws {{\n{body}}}");
         draft
     }
 

@@ -60,7 +60,10 @@ impl Checker<'_> {
         if self.has_written_witness(conformance, requirement) {
             return None;
         }
-        let draft = if name == "hash" && !self.written_values(nominal, Name::from("hashValue")).is_empty() {
+        let is_property = |&it: &DeclId| self.decl(it).storage().is_some() && !self.decl(it).is_static;
+        let draft = if name == "hash"
+            && self.written_values(nominal, Name::from("hashValue")).iter().any(is_property)
+        {
             hash_method("hasher.combine(self.hashValue)\n").into()
         } else {
             self.derivation_obstacle(conformance).is_none().then(|| write(self, nominal))?

@@ -161,15 +161,16 @@ impl Checked<'_> {
         }
     }
 
-    /// False for a case whose payload has no values, as `.failure` of `Result<T, Never>`.
+    /// False for an unavailable case, and for one whose payload has no values, as `.failure` of `Result<T, Never>`.
     fn is_possible(self, constructor: Constructor, ty: Option<Type>) -> bool {
         let (Constructor::Case(case), Some((_, args))) = (constructor, ty.and_then(Type::as_nominal)) else {
             return true;
         };
-        !self
-            .program
-            .payload_type(case)
-            .is_some_and(|payload| self.is_empty_type(payload.replace_params(args)))
+        !self.program.decl(case).attributes.is_unavailable
+            && !self
+                .program
+                .payload_type(case)
+                .is_some_and(|payload| self.is_empty_type(payload.replace_params(args)))
     }
 
     fn is_empty_type(self, ty: Type) -> bool {

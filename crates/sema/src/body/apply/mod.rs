@@ -86,7 +86,8 @@ impl Solver<'_, '_, '_> {
                 otherwise: self.build(&parts[2]),
             },
             NodeKind::Cast { value, target, dynamic_self: None, kind } => {
-                ExprKind::Cast { value: self.build(value), target: self.solved_type(*target), kind: *kind }
+                let (value, target) = (self.build(value), self.solved_type(*target));
+                return self.body.cast(value, target, *kind, ty, span);
             }
             NodeKind::Cast { value, target, dynamic_self: Some(wanted), kind } => {
                 self.cast_to_self(value, *target, wanted, *kind)

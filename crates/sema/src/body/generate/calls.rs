@@ -17,12 +17,14 @@ pub(crate) struct Call<'r> {
     pub trailing: &'r [syntax::Argument],
     /// Arguments that the checker adds before the written ones.
     pub given: Vec<(Option<Name>, Node)>,
+    /// It stands for `_openExistential(value, do: callee)`.
+    pub opens: bool,
     pub span: Span,
 }
 
 impl<'r> Call<'r> {
     pub(crate) fn new(listed: &'r [syntax::Argument], span: Span) -> Call<'r> {
-        Call { listed, trailing: &[], given: Vec::new(), span }
+        Call { listed, trailing: &[], given: Vec::new(), opens: false, span }
     }
 
     fn written(arguments: &'r syntax::Arguments, span: Span) -> Call<'r> {
@@ -48,6 +50,15 @@ impl<'c> Solver<'_, 'c, '_> {
     ) -> Node {
         let call = Call::written(arguments, span);
         match self.syntax()[callee].kind {
+            ExprKind::Name(ref name)
+                if name.name == "_openExistential"
+                    && let [_, function] = call.listed =>
+            {
+                self.generate_reference(
+                    function.value,
+                    Some(Call { opens: true, ..Call::new(&call.listed[..1], span) }),
+                )
+            }
             ExprKind::Name(_)
             | ExprKind::Member { .. }
             | ExprKind::ImplicitMember(_)
@@ -144,6 +155,7 @@ impl<'c> Solver<'_, 'c, '_> {
             args.push(Arg {
                 label: argument.label.map(|label| label.name),
                 is_trailing: index >= call.listed.len(),
+                is_opened: call.opens,
                 ..self.describe_argument(&node)
             });
             nodes.push(node);

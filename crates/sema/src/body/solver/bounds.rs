@@ -189,7 +189,9 @@ impl Solver<'_, '_, '_> {
             types.extend((!is_optional).then(|| self.program.optional(join)));
             types.extend(self.class_ancestors(join).into_iter().skip(1));
         }
-        types.extend(self.upper_bounds(variable, all));
+        for upper in self.upper_bounds(variable, all) {
+            types.extend(self.unwrappings(upper).into_iter().rev());
+        }
         types.extend(bounds.defaults.iter().copied());
         if self.effort > Effort::Quick {
             types.extend(self.wider_types(variable, join, &bounds.lower));

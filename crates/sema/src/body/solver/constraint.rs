@@ -115,7 +115,7 @@ impl Solver<'_, '_, '_> {
             Relation::Overload(site) => self.narrow(site),
             Relation::Repeat(index) => self.unroll(index, left, blame),
             Relation::Pointer { is_inout } => self.pass_as_pointer(left, right, is_inout, blame),
-            Relation::Body(_) if self.resolve(left).has_variable() => {
+            Relation::Body(_) if self.checks_bodies || self.resolve(left).has_variable() => {
                 self.postpone(relation, left, right, blame)
             }
             Relation::Inputs(index) if !self.are_inputs_known(index) => {

@@ -89,6 +89,8 @@ pub(super) struct Solver<'s, 'c, 'a> {
     solved: search::Memo,
     steps: usize,
     effort: Effort,
+    /// Set while choosing among overloads that only the statements of a closure may tell apart.
+    checks_bodies: bool,
     stated: Vec<Stated>,
     /// The open locals that the expression uses, each with its type in this solver.
     opened_locals: Vec<(LocalId, Type)>,
@@ -120,6 +122,7 @@ impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
             solved: search::Memo::default(),
             steps: 0,
             effort: Effort::Quick,
+            checks_bodies: false,
             stated: Vec::new(),
             opened_locals: Vec::new(),
             failure: None,

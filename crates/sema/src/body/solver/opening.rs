@@ -185,8 +185,8 @@ impl Solver<'_, '_, '_> {
         if is_called {
             let params = &program.callable(decl).params;
             let matched = self.match_labels(site, params, &choice.candidate)?;
-            for (parameter, position) in self.openable_arguments(decl, &matched) {
-                self.open_argument(decl, parameter, position, site.arguments()[position].ty, &mut opening);
+            for (parameter, position) in self.openable_arguments(site, decl, &matched) {
+                self.open_argument(decl, parameter, position, &site.arguments()[position], &mut opening);
             }
             choice.matched = Some(matched);
         }
@@ -370,7 +370,12 @@ impl Solver<'_, '_, '_> {
 
     /// The generic parameters that an existential argument would be opened for, each with that argument's
     /// position: those with a conformance requirement that are the type of exactly one parameter.
-    pub(super) fn openable_arguments(&self, decl: DeclId, matched: &[Matched]) -> Vec<(u32, usize)> {
+    pub(super) fn openable_arguments(
+        &self,
+        site: &Site,
+        decl: DeclId,
+        matched: &[Matched],
+    ) -> Vec<(u32, usize)> {
         let signature = self.program.signature(decl);
         let outer =
             self.program.decl(decl).parent.map_or(0, |parent| self.program.signature(parent).params.len());
@@ -390,7 +395,12 @@ impl Solver<'_, '_, '_> {
                 _ => false,
             });
             let uses = params.iter().filter(|other| other.passing.ty == param.passing.ty).count();
-            (index as usize >= outer && is_constrained && uses == 1).then_some((index, position))
+            let is_forced = site.arguments()[position].is_opened
+                || declared.instance_type().is_some()
+                    && !self.program.is_library(decl)
+                    && self.checker.language(self.scope).is_swift6;
+            (index as usize >= outer && (is_constrained || is_forced) && uses == 1)
+                .then_some((index, position))
         };
         params.iter().zip(matched).filter_map(openable).collect()
     }
@@ -400,10 +410,10 @@ impl Solver<'_, '_, '_> {
         decl: DeclId,
         parameter: u32,
         position: usize,
-        argument: Type,
+        arg: &Arg,
         opening: &mut Opening,
     ) {
-        let argument = self.resolve(argument);
+        let argument = self.resolve(arg.ty);
         let existential = match argument.kind() {
             TypeKind::ExistentialMetatype(existential) => *existential,
             TypeKind::Existential(_) => argument,
@@ -420,7 +430,7 @@ impl Solver<'_, '_, '_> {
             }
             _ => true,
         };
-        if !signature.requirements.iter().all(suffices) || argument != existential {
+        if !signature.requirements.iter().all(suffices) || argument != existential || arg.is_opened {
             opening.args[parameter as usize] =
                 Type::new(TypeKind::Opened { existential, id: position as u32 + 1 });
         }

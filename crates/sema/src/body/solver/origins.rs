@@ -404,7 +404,8 @@ impl Solver<'_, '_, '_> {
                 if wanted == Type::any() { found.len() > 1 } else { matches!(it, Inferred::Mistake(_)) }
             })
         {
-            return self.unify(result, wanted, blame);
+            self.unify(result, wanted, blame)?;
+            return self.relate(Relation::Body(index), result, result, blame);
         }
         for inferred in found.iter() {
             let ty = match inferred {

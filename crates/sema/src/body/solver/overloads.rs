@@ -90,7 +90,7 @@ impl Solver<'_, '_, '_> {
         let (Some(decl), Some(params)) = (candidate.decl(), self.parameters(candidate)) else { return false };
         let openable = self
             .match_labels(site, params, candidate)
-            .map(|matched| self.openable_arguments(decl, &matched))
+            .map(|matched| self.openable_arguments(site, decl, &matched))
             .unwrap_or_default();
         openable
             .iter()

@@ -22,7 +22,7 @@ impl Rank {
         }
     }
 
-    fn or_else(self, next: impl FnOnce() -> Rank) -> Rank {
+    pub(super) fn or_else(self, next: impl FnOnce() -> Rank) -> Rank {
         if self == Rank::Neither { next() } else { self }
     }
 }

@@ -99,7 +99,13 @@ impl Solver<'_, '_, '_> {
         }
         match self.next_step(part) {
             Step::Fail(failure) => Err(failure),
-            Step::Overload(site, viable) => self.best_overload(part, site, &viable),
+            Step::Overload(site, viable) => {
+                let outer = self.checks_bodies;
+                self.checks_bodies |= self.takes_closure_in_several_ways(site, &viable);
+                let solution = self.best_overload(part, site, &viable);
+                self.checks_bodies = outer;
+                solution
+            }
             Step::Bind(variable, types) => self.best_binding(part, variable, &types),
             Step::Body(body @ Constraint { relation, left, blame, .. }) => {
                 let rest: Vec<Constraint> =
@@ -112,6 +118,13 @@ impl Solver<'_, '_, '_> {
                 self.attempt(&rest, None, infer).map(Option::unwrap_or_default)
             }
         }
+    }
+
+    /// The library's overloads never differ only in what a closure returns, and are spared the cost.
+    fn takes_closure_in_several_ways(&self, site: SiteId, viable: &[Viable]) -> bool {
+        let is_own = |it: &&Viable| it.candidate.decl().is_some_and(|decl| !self.program.is_library(decl));
+        viable.iter().filter(is_own).count() > 1
+            && self.site(site).inputs().any(|ty| matches!(self.origin(ty), Some(Origin::Closure(_))))
     }
 
     /// Takes one decision, solves the rest, and undoes it all. `None` if it is soon worse than `to_beat`.
@@ -171,7 +184,7 @@ impl Solver<'_, '_, '_> {
                 && (solution.score.is_zero()
                     || (self.is_generic_operator(&site, &entry.candidate)
                         && solution.score.is_mild()
-                        && entry.is_like(leader)))
+                        && (entry.is_like(leader) || self.yields_to_concrete(entry, leader))))
             {
                 continue;
             }
@@ -215,7 +228,13 @@ impl Solver<'_, '_, '_> {
         Ok(solution)
     }
 
-    /// By the overloads that two solutions choose for the same sites.
+    /// A program's generic operator is not tried once a concrete one fits, or chains of them take exponential time.
+    fn yields_to_concrete(&self, generic: &Viable, leader: &Viable) -> bool {
+        generic.candidate.decl().is_some_and(|decl| !self.program.is_library(decl))
+            && leader.candidate.decl().is_some_and(|decl| self.program.signature(decl).params.is_empty())
+    }
+
+    /// By the overloads that two solutions choose for the same sites, and then by their concrete types.
     fn rank_solutions(&mut self, first: &Solution, second: &Solution) -> Rank {
         let choice = |change: &Change| match change {
             Change::Choose(site, choice) => Some((*site, choice.candidate)),
@@ -224,7 +243,16 @@ impl Solver<'_, '_, '_> {
         let others: FxHashMap<SiteId, Candidate> = second.changes.iter().filter_map(choice).collect();
         let rank = |(id, own): (SiteId, Candidate)| Some(self.rank(&self.site(id), &own, others.get(&id)?));
         let ranks: Vec<Rank> = first.changes.iter().filter_map(choice).filter_map(rank).collect();
-        Rank::by(ranks.contains(&Rank::Better), ranks.contains(&Rank::Worse))
+        Rank::by(ranks.contains(&Rank::Better), ranks.contains(&Rank::Worse)).or_else(|| {
+            let abstract_literals = |solution: &Solution| {
+                let is_abstract = |change: &&Change| {
+                    matches!(**change, Change::Bind(variable, ty) if ty.is_abstract() && matches!(self.origin_of(variable), Origin::Literal(_)))
+                };
+                solution.changes.iter().filter(is_abstract).count()
+            };
+            let (first, second) = (abstract_literals(first), abstract_literals(second));
+            Rank::by(first < second, second < first)
+        })
     }
 
     fn next_step(&mut self, part: &[Constraint]) -> Step {

@@ -65,6 +65,8 @@ pub(crate) struct Arg {
     pub is_constant: bool,
     /// It is a parameter that must not escape.
     pub is_non_escaping: bool,
+    /// If it is an existential, it is opened even for a generic parameter without requirements.
+    pub is_opened: bool,
     pub span: Span,
 }
 
@@ -107,6 +109,7 @@ impl Arg {
             is_trailing: false,
             is_constant: false,
             is_non_escaping: false,
+            is_opened: false,
             span,
         }
     }
