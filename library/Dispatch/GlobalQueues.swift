@@ -2,7 +2,7 @@
 
 private final class GlobalQueue: DispatchQueue, @unchecked Sendable {
     static let all: [GlobalQueue] = [
-        GlobalQueue("background", .background), GlobalQueue("utility", .utility), GlobalQueue("default", .default),
+        GlobalQueue("background", .background), GlobalQueue("utility", .utility), GlobalQueue("default", .unspecified),
         GlobalQueue("user-initiated", .userInitiated), GlobalQueue("user-interactive", .userInteractive),
     ]
 

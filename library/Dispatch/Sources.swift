@@ -5,6 +5,7 @@ public protocol DispatchSourceProtocol: AnyObject, Sendable {
 
     var _source: DispatchSource { get }
     var data: UInt { get }
+    var handle: UInt { get }
     var isCancelled: Bool { get }
 
     func activate()
@@ -34,7 +35,9 @@ extension DispatchSourceProtocol {
 public class DispatchSource: DispatchObject, DispatchSourceProtocol, @unchecked Sendable {
     enum Occasion: Int { case registration, event, cancellation }
 
-    let monitor = _Monitor.make()
+    /// The descriptor or signal that it watches.
+    public let handle: UInt
+    private let monitor = _Monitor.make()
     private var queue: DispatchQueue
     private var handlers: [(() -> Void)?] = [nil, nil, nil]
     /// What has happened since the event handler last began, and what that run was told.
@@ -46,21 +49,40 @@ public class DispatchSource: DispatchObject, DispatchSourceProtocol, @unchecked 
     /// Whether a handler is queued or running. There is one at a time.
     private var isDelivering = false
 
-    init(queue: DispatchQueue?) { self.queue = queue ?? .global() }
+    init(handle: UInt = 0, queue: DispatchQueue?) { (self.handle, self.queue) = (handle, queue ?? .global()) }
+
+    /// Each is called once at most.
+    func didActivate() {}
+    func didCancel() {}
 
     public var _source: DispatchSource { self }
     public var data: UInt { monitor.locked { deliveredData } }
     public var isCancelled: Bool { monitor.locked { wasCancelled } }
 
-    public override func activate() { change { isActive = true } }
     public override func suspend() { change { suspensions += 1 } }
     public override func setTarget(queue: DispatchQueue?) { change { self.queue = queue ?? .global() } }
-    public func cancel() { change { wasCancelled = true } }
+
+    public override func activate() {
+        if !change({ exchange(&isActive, with: true) }) { didActivate() }
+    }
+
+    public func cancel() {
+        if !change({ exchange(&wasCancelled, with: true) }) { didCancel() }
+    }
 
     public override func resume() {
-        change {
+        let wasSuspended = change {
             Builtin.trapIf(isActive && suspensions == 0, "Over-resume of an object")
-            if suspensions > 0 { suspensions -= 1 } else { isActive = true }
+            return exchange(&suspensions, with: max(0, suspensions - 1)) > 0
+        }
+        if !wasSuspended { activate() }
+    }
+
+    /// Waits until the event handler has dealt with all that has happened. False once the source is cancelled.
+    final func waitUntilHandled() -> Bool {
+        monitor.locked {
+            monitor.wait { wasCancelled || (isActive && pendingData == 0 && !isDelivering) }
+            return !wasCancelled
         }
     }
 
@@ -79,13 +101,15 @@ public class DispatchSource: DispatchObject, DispatchSourceProtocol, @unchecked 
     }
 
     /// Runs `body` under the lock, and then queues any handler that is due.
-    private func change(_ body: () -> Void) {
+    private func change<Result>(_ body: () -> Result) -> Result {
         monitor.lock()
-        body()
+        let result = body()
         let (starts, queue) = (!isDelivering && due != nil, queue)
         isDelivering = isDelivering || starts
         monitor.unlock()
+        monitor.signal()
         if starts { queue.submit(isBarrier: false) { self.deliver() } }
+        return result
     }
 
     private func deliver() {
@@ -166,10 +190,7 @@ private final class TimerSource: DispatchSource, DispatchSourceTimer, @unchecked
 
     deinit { alarm.map(Alarms.shared.cancel) }
 
-    override func cancel() {
-        super.cancel()
-        _schedule(.distantFuture, .never)
-    }
+    override func didCancel() { _schedule(.distantFuture, .never) }
 
     func _schedule(_ deadline: DispatchTime, _ interval: DispatchTimeInterval) {
         merge { _ in

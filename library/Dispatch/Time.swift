@@ -34,15 +34,15 @@ public enum DispatchTimeInterval: Equatable, Sendable {
 }
 
 public struct DispatchTime: Comparable, Sendable {
-    public let uptimeNanoseconds: UInt64
+    public let rawValue: UInt64
 
-    public init(uptimeNanoseconds: UInt64) { self.uptimeNanoseconds = uptimeNanoseconds }
+    public init(uptimeNanoseconds: UInt64) { rawValue = uptimeNanoseconds }
 
     public static var distantFuture: DispatchTime { DispatchTime(uptimeNanoseconds: UInt64.max) }
 
     public static func now() -> DispatchTime { DispatchTime(uptimeNanoseconds: _uptime()) }
 
-    public var rawValue: UInt64 { uptimeNanoseconds }
+    public var uptimeNanoseconds: UInt64 { rawValue }
 
     public func distance(to other: DispatchTime) -> DispatchTimeInterval {
         .nanoseconds(Int(clamping: Int128(other.rawValue) - Int128(rawValue)))

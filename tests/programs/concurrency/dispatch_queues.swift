@@ -89,6 +89,24 @@ func sources() {
     print(sum.value)
 }
 
+func systemSources() {
+    let queue = DispatchQueue(label: "system"), done = DispatchSemaphore(value: 0), received = Box(DispatchData.empty)
+    var ends: [Int32] = [0, 0]
+    pipe(&ends)
+    let reader = DispatchSource.makeReadSource(fileDescriptor: ends[0], queue: queue)
+    reader.setEventHandler {
+        var byte: UInt8 = 0
+        _ = read(Int32(reader.handle), &byte, 1)
+        withUnsafeBytes(of: byte) { received.value.append($0) }
+        if received.value.count == 3 { reader.cancel() }
+    }
+    reader.setCancelHandler { done.signal() }
+    reader.resume()
+    "abc".withCString { _ = write(ends[1], $0, 3) }
+    done.wait()
+    print(Array(received.value), Array(received.value.subdata(in: 1..<2)))
+}
+
 func specifics() {
     let key = DispatchSpecificKey<String>(), outer = DispatchQueue(label: "outer")
     let inner = DispatchQueue(label: "inner", target: outer)
@@ -103,6 +121,7 @@ ordering()
 blockedWorkersStarveNothing()
 workItems()
 sources()
+systemSources()
 specifics()
 DispatchQueue.global().async {
     print(DispatchQueue.main.sync { dispatchPrecondition(condition: .onQueue(.main)); return "from the main queue" })
