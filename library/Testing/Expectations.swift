@@ -56,6 +56,11 @@ public struct _Condition {
         _ = ShownValues.take()
     }
 
+    public func showing<T>(_ value: T, _ source: String) -> _Condition {
+        _ = _show(value, source)
+        return self
+    }
+
     /// Lets go of the values, so that an expectation keeps no object alive.
     func complaint(unless holds: Bool, _ verdict: String) -> String? {
         let shown = ShownValues.take()

@@ -86,6 +86,27 @@ fn a_new_library_passes_its_tests_and_a_broken_one_does_not() {
 }
 
 #[test]
+fn tests_may_import_and_run_an_executable() {
+    let tests = r#"import Foundation
+        import Testing
+        @testable import Tool
+        @Test func answer() throws {
+            try Process.run(Bundle.main.bundleURL.appendingPathComponent("Tool"), arguments: []).waitUntilExit()
+            #expect(Tool.answer == 42)
+        }"#;
+    let targets = r#"targets: [.executableTarget(name: "Tool"), .testTarget(name: "ToolTests", dependencies: ["Tool"])]"#;
+    let folder = Folder::with(&[
+        ("Package.swift", &manifest("Tool", targets)),
+        (
+            "Sources/Tool/Tool.swift",
+            "@main struct Tool { static let answer = 42; static func main() { print(answer) } }\n",
+        ),
+        ("Tests/ToolTests/Answer.swift", tests),
+    ]);
+    assert_eq!(printed(folder.apus(&["test"])), "42\n1 passed, 0 failed\n");
+}
+
+#[test]
 fn builds_at_once_wait_for_each_other_and_an_unchanged_package_is_not_rebuilt() {
     let folder = Folder::with(&[]);
     printed(folder.apus(&["init", "--type", "executable", "--name", "Hello"]));

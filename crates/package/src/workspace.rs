@@ -127,9 +127,32 @@ impl Workspace {
         if self.tests().is_empty() {
             return problem(format!("the package '{}' has no test target", self.manifest.name));
         }
+        if self.tests_start_processes() {
+            for (name, target) in self.executables()? {
+                // One that needs what apus lacks, such as a C target, fails only the tests that run it.
+                if let Ok(compiler) = self.compiler(&[target], None) {
+                    self.store.build(&compiler, &self.products().join(&name), &name)?;
+                }
+            }
+        }
         let path = self.products().join(format!("{}PackageTests", module_name(&self.manifest.name)));
         self.store.build(&self.test_compiler()?, &path, &format!("the tests of {}", self.manifest.name))?;
         Ok(path)
+    }
+
+    /// Tests that do may look for the package's executables beside their own, where SwiftPM has built them all.
+    fn tests_start_processes(&self) -> bool {
+        let is_starter = |word: &str| matches!(word, "Process" | "posix_spawn" | "posix_spawnp" | "popen");
+        let targets = self
+            .manifest
+            .targets
+            .iter()
+            .filter(|it| matches!(it.kind, TargetKind::Test | TargetKind::Regular));
+        let mut files = targets.filter_map(|it| Sources::of(&self.manifest, it).ok()).flat_map(|it| it.swift);
+        files.any(|file| {
+            std::fs::read_to_string(file)
+                .is_ok_and(|text| text.split(|it: char| !it.is_alphanumeric() && it != '_').any(is_starter))
+        })
     }
 
     fn tests(&self) -> Vec<&Target> {

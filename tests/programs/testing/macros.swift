@@ -11,12 +11,12 @@ func check(_ value: Int) throws -> Int {
 }
 
 @Test func comparisons() throws {
-    let numbers = [1, 2, 3], missing: Int? = nil, colour = Colour.red
+    let numbers = [1, 2, 3], missing: Int? = nil, colour = Colour.red; var rest = numbers
     #expect(numbers.count + 1 == 4 && !numbers.isEmpty)
     #expect(missing == nil)
     #expect(colour != .blue)
     #expect(try check(1) == 1)
-    #expect(numbers.first == 1)
+    #expect(try #require(rest.popLast()) == 3 && rest.contains(1))
     #expect(try #require(numbers.last) == 3)
 }
 

@@ -75,10 +75,10 @@ impl Expander<'_> {
             && !takes_closure
         {
             let text = self.source_text(condition);
-            let start = self.call("_Condition", vec![unlabelled(text)], Vec::new());
+            let mut start = self.call("_Condition", vec![unlabelled(text)], Vec::new());
             // The values are kept by thread, and after a suspension the rest may run on another.
             if !is_awaited && !self.suspends(condition) {
-                self.show_parts(condition);
+                self.show_parts(condition, &mut start);
             }
             arguments.list.insert(0, unlabelled(start));
         }
@@ -125,42 +125,54 @@ impl Expander<'_> {
     }
 
     /// Has the operands of an operator, or the receiver and arguments of a call, shown on failure.
-    fn show_parts(&mut self, expr: ExprId) {
+    fn show_parts(&mut self, expr: ExprId, start: &mut ExprId) {
         match self.tree[expr].kind.clone() {
-            ExprKind::Paren(inner) | ExprKind::Try { operand: inner, .. } => self.show_parts(inner),
-            ExprKind::Prefix { operator, operand } if operator.name == "!" => self.show_parts(operand),
+            ExprKind::Paren(inner) | ExprKind::Try { operand: inner, .. } => self.show_parts(inner, start),
+            ExprKind::Prefix { operator, operand } if operator.name == "!" => self.show_parts(operand, start),
             ExprKind::Binary { operator, left, right } if operator.name == "&&" || operator.name == "||" => {
-                self.show_parts(left);
-                self.show_parts(right);
+                self.show_parts(left, start);
+                self.show_parts(right, start);
             }
             ExprKind::Binary { left, right, .. } => {
                 self.show(left);
                 self.show(right);
             }
             ExprKind::Call { callee, arguments } => {
-                if let ExprKind::Member { base, .. } = self.tree[callee].kind {
-                    self.show_variable(base);
+                // The receiver is read once more beforehand, since the method may mutate it.
+                if let ExprKind::Member { base, .. } = self.tree[callee].kind
+                    && self.is_variable(base)
+                {
+                    let list = self.value_and_text(base);
+                    let callee =
+                        self.add(ExprKind::Member { base: *start, name: self.identifier("showing").into() });
+                    *start = self
+                        .add(ExprKind::Call { callee, arguments: Arguments { list, trailing: Vec::new() } });
                 }
-                arguments.list.iter().for_each(|argument| self.show_variable(argument.value));
+                for argument in arguments.list {
+                    if self.is_variable(argument.value) {
+                        self.show(argument.value);
+                    }
+                }
             }
             _ => {}
         }
     }
 
     /// A capital letter may well start the name of a type, which is no value.
-    fn show_variable(&mut self, expr: ExprId) {
-        if matches!(&self.tree[expr].kind, ExprKind::Name(name) if name.name.starts_with(char::is_lowercase))
-        {
-            self.show(expr);
-        }
+    fn is_variable(&self, expr: ExprId) -> bool {
+        matches!(&self.tree[expr].kind, ExprKind::Name(name) if name.name.starts_with(char::is_lowercase))
+    }
+
+    fn value_and_text(&mut self, expr: ExprId) -> Vec<Argument> {
+        let copy = self.tree.exprs.push(self.tree[expr].clone());
+        vec![unlabelled(copy), unlabelled(self.source_text(expr))]
     }
 
     /// Literals and implicit members say what they are, and take their types from around them.
     fn show(&mut self, expr: ExprId) {
         if self.is_worth_showing(expr) {
-            let original = self.tree.exprs.push(self.tree[expr].clone());
-            let text = self.source_text(expr);
-            let shown = self.call("_show", vec![unlabelled(original), unlabelled(text)], Vec::new());
+            let list = self.value_and_text(expr);
+            let shown = self.call("_show", list, Vec::new());
             self.tree[expr].kind = self.tree[shown].kind.clone();
         }
     }

@@ -200,6 +200,9 @@ impl Checker<'_> {
                 attribute.traits.push(text);
             }
         }
+        if self.decl(decl).attributes.is_unavailable {
+            attribute.traits.push(".disabled(\"it is unavailable\")");
+        }
         attribute
     }
 

@@ -35,7 +35,7 @@ impl Checker<'_> {
         let entry = self.module_entry(module);
         entry.files.iter().for_each(|&file| self.check_file(file));
         self.check_redeclarations(&entry.top_level.all);
-        self.check_entry_points(&entry.top_level.all);
+        self.check_entry_points(module);
         let mut finiteness = Finiteness::default();
         self.for_each_decl(module, &mut |decl| {
             self.check_decl(decl);
@@ -60,9 +60,11 @@ impl Checker<'_> {
         }
     }
 
-    fn check_entry_points(&self, top_level: &[DeclId]) {
-        let marked = top_level.iter().filter(|&&decl| self.has_attribute(decl, "main"));
-        let has_top_level_code = self.main_scope().is_some_and(|scope| self.is_main_file(scope.file));
+    /// Each module is on its own here, since tests may import an executable.
+    fn check_entry_points(&self, module: ModuleId) {
+        let module = self.module_entry(module);
+        let marked = module.top_level.all.iter().filter(|&&decl| self.has_attribute(decl, "main"));
+        let has_top_level_code = module.files.iter().any(|&file| self.is_main_file(file));
         for &extra in marked.skip(usize::from(!has_top_level_code)) {
             self.error(
                 self.decl(extra).span,
