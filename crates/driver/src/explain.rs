@@ -196,14 +196,14 @@ impl Inquiry<'_> {
 
     /// The executable, and how much machine code the program itself adds to the runtime's.
     fn link(&self, module: &apus_lir::Module, level: Level) -> Result<(PathBuf, u64), Failure> {
-        let bytes = Llvm::load()
+        let objects = Llvm::load()
             .and_then(|llvm| llvm.compile(module, back_end_level(level)))
             .map_err(Failure::Llvm)?;
         let executable = self.scratch.path().join("program");
-        link::link(&bytes, &executable)?;
+        link::link(&objects, &executable)?;
         let is_code = |section: &object::Section| section.kind() == SectionKind::Text;
-        let size = object::File::parse(&*bytes)
-            .map_or(0, |file| file.sections().filter(is_code).map(|it| it.size()).sum());
+        let files = objects.iter().filter_map(|bytes| object::File::parse(&bytes[..]).ok());
+        let size = files.map(|file| file.sections().filter(is_code).map(|it| it.size()).sum::<u64>()).sum();
         Ok((executable, size))
     }
 

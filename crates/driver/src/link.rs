@@ -1,4 +1,4 @@
-//! Joins the program's object file and the embedded runtime into an executable, with `cc`.
+//! Joins the program's object files and the embedded runtime into an executable, with `cc`.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -8,11 +8,12 @@ use apus_runtime_archive::{ARCHIVE, LINK_FLAGS};
 
 use crate::Failure;
 
-pub(crate) fn link(object: &[u8], executable: &Path) -> Result<(), Failure> {
+pub(crate) fn link(objects: &[Vec<u8>], executable: &Path) -> Result<(), Failure> {
     let unwritable = |cause| Failure::Unwritable { path: env::temp_dir(), cause };
     let scratch = tempfile::tempdir().map_err(unwritable)?;
     let mut command = Command::new("cc");
-    for (name, bytes) in [("program.o", object), ("libapus_runtime.a", ARCHIVE)] {
+    let parts = objects.iter().enumerate().map(|(index, bytes)| (format!("part{index}.o"), &bytes[..]));
+    for (name, bytes) in parts.chain([("libapus_runtime.a".to_owned(), ARCHIVE)]) {
         let path = scratch.path().join(name);
         fs::write(&path, bytes).map_err(unwritable)?;
         command.arg(path);

@@ -68,8 +68,8 @@ impl Compiler {
     }
 
     pub fn build(&self, executable: &Output) -> Result<(), Failure> {
-        let object = self.with_checked(|checked| self.generate_code(checked, Llvm::compile))?;
-        self.timed("link", || executable.replace(|draft| link::link(&object, draft)))
+        let objects = self.with_checked(|checked| self.generate_code(checked, Llvm::compile))?;
+        self.timed("link", || executable.replace(|draft| link::link(&objects, draft)))
     }
 
     /// Checks the program, its control flow included, and runs `then` if it has no errors.

@@ -37,6 +37,7 @@ mod guess_callees;
 mod instruction;
 mod isolate_rare_paths;
 mod module;
+pub mod parts;
 mod slots;
 mod state_machine;
 mod types;

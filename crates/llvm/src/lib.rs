@@ -1,7 +1,8 @@
-//! The LLVM back end: LIR in, an object file out.
+//! The LLVM back end: LIR in, object files out.
 //!
-//! apus does not link against LLVM, so that installing it needs only Rust. [`to_text`] writes a module
-//! as LLVM IR, and [`Llvm`] loads a shared library at run time and hands it that text.
+//! apus does not link against LLVM, so that installing it needs only Rust. `text` writes a module
+//! as LLVM IR, and [`Llvm`] loads a shared library at run time and hands it that text. A module is compiled in parts,
+//! each in a context of its own, on all cores.
 //!
 //! The code is for a position-dependent executable on baseline x86-64 Linux.
 
@@ -11,10 +12,12 @@ mod text;
 
 use std::fmt;
 
+use apus_lir::parts::{self, Part};
 use apus_lir::{Inline, Module};
+use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use binding::{Api, CodeGeneration, Session};
-pub use text::to_text;
+use text::Source;
 
 const TRIPLE: &str = "x86_64-unknown-linux-gnu";
 const CPU: &str = "x86-64";
@@ -72,17 +75,25 @@ impl Llvm {
         locate::load().map(|api| Llvm { api })
     }
 
-    /// The bytes of an ELF object file.
-    pub fn compile(&self, module: &Module, level: Level) -> Result<Vec<u8>, Error> {
-        self.optimize(module, level).and_then(|session| session.object_file()).map_err(Error::Rejected)
+    /// The bytes of ELF object files, which are to be linked in this order.
+    pub fn compile(&self, module: &Module, level: Level) -> Result<Vec<Vec<u8>>, Error> {
+        let source = Source::new(module, level);
+        // A bridge hands them out in order, so the heaviest start first.
+        let parts = parts::divide(module, &|id| source.body(id)).into_iter().enumerate().par_bridge();
+        let compile = |(index, part)| Ok((index, self.optimize(&source, &part)?.object_file()?));
+        let mut objects = parts.map(compile).collect::<Result<Vec<_>, _>>().map_err(Error::Rejected)?;
+        objects.sort_unstable_by_key(|&(index, _)| index);
+        Ok(objects.into_iter().map(|(_, object)| object).collect())
     }
 
-    /// The module as LLVM IR after the passes of `level`.
+    /// The module as LLVM IR after the passes of `level`, in one part.
     pub fn optimized_text(&self, module: &Module, level: Level) -> Result<String, Error> {
-        self.optimize(module, level).map(|session| session.text()).map_err(Error::Rejected)
+        let session = self.optimize(&Source::new(module, level), &parts::whole(module));
+        session.map(|session| session.text()).map_err(Error::Rejected)
     }
 
-    fn optimize(&self, module: &Module, level: Level) -> Result<Session, String> {
+    fn optimize(&self, source: &Source, part: &Part) -> Result<Session, String> {
+        let &Source { module, level, .. } = source;
         let must_inline =
             || module.functions().any(|(_, function)| function.attributes.inline == Inline::Always);
         let (generation, passes) = match level {
@@ -90,7 +101,7 @@ impl Llvm {
             Level::Speed => (CodeGeneration::Optimized, Some(c"default<O3>")),
             Level::Size => (CodeGeneration::Optimized, Some(c"default<Os>")),
         };
-        let session = Session::parse(self.api, &to_text(module, level), generation)?;
+        let session = Session::parse(self.api, &source.text(part), generation)?;
         if let Some(passes) = passes {
             session.run_passes(passes)?;
         }

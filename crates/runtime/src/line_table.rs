@@ -4,9 +4,9 @@
 //! address that the table knows. Nothing is spent on this until a trap happens.
 
 use core::ffi::{CStr, c_int, c_void};
-use core::{fmt, mem, ptr, slice};
+use core::{fmt, iter, mem, ptr, slice};
 
-use gimli::{AttributeValue, DebugLine, DebugLineOffset, EndianSlice, LittleEndian};
+use gimli::{AttributeValue, DebugLine, DebugLineOffset, EndianSlice, IncompleteLineProgram, LittleEndian};
 use libc::{Elf64_Ehdr, Elf64_Shdr};
 
 use crate::trap::Text;
@@ -77,10 +77,25 @@ fn section<'a>(image: &'a [u8], name: &CStr) -> Option<&'a [u8]> {
     contents((0..file.e_shnum).filter_map(header).find(has_name)?)
 }
 
-/// Searches the first line program, which is that of the first object file: the program's own.
+/// Each object file has a line program. Rust's precompiled helpers bring their own.
 fn look_up(table: &'static [u8], address: u64) -> Option<Location> {
     let table = DebugLine::from(EndianSlice::new(table, LittleEndian));
-    let mut rows = table.program(DebugLineOffset(0), size_of::<usize>() as u8, None, None).ok()?.rows();
+    let program_at =
+        |offset| table.program(DebugLineOffset(offset), size_of::<usize>() as u8, None, None).ok();
+    let mut programs = iter::successors(program_at(0), |program| {
+        let header = program.header();
+        program_at(
+            header.offset().0 + usize::from(header.format().initial_length_size()) + header.unit_length(),
+        )
+    });
+    programs.find_map(|program| search(program, address)).filter(|location| !location.file.ends_with(b".rs"))
+}
+
+fn search(
+    program: IncompleteLineProgram<EndianSlice<'static, LittleEndian>>,
+    address: u64,
+) -> Option<Location> {
+    let mut rows = program.rows();
     let mut previous: Option<gimli::LineRow> = None;
     while let Some((header, row)) = rows.next_row().ok()? {
         if let Some(start) = previous.filter(|start| (start.address()..row.address()).contains(&address)) {

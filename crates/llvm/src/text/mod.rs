@@ -10,25 +10,68 @@ mod spelling;
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
-use apus_lir::{Contents, Data, Function, FunctionId, Inline, Linkage, MemoryEffects, Module, speed_up};
+use apus_lir::parts::{Part, Presence};
+use apus_lir::{
+    Body, Contents, Data, Function, FunctionId, Inline, Linkage, MemoryEffects, Module, Symbol, speed_up,
+};
+use cranelift_entity::EntityRef;
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use crate::{Level, TRIPLE};
 use metadata::Metadata;
 use spelling::{Escaped, Names, Parameter, Prototype};
 
-/// The module as LLVM IR, before any of LLVM's passes.
-pub fn to_text(module: &Module, level: Level) -> String {
-    let names = Names::new(module);
-    let mut writer = Writer {
-        module,
-        level,
-        names: &names,
-        out: String::new(),
-        intrinsics: BTreeSet::new(),
-        metadata: Metadata::default(),
-    };
-    writer.module().expect("writing to a string does not fail");
-    writer.out
+/// What the parts of a module share.
+pub(crate) struct Source<'a> {
+    pub module: &'a Module,
+    pub level: Level,
+    names: Names,
+    /// By function.
+    improved: Vec<Option<Body>>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(module: &'a Module, level: Level) -> Self {
+        let improve =
+            |function: &Function| speed_up(function.body.as_ref().filter(|_| level == Level::Speed)?, module);
+        let functions: Vec<&Function> = module.functions().map(|(_, function)| function).collect();
+        Source {
+            module,
+            level,
+            names: Names::new(module),
+            improved: functions.into_par_iter().map(improve).collect(),
+        }
+    }
+
+    pub fn body(&self, id: FunctionId) -> Option<&Body> {
+        self.improved[id.index()].as_ref().or(self.module[id].body.as_ref())
+    }
+
+    /// The part as LLVM IR, before any of LLVM's passes.
+    pub fn text(&self, part: &Part) -> String {
+        let mut writer = Writer {
+            module: self.module,
+            level: self.level,
+            names: &self.names,
+            out: String::new(),
+            intrinsics: BTreeSet::new(),
+            metadata: Metadata::default(),
+        };
+        writer.part(self, part).expect("writing to a string does not fail");
+        writer.out
+    }
+}
+
+/// What precedes the type of a symbol's definition or declaration.
+fn linkage_words(linkage: Linkage, presence: Presence) -> &'static str {
+    match (linkage, presence) {
+        (Linkage::Import, _) => "external",
+        (_, Presence::Declared) => "external hidden",
+        (_, Presence::Copy) => "available_externally hidden",
+        (Linkage::Export, _) => "dso_local",
+        (Linkage::Internal, Presence::Shared) => "hidden",
+        (Linkage::Internal, Presence::Own) => "internal",
+    }
 }
 
 struct Writer<'a> {
@@ -42,14 +85,16 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn module(&mut self) -> fmt::Result {
+    fn part(&mut self, source: &Source, part: &Part) -> fmt::Result {
         writeln!(self.out, "target triple = \"{TRIPLE}\"\n")?;
-        for (id, data) in self.module.data() {
-            write!(self.out, "{} = ", self.names.of(id.into()))?;
-            self.data(data)?;
-        }
-        for (id, function) in self.module.functions() {
-            self.function(id, function)?;
+        for &(symbol, presence) in part {
+            match symbol {
+                Symbol::Data(id) => {
+                    write!(self.out, "{} = ", self.names.of(symbol))?;
+                    self.data(&self.module[id], presence)?
+                }
+                Symbol::Function(id) => self.function(id, presence, source.body(id))?,
+            }
         }
         self.out.push('\n');
         for intrinsic in &self.intrinsics {
@@ -64,13 +109,12 @@ impl<'a> Writer<'a> {
         self.metadata.finish(&mut self.out)
     }
 
-    fn data(&mut self, data: &Data) -> fmt::Result {
-        self.out.push_str(match data.linkage {
-            Linkage::Internal if data.mergeable => "private ",
-            Linkage::Internal => "internal ",
-            Linkage::Export => "dso_local ",
-            Linkage::Import => "external dso_local ",
-        });
+    fn data(&mut self, data: &Data, presence: Presence) -> fmt::Result {
+        match data.linkage {
+            Linkage::Internal if data.mergeable => self.out.push_str("private "),
+            Linkage::Import => self.out.push_str("external dso_local "),
+            linkage => write!(self.out, "{} ", linkage_words(linkage, presence))?,
+        }
         if data.thread_local {
             self.out.push_str("thread_local ");
         }
@@ -78,8 +122,8 @@ impl<'a> Writer<'a> {
             self.out.push_str("unnamed_addr ");
         }
         self.out.push_str(if data.mutable { "global " } else { "constant " });
-        if data.linkage == Linkage::Import {
-            write!(self.out, "[{} x i8]", data.contents.size())?;
+        if presence == Presence::Declared {
+            write!(self.out, "[{} x i8]", data.contents.size().max(1))?;
         } else {
             self.contents(&data.contents)?;
         }
@@ -125,27 +169,28 @@ impl<'a> Writer<'a> {
         write!(self.out, "<{{ {} }}> <{{ {} }}>", types.join(", "), values.join(", "))
     }
 
-    fn function(&mut self, id: FunctionId, function: &'a Function) -> fmt::Result {
-        let start = match function.linkage {
-            Linkage::Internal => "define internal",
-            Linkage::Export => "define dso_local",
-            Linkage::Import => "declare",
-        };
-        write!(self.out, "\n{start} {} {}(", Prototype(&function.signature), self.names.of(id.into()))?;
+    fn function(&mut self, id: FunctionId, presence: Presence, body: Option<&Body>) -> fmt::Result {
+        let (function, is_declared) = (&self.module[id], presence == Presence::Declared);
+        let body = body.filter(|_| !is_declared);
+        let (verb, linkage) =
+            (if is_declared { "declare" } else { "define" }, linkage_words(function.linkage, presence));
+        write!(
+            self.out,
+            "\n{verb} {linkage} {} {}(",
+            Prototype(&function.signature),
+            self.names.of(id.into())
+        )?;
         for (index, param) in function.signature.params.iter().enumerate() {
             write!(self.out, "{}{}", spelling::separator(index), Parameter(param))?;
-            if let Some(body) = &function.body {
+            if let Some(body) = body {
                 write!(self.out, " %{}", body.blocks[apus_lir::Block::ENTRY].params[index])?;
             }
         }
         self.out.push_str(if function.linkage == Linkage::Internal { ") unnamed_addr #0" } else { ") #0" });
         self.function_attributes(function);
-        match &function.body {
-            Some(body) => {
-                let improved = (self.level == Level::Speed).then(|| speed_up(body, self.module)).flatten();
-                body::write(self, function, improved.as_ref().unwrap_or(body))
-            }
-            None if function.linkage == Linkage::Import => writeln!(self.out),
+        match body {
+            Some(body) => body::write(self, function, body),
+            None if is_declared => writeln!(self.out),
             None => {
                 self.intrinsics.insert("void @llvm.trap()".to_owned());
                 writeln!(self.out, " {{\n  call void @llvm.trap()\n  unreachable\n}}")

@@ -58,7 +58,8 @@ impl Names {
 
 /// A name that is not taken, and that LLVM cannot mistake for an intrinsic or a C library function.
 fn internal_name(wanted: &str, taken: &mut FxHashSet<String>, serial: &mut u32) -> String {
-    let mut base = wanted.replace(char::is_control, "?");
+    // To a linker, `@` begins the version of a symbol.
+    let mut base = wanted.replace(|c: char| c.is_control() || c == '@', "?");
     if base.starts_with("llvm.") || base.starts_with('.') {
         base.insert(0, '_');
     }

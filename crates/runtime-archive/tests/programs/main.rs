@@ -67,13 +67,16 @@ fn run(leak_check: bool, build: impl FnOnce(&mut Program, &mut Builder)) -> Outc
     runtime.finish(&mut module, entry, None);
 
     let folder = tempfile::tempdir().unwrap();
-    let [object, archive, executable] =
-        ["program.o", "runtime.a", "program"].map(|name| folder.path().join(name));
+    let [archive, executable] = ["runtime.a", "program"].map(|name| folder.path().join(name));
     fs::write(&archive, ARCHIVE).unwrap();
     let [plain, optimized] = [Level::None, Level::Speed].map(|level| {
-        fs::write(&object, Llvm::load().unwrap().compile(&module, level).unwrap()).unwrap();
-        let linked =
-            Command::new("cc").args([&object, &archive]).args(LINK_FLAGS).arg("-o").arg(&executable).status();
+        let mut link = Command::new("cc");
+        for (index, object) in Llvm::load().unwrap().compile(&module, level).unwrap().iter().enumerate() {
+            let path = folder.path().join(format!("{index}.o"));
+            fs::write(&path, object).unwrap();
+            link.arg(path);
+        }
+        let linked = link.arg(&archive).args(LINK_FLAGS).arg("-o").arg(&executable).status();
         assert!(linked.unwrap().success());
         let output = Command::new(&executable)
             .env("APUS_LEAK_CHECK", if leak_check { "1" } else { "0" })
