@@ -65,6 +65,10 @@ enum Request { @TaskLocal static var id: Int? }
 
 func deadline<Timer: Clock>(_ instant: Timer.Instant, on clock: Timer) -> Bool { instant > clock.now }
 
+final class Scratch {}
+func sharing<Value: Sendable>(_ value: Value) -> String { "shared" }
+func sharing<Value>(_ value: Value) -> String { "kept" }
+
 @main struct Program {
     static func main() async throws {
         print(await kind(), { kind() }())
@@ -90,6 +94,7 @@ func deadline<Timer: Clock>(_ instant: Timer.Instant, on clock: Timer) -> Bool {
         let answer = await withCheckedContinuation { reply in Task { await Task.yield(); reply.resume(returning: 8) } }
         print(answer + 1, await Pair(first: Countdown(left: 1), second: Countdown(left: 2)).collect())
         print(deadline(.now + .seconds(1000), on: .continuous))
+        print(sharing(1), sharing(Scratch()))
         await Request.$id.withValue(3) {
             await Task.yield()
             $depth.withValue(2) { print(Request.id ?? 0, depth) }

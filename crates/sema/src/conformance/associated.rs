@@ -49,6 +49,10 @@ impl Checker<'_> {
         // The library's types mean their generic parameters, and are spared the search.
         let is_inferred = match self.decl(member).kind {
             DeclKind::GenericParam => !self.program().is_library(nominal),
+            // The failure of an async sequence is what it throws, whatever error type it nests under that name.
+            _ if name == "Failure" && self.is_nominal(member) => {
+                self.all_protocols(nominal).iter().any(|&it| self.is_async_protocol(it))
+            }
             _ => named.is_none() && !is_generic,
         };
         let Some(associated) = declares(self.all_protocols(nominal)).filter(|_| is_inferred) else {

@@ -51,14 +51,15 @@ impl Checker<'_> {
         self.signature_syntax(decl).is_some_and(|it| it.effects.throws == Throws::Rethrows)
     }
 
+    pub(crate) fn is_async_protocol(&self, protocol: DeclId) -> bool {
+        self.is_standard(protocol, "AsyncSequence") || self.is_standard(protocol, "AsyncIteratorProtocol")
+    }
+
     /// The async sequences and iterators among a declaration's generic parameters.
     fn sequence_params(&self, decl: DeclId) -> Vec<Type> {
-        let is_sequence = |&it: &DeclId| {
-            self.is_standard(it, "AsyncSequence") || self.is_standard(it, "AsyncIteratorProtocol")
-        };
         let subject = |requirement: &Requirement| match *requirement {
             Requirement::Conforms(subject, protocol)
-                if self.protocol_closure(protocol).iter().any(is_sequence) =>
+                if self.protocol_closure(protocol).iter().any(|&it| self.is_async_protocol(it)) =>
             {
                 Some(subject)
             }

@@ -16,6 +16,7 @@ use crate::{Checker, Scope};
 pub(crate) struct IsolationTables {
     decls: MemoTable<DeclId, DeclIsolation>,
     is_main_async: Memo<bool>,
+    sendable_subjects: MemoTable<DeclId, Vec<Type>>,
     unsendable: MemoTable<DeclId, bool>,
     composes_sendable: Memo<bool>,
 }

@@ -78,8 +78,8 @@ impl Checker<'_> {
                 Some(context) if self.context_nominal(context) != Some(decl) => false,
                 Some(context) => self
                     .sendable_subjects(context)
-                    .into_iter()
-                    .any(|subject| is_unsendable(&self.substitute(subject, args, environment))),
+                    .iter()
+                    .any(|&subject| is_unsendable(&self.substitute(subject, args, environment))),
                 None => self.lacks_implicit_conformance(decl),
             },
             _ => false,
@@ -107,7 +107,11 @@ impl Checker<'_> {
 
     /// The types that a declaration, or what it is written in, requires to be `Sendable`. Signatures leave out
     /// marker protocols, so this reads the syntax.
-    pub(crate) fn sendable_subjects(&self, decl: DeclId) -> Vec<Type> {
+    pub(crate) fn sendable_subjects(&self, decl: DeclId) -> &[Type] {
+        self.isolations.sendable_subjects.list(decl, || self.written_sendable_subjects(decl))
+    }
+
+    fn written_sendable_subjects(&self, decl: DeclId) -> Vec<Type> {
         let outer = |&it: &DeclId| self.extended_nominal(it).or(self.decl(it).parent);
         let mut subjects = Vec::new();
         for context in std::iter::successors(Some(decl), outer) {

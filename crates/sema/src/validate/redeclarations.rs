@@ -18,6 +18,8 @@ struct Overload {
     requirements: Vec<Requirement>,
     fixity: Fixity,
     is_async: bool,
+    /// Those that it requires to be `Sendable`.
+    sendable: Vec<Type>,
 }
 
 impl Checker<'_> {
@@ -124,6 +126,11 @@ impl Checker<'_> {
                 .map(|it| it.map_types(anonymous))
                 .collect(),
             fixity: self.fixity(id),
+            sendable: constrained
+                .iter()
+                .flat_map(|&it| self.sendable_subjects(it))
+                .map(|&it| anonymous(it))
+                .collect(),
             is_async: callable.is_some_and(|callable| callable.is_async),
         }
     }

@@ -6,8 +6,9 @@ public protocol AsyncIteratorProtocol<Element, Failure> {
     associatedtype Element
     associatedtype Failure: Error = any Error
 
-    mutating func next() async throws(Failure) -> Element?
+    // Where a type writes both, the first decides its `Failure`.
     mutating func next(isolation actor: isolated (any Actor)?) async throws(Failure) -> Element?
+    mutating func next() async throws(Failure) -> Element?
 }
 
 extension AsyncIteratorProtocol {

@@ -108,3 +108,10 @@ private final class _UsersHandler: _CancellationHandler {
     }
     return try await operation()
 }
+
+/// The earlier spelling, with the handler first.
+@_unsafeInheritExecutor public func withTaskCancellationHandler<T>(
+    handler: @Sendable () -> Void, operation: () async throws -> T
+) async rethrows -> T {
+    try await withTaskCancellationHandler(operation: operation, onCancel: handler)
+}

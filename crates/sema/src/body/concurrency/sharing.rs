@@ -149,7 +149,7 @@ impl BodyChecker<'_, '_> {
             return;
         }
         let environment = self.environment_of(closure);
-        for subject in self.checker.sendable_subjects(used.decl) {
+        for &subject in self.checker.sendable_subjects(used.decl) {
             let argument = self.program.substitute(subject, &used.generic_args, environment);
             if self.checker.is_unsendable(argument, environment) {
                 let (name, ty) = (self.program.full_name(used.decl), self.program.describe(argument));

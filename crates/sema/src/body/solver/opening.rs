@@ -193,6 +193,18 @@ impl Solver<'_, '_, '_> {
         for &requirement in &program.signature(decl).requirements {
             self.add_requirement(requirement, Some(&mut opening), blame)?;
         }
+        if !program.is_library(decl)
+            && let Some(sendable) = program.library_decl("Sendable")
+        {
+            for &subject in self
+                .checker
+                .sendable_subjects(decl)
+                .iter()
+                .filter(|it| matches!(it.kind(), TypeKind::Param { .. }))
+            {
+                self.add_requirement(Requirement::Conforms(subject, sendable), Some(&mut opening), blame)?;
+            }
+        }
         let ty = match program.decl(decl).kind {
             DeclKind::Variable(_) => self.open_type(program.value_type(decl), &mut opening, blame)?,
             DeclKind::EnumCase { has_payload: false, .. } => {

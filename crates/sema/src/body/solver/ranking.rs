@@ -117,7 +117,10 @@ impl Solver<'_, '_, '_> {
             })
             .or_else(|| Rank::by(counts.0 < counts.1, counts.1 < counts.0));
         }
+        let [own_sendable, other_sendable] =
+            [one, other].map(|decl| self.checker.sendable_subjects(decl).len());
         rank.or_else(|| self.rank_by_context(one, other))
+            .or_else(|| Rank::by(own_sendable > other_sendable, other_sendable > own_sendable))
             .or_else(|| self.rank_by_bounds(one, other))
             .or_else(|| {
                 by(&|decl| {

@@ -300,6 +300,13 @@ impl Solver<'_, '_, '_> {
     pub(super) fn conform(&mut self, ty: Type, protocol: DeclId, blame: Blame) -> Outcome {
         let ty = self.resolve(ty);
         if ty.has_error() || self.program.decl(protocol).attributes.is_marker {
+            // It is no mistake in Swift 5, but an overload that does not ask for `Sendable` is better.
+            if !ty.has_variable()
+                && self.checker.is_standard(protocol, "Sendable")
+                && self.checker.is_unsendable(ty, self.environment)
+            {
+                self.score.charge(Penalty::FunctionConversion);
+            }
             return Ok(());
         }
         let conditions = match ty.has_variable() {
