@@ -100,6 +100,7 @@ public struct URLResourceKey: RawRepresentable, Hashable, Sendable {
     public static var isRegularFileKey: Self { Self(rawValue: "NSURLIsRegularFileKey") }
     public static var isSymbolicLinkKey: Self { Self(rawValue: "NSURLIsSymbolicLinkKey") }
     public static var pathKey: Self { Self(rawValue: "NSURLPathKey") }
+    public static var isAliasFileKey: Self { Self(rawValue: "NSURLIsAliasFileKey") }
     public static var isHiddenKey: Self { Self(rawValue: "NSURLIsHiddenKey") }
     public static var isReadableKey: Self { Self(rawValue: "NSURLIsReadableKey") }
     public static var isWritableKey: Self { Self(rawValue: "NSURLIsWritableKey") }

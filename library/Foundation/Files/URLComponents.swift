@@ -229,15 +229,15 @@ private var loginMarks: String { "-._~!$&'()*+,;=" }
 private var pathMarks: String { loginMarks + ":@/" }
 private var queryMarks: String { pathMarks + "?" }
 
-private func encoded(_ text: String, allowing marks: String) -> String {
-    let letters = CharacterSet(charactersIn: "a"..."z").union(CharacterSet(charactersIn: "A"..."Z"))
-    return text.addingPercentEncoding(
-        withAllowedCharacters: letters.union(CharacterSet(charactersIn: "0123456789" + marks))) ?? ""
+private func isAllowed(_ byte: UInt8, _ marks: String) -> Bool {
+    _isDigit(byte) || (byte | 0x20) &- 0x61 < 26 || marks.utf8.contains(byte)
 }
+private func encoded(_ text: String, allowing marks: String) -> String { text.percentEncoded { isAllowed($0, marks) } }
 
 /// Text that is already a valid encoding stays as it is.
 private func repaired(_ text: Substring, allowing marks: String) -> String {
     let original = String(text)
+    if text.utf8.allSatisfy({ isAllowed($0, marks) }) { return original }
     let hasValidEscapes = text.split(separator: "%", omittingEmptySubsequences: false).dropFirst().allSatisfy {
         $0.count >= 2 && $0.prefix(2).allSatisfy { $0.isHexDigit }
     }

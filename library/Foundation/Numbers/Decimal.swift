@@ -59,8 +59,14 @@ public struct Decimal: Hashable, Sendable {
         self.init(digits: significand.digits, exponent: significand.exponent + exponent, isNegative: isNegative)
     }
 
+    public init?(string: String, locale: Locale?) {
+        let point = locale?.decimalSeparator ?? "."
+        self.init(
+            string: point == "." ? string : string.prefix { $0 != "." }.replacingOccurrences(of: point, with: "."))
+    }
+
     /// Reads the number at the start of the text.
-    public init?(string: String, locale: Locale? = nil) {
+    public init?(string: String) {
         var rest = string.drop { $0.isWhitespace }
         let isNegative = rest.first == "-"
         if isNegative || rest.first == "+" { rest.removeFirst() }
@@ -71,7 +77,7 @@ public struct Decimal: Hashable, Sendable {
                 hasDigit = true
                 if isInFraction { exponent -= 1 }
                 if digits < Decimal.fullDigits { digits = digits * 10 + UInt128(digit) } else { exponent += 1 }
-            } else if String(character) == locale?.decimalSeparator ?? "." && !isInFraction {
+            } else if character == "." && !isInFraction {
                 isInFraction = true
             } else {
                 if character == "e" || character == "E" {

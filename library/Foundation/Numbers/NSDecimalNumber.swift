@@ -36,7 +36,8 @@ open class NSDecimalNumber: NSNumber, @unchecked Sendable {
     }
 
     override convenience init(_ value: Value) { self.init(decimal: NSNumber(value).decimalValue) }
-    public convenience init(string: String?, locale: Any? = nil) {
+    public convenience init(string: String?) { self.init(decimal: Decimal(string: string ?? "") ?? .nan) }
+    public convenience init(string: String?, locale: Any?) {
         self.init(decimal: Decimal(string: string ?? "", locale: locale as? Locale) ?? .nan)
     }
 

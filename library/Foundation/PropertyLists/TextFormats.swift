@@ -16,7 +16,7 @@ extension PropertyList {
         let margin = String(repeating: "\t", count: depth)
         func line(_ name: String, _ contents: String) -> String {
             let escaped = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;")].reduce(contents) {
-                $0.replacingOccurrences(of: $1.0, with: $1.1, options: .literal)
+                $0.replacingOccurrences(of: $1.0, with: $1.1)
             }
             return "\(margin)<\(name)>\(escaped)</\(name)>\n"
         }
@@ -24,7 +24,8 @@ extension PropertyList {
         case .truth(let truth): text += "\(margin)<\(truth)/>\n"
         case .integer(let integer): text += line("integer", integer.description)
         case .real(let real) where real.isInfinite: text += line("real", real < 0 ? "-infinity" : "+infinity")
-        case .real(let real): text += line("real", String(real.description.dropLast(real.description.hasSuffix(".0") ? 2 : 0)))
+        case .real(let real):
+            text += line("real", String(real.description.dropLast(real.description.hasSuffix(".0") ? 2 : 0)))
         case .string(let string): text += line("string", string)
         case .date(let date): text += line("date", date.internetText)
         case .data(let data):

@@ -35,12 +35,14 @@ extension String {
         var greatestUnit: UInt32 { self == .ascii ? 0x7F : (self == .isoLatin1 ? 0xFF : UInt32.max) }
     }
 
-    public init?(data: Data, encoding: Encoding) { self.init(bytes: data, encoding: encoding) }
+    public init?(data: Data, encoding: Encoding) {
+        guard let text = encoding == .utf8 ? decodeUTF8(data.storage) : decodeUnits([UInt8](data.storage), encoding)
+        else { return nil }
+        self = text
+    }
 
     public init?<S: Sequence>(bytes: S, encoding: Encoding) where S.Element == UInt8 {
-        let all = [UInt8](bytes)
-        guard let text = encoding == .utf8 ? decodeUTF8(all) : decodeUnits(all, encoding) else { return nil }
-        self = text
+        self.init(data: Data(bytes), encoding: encoding)
     }
 
     /// UTF-8, unless a byte order mark says otherwise.
@@ -66,12 +68,14 @@ extension String {
 
 private let byteOrderMark: UInt32 = 0xFEFF
 
-private func decodeUTF8(_ bytes: [UInt8]) -> String? {
+private func decodeUTF8(_ bytes: ArraySlice<UInt8>) -> String? {
     String(validating: bytes.dropFirst(bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0), as: UTF8.self)
 }
 
 private func decodeUnits(_ bytes: [UInt8], _ encoding: String.Encoding) -> String? {
-    if let charset = encoding.charset { return converted(bytes, from: charset, to: "UTF-8").flatMap(decodeUTF8) }
+    if let charset = encoding.charset {
+        return converted(bytes, from: charset, to: "UTF-8").flatMap { decodeUTF8($0[...]) }
+    }
     let size = encoding.unitSize
     // Without a mark, the high byte comes first.
     let isBigEndian = encoding.hasByteOrderMark ? !bytes.starts(with: [0xFF, 0xFE]) : encoding.isBigEndian

@@ -63,10 +63,37 @@ extension Range where Bound == Int {
 extension Range where Bound == String.Index {
     public init?<S: StringProtocol>(_ range: NSRange, in text: S) {
         if range.location == NSNotFound { return nil }
-        let lower = String.Index(utf16Offset: range.lowerBound, in: text)
-        let upper = String.Index(utf16Offset: range.upperBound, in: text)
+        let lower = text._substring.position(ofUnit: range.lowerBound)
+        let upper = text._substring.position(ofUnit: range.upperBound)
         guard lower <= upper, upper <= text.endIndex else { return nil }
         self = lower..<upper
+    }
+}
+
+/// Where the last search of a long text ended. Ranges mostly come in order, so the next one starts from here.
+private enum LastPosition {
+    static let monitor = _Monitor.make()
+    /// Keeping the text keeps its address from being used again.
+    nonisolated(unsafe) static var known: (text: Substring, unit: Int, index: String.Index)?
+}
+
+extension Substring {
+    private var bytesInMemory: Range<UnsafePointer<UInt8>> { _withUTF8 { $0..<$0 + $1 } }
+
+    fileprivate func position(ofUnit unit: Int) -> String.Index {
+        if _base._isKnownASCII || unit < 256 || _end - _start < 256 { return String.Index(utf16Offset: unit, in: self) }
+        var start = (text: self, unit: 0, index: startIndex)
+        if let known = LastPosition.monitor.locked({ LastPosition.known }), known.text.bytesInMemory == bytesInMemory,
+            known.unit - unit < unit
+        {
+            start = known
+        }
+        guard
+            let index = utf16.index(
+                start.index, offsetBy: unit - start.unit, limitedBy: unit < start.unit ? startIndex : endIndex)
+        else { return String.Index(_offset: _end + 1) }
+        LastPosition.monitor.locked { LastPosition.known = (self, unit, index) }
+        return index
     }
 }
 

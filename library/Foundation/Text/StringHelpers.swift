@@ -56,9 +56,13 @@ extension StringProtocol {
     public func uppercased(with locale: Locale?) -> String { uppercased() }
 
     public func addingPercentEncoding(withAllowedCharacters allowed: CharacterSet) -> String? {
+        percentEncoded { $0 < 0x80 && allowed.contains(Unicode.Scalar($0)) }
+    }
+
+    func percentEncoded(keeping isAllowed: (UInt8) -> Bool) -> String {
         var result = String()
         for byte in utf8 {
-            if byte < 0x80 && allowed.contains(Unicode.Scalar(byte)) {
+            if isAllowed(byte) {
                 result.unicodeScalars.append(Unicode.Scalar(byte))
             } else {
                 result += (byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)
@@ -69,6 +73,7 @@ extension StringProtocol {
 
     /// Gives `nil` if an escape is malformed or the bytes are not UTF-8.
     public var removingPercentEncoding: String? {
+        guard utf8.contains(UInt8(ascii: "%")) else { return String(self) }
         var decoded = Array<UInt8>()
         var input = _substring.utf8.makeIterator()
         while let byte = input.next() {

@@ -12,11 +12,16 @@ private struct _TextSearch {
         self.text = text
         self.options = options
         wanted = needle.folded(options)
-        let isExact = options == .literal || (options.isEmpty && text._base._isKnownASCII)
+        // ASCII has one spelling, so its bytes find every place where it might match.
+        let isExact = options == .literal || (options.isEmpty && (text._base._isKnownASCII || wanted._isKnownASCII))
         isByBytes = isExact && !wanted.isEmpty
     }
 
+    /// Also true at the end.
+    func isASCII(at offset: Int) -> Bool { offset >= text._end || text._base._byte(at: offset) < 0x80 }
+
     func end(ofUnit offset: Int) -> Int {
+        if isASCII(at: offset) && isASCII(at: offset + 1) { return offset + 1 }
         let isOneScalar = options.contains(.literal) || text._base._byte(at: offset) == 0x0D
         return isOneScalar ? text._base._scalarEnd(from: offset) : text._base._characterEnd(from: offset, text._end)
     }
@@ -33,9 +38,18 @@ private struct _TextSearch {
         while matched < wanted._count {
             if position >= limit { return nil }
             let next = end(ofUnit: position)
-            for byte in text._bytes(position, next).folded(options).utf8 {
-                guard matched < wanted._count, wanted._byte(at: matched) == byte else { return nil }
+            if next == position + 1 {
+                let byte = text._base._byte(at: position)
+                guard
+                    wanted._byte(at: matched)
+                        == (options.contains(.caseInsensitive) && byte &- 0x41 < 26 ? byte | 0x20 : byte)
+                else { return nil }
                 matched += 1
+            } else {
+                for byte in text._bytes(position, next).folded(options).utf8 {
+                    guard matched < wanted._count, wanted._byte(at: matched) == byte else { return nil }
+                    matched += 1
+                }
             }
             position = next
         }
@@ -45,7 +59,11 @@ private struct _TextSearch {
     /// Searches `lower..<upper` in the direction that the options give.
     func find(_ lower: Int, _ upper: Int) -> Range<Int>? {
         if isByBytes {
-            let offset = text._offset(ofBytes: wanted, from: lower)
+            var offset = text._offset(ofBytes: wanted, from: lower)
+            // A mark may follow and change the last character.
+            while offset >= 0, !isASCII(at: offset + wanted._count), match(at: offset, limit: upper) == nil {
+                offset = text._offset(ofBytes: wanted, from: offset + 1)
+            }
             return offset < 0 ? nil : offset..<offset + wanted._count
         }
         if options.contains(.backwards) {
@@ -123,13 +141,27 @@ extension Substring {
 
 extension StringProtocol {
     public func range<T: StringProtocol>(
-        of needle: T, options: String.CompareOptions = [], range: Range<String.Index>? = nil, locale: Locale? = nil
+        of needle: T, options: String.CompareOptions, range: Range<String.Index>? = nil, locale: Locale? = nil
     ) -> Range<String.Index>? {
         let text = part(range)
         if options.contains(.regularExpression) {
             return text.matches(ofPattern: String(needle), options, limit: 1).first?[0]?.stringIndices
         }
         return _TextSearch(text, needle._substring, options).find(text._start, text._end)?.stringIndices
+    }
+
+    // The forms without options leave the engine for regular expressions out of the program.
+
+    public func range<T: StringProtocol>(of needle: T, range: Range<String.Index>? = nil) -> Range<String.Index>? {
+        let text = part(range)
+        return _TextSearch(text, needle._substring, []).find(text._start, text._end)?.stringIndices
+    }
+
+    public func replacingOccurrences<Target: StringProtocol, Replacement: StringProtocol>(
+        of target: Target, with replacement: Replacement
+    ) -> String {
+        let new = String(replacement)
+        return _substring.replacing(_TextSearch(_substring, target._substring, []).findAll()) { _ in new }
     }
 
     /// Unlike the standard library's, this never finds an empty string.

@@ -27,7 +27,7 @@ package struct XMLReader {
     private var counted = (position: 0, line: 1, column: 1)
 
     package init(_ text: Substring) {
-        bytes = [UInt8](text.replacingOccurrences(of: "\r\n", with: "\n", options: .literal).utf8).map {
+        bytes = [UInt8](text.replacingOccurrences(of: "\r\n", with: "\n").utf8).map {
             $0 == 0x0D ? 0x0A : $0
         }
     }

@@ -31,14 +31,16 @@ extension Data {
     }
 
     public func base64EncodedData(options: Base64EncodingOptions = []) -> Data {
-        var text: [UInt8] = []
-        text.reserveCapacity((count + 2) / 3 * 4)
-        for start in stride(from: startIndex, to: endIndex, by: 3) {
-            let length = Swift.min(3, endIndex - start)
-            var bits = 0
-            for offset in 0..<3 { bits = bits << 8 | (offset < length ? Int(self[start + offset]) : 0) }
-            for digit in 0..<4 {
-                text.append(digit <= length ? alphabet[bits >> (18 - 6 * digit) & 63] : UInt8(ascii: "="))
+        let (size, digits) = ((count + 2) / 3 * 4, alphabet)
+        let text = withUnsafeBytes { (bytes: UnsafeRawBufferPointer) in
+            [UInt8](unsafeUninitializedCapacity: size) { output, written in
+                func byte(_ offset: Int) -> Int { offset < bytes.count ? Int(bytes[offset]) : 0 }
+                for group in 0..<size / 4 {
+                    let bits = byte(3 &* group) << 16 | byte(3 &* group &+ 1) << 8 | byte(3 &* group &+ 2)
+                    for digit in 0..<4 { output[4 &* group &+ digit] = digits[bits &>> (18 &- 6 &* digit) & 63] }
+                }
+                for place in size - (3 - bytes.count % 3) % 3..<size { output[place] = UInt8(ascii: "=") }
+                written = size
             }
         }
         if options.isDisjoint(with: [.lineLength64Characters, .lineLength76Characters]) { return Data(text) }
@@ -56,15 +58,19 @@ extension Data {
 
     public init?(base64Encoded text: Data, options: Base64DecodingOptions = []) {
         var decoded: [UInt8] = []
+        decoded.reserveCapacity(text.count / 4 * 3)
+        let values = digitValues
         var bits: UInt32 = 0
         var digits = 0
         var padding = 0
         for byte in text {
-            if let value = digitValues[Int(byte)] {
+            if let value = values[Int(byte)] {
                 if padding > 0 { return nil }
                 bits = bits &<< 6 | UInt32(value)
                 digits += 1
-                if digits % 4 != 1 { decoded.append(UInt8(truncatingIfNeeded: bits >> (-2 * digits & 7))) }
+                if digits & 3 != 1 {
+                    decoded.append(UInt8(truncatingIfNeeded: bits &>> UInt32(truncatingIfNeeded: -2 &* digits & 7)))
+                }
             } else if byte == UInt8(ascii: "=") {
                 padding += 1
             } else if !options.contains(.ignoreUnknownCharacters) {

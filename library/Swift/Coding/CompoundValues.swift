@@ -165,6 +165,11 @@ extension Dictionary: Decodable where Key: Decodable, Value: Decodable {
         let container = try decoder.container(keyedBy: _DictionaryCodingKey.self)
         for codingKey in container.allKeys {
             guard let key = keyType.init(codingKey: codingKey) as? Key else {
+                if Key.self == Int.self {
+                    let problem = "Expected Int key but found String key instead."
+                    throw DecodingError.typeMismatch(
+                        Int.self, .init(codingPath: decoder.codingPath + [codingKey], debugDescription: problem))
+                }
                 let problem = "Could not convert key to type \(Key.self)"
                 throw DecodingError.dataCorruptedError(forKey: codingKey, in: container, debugDescription: problem)
             }

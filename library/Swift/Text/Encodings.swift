@@ -186,6 +186,19 @@ extension String {
 
     public init?<S: Sequence, Encoding: UnicodeCodec>(validating codeUnits: S, as encoding: Encoding.Type)
     where S.Element == Encoding.CodeUnit {
+        if Builtin.isSameType(Encoding.self, UTF8.self),
+            let checked = codeUnits.withContiguousStorageIfAvailable({ buffer -> String? in
+                guard let start = buffer.baseAddress else { return "" }
+                let bytes: UnsafePointer<UInt8> = Builtin.convert(start)
+                if _isASCII(bytes, buffer.count) { return String(_bytes: bytes, count: buffer.count, isASCII: true) }
+                let isValid = _validUTF8Length(bytes, buffer.count) == buffer.count
+                return isValid ? String(_validUTF8: bytes, count: buffer.count) : nil
+            })
+        {
+            guard let checked else { return nil }
+            self = checked
+            return
+        }
         self.init()
         guard _append(decoding: codeUnits, as: encoding) else { return nil }
     }

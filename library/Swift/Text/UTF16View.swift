@@ -40,6 +40,7 @@ extension _UTF16ViewProtocol {
     }
 
     public func index(_ i: String.Index, offsetBy distance: Int, limitedBy limit: String.Index) -> String.Index? {
+        if _base._isKnownASCII { return _base.utf8.index(i, offsetBy: distance, limitedBy: limit) }
         let leap = _leap(from: i, atMost: distance)
         if i <= limit && limit < leap.end { return nil }
         return _walk(leap.end, by: distance &- leap.units, limitedBy: limit, back: index(before:))
