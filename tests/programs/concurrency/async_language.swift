@@ -69,6 +69,20 @@ final class Scratch {}
 func sharing<Value: Sendable>(_ value: Value) -> String { "shared" }
 func sharing<Value>(_ value: Value) -> String { "kept" }
 
+extension Task {
+    init(labelled label: String, _ work: @escaping @Sendable () async -> Success) where Failure == Never {
+        self.init(operation: work)
+    }
+    init(labelled label: String, _ work: @escaping @Sendable () async throws -> Success) where Failure == any Error {
+        self.init(operation: work)
+    }
+}
+
+struct Ticket: ~Copyable {
+    let seat: String
+    consuming func redeem() async -> String { seat }
+}
+
 @main struct Program {
     static func main() async throws {
         print(await kind(), { kind() }())
@@ -95,6 +109,9 @@ func sharing<Value>(_ value: Value) -> String { "kept" }
         print(answer + 1, await Pair(first: Countdown(left: 1), second: Countdown(left: 2)).collect())
         print(deadline(.now + .seconds(1000), on: .continuous))
         print(sharing(1), sharing(Scratch()))
+        var ticket: Ticket? = Ticket(seat: await Task(labelled: "seat") { "aisle" }.value)
+        print(await ticket?.redeem() ?? "")
+        ticket = nil
         await Request.$id.withValue(3) {
             await Task.yield()
             $depth.withValue(2) { print(Request.id ?? 0, depth) }

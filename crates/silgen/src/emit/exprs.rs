@@ -186,6 +186,12 @@ impl Emitter<'_> {
 
     /// A copy of the value of a place, or if it is noncopyable, the value itself.
     fn read(&mut self, id: ExprId) -> Value {
+        if let ExprKind::BindOptional(base, chain) = self.body.exprs[id].kind
+            && !self.is_copyable(self.expr_type(id))
+        {
+            let (optional, if_nil) = (self.owned(base), self.breaks[&chain]);
+            return self.unwrap_owned(optional, |this| this.exit(if_nil, &[]));
+        }
         let scope = self.scope();
         let place = self.place(id, Intent::Read, Effects::NONE);
         if !self.is_copyable(self.expr_type(id)) {

@@ -1,7 +1,7 @@
 //! Which of two overloads is the more specialized: what decides between solutions of equal score.
 
 use apus_source::Span;
-use apus_types::{DeclId, DeclKind, FunctionParam, Type};
+use apus_types::{DeclId, DeclKind, FunctionParam, Parameter, Type};
 
 use super::{Blame, Candidate, Matched, Penalty, Problem, Role, Site, Solver, Target};
 
@@ -119,7 +119,10 @@ impl Solver<'_, '_, '_> {
         }
         let [own_sendable, other_sendable] =
             [one, other].map(|decl| self.checker.sendable_subjects(decl).len());
+        let can_throw =
+            |param: &Parameter| param.passing.ty.as_function().is_some_and(|it| it.throws.is_some());
         rank.or_else(|| self.rank_by_context(one, other))
+            .or_else(|| by(&|decl| !program.callable(decl).params.iter().any(can_throw)))
             .or_else(|| Rank::by(own_sendable > other_sendable, other_sendable > own_sendable))
             .or_else(|| self.rank_by_bounds(one, other))
             .or_else(|| {
