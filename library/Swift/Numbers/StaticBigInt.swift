@@ -1,39 +1,48 @@
 // The value of an integer literal of any size.
 
+/// A small value is stored as itself, so generic code makes it like any other integer literal. A large one is
+/// `Int.min` in the high half, and the address of its interned words in the low half.
+@_primitive(i128)
 public struct StaticBigInt: _ExpressibleByBuiltinIntegerLiteral, ExpressibleByIntegerLiteral, Sendable {
-    /// The two's complement, least significant word first, without the top word.
-    let _lowWords: [UInt]
-    let _topWord: Int
-
-    init(_lowWords lowWords: [UInt], topWord: Int) {
-        _lowWords = lowWords
-        _topWord = topWord
+    /// The two's complement, least significant word first.
+    var _words: [UInt] {
+        let bits: Int128 = Builtin.bitCast(self)
+        let (low, high) = (UInt(truncatingIfNeeded: bits), Int(truncatingIfNeeded: bits >> 64))
+        guard high == Int.min, let record = UnsafePointer<UInt>(bitPattern: low) else { return [low, UInt(bitPattern: high)] }
+        return [UInt](UnsafeBufferPointer<UInt>(start: record + 1, count: Int(record.pointee) / 8))
     }
+
+    /// What the words above the stored ones are.
+    var _signWord: UInt { UInt(bitPattern: Int(bitPattern: _words.last ?? 0) >> 63) }
 
     public init(integerLiteral value: StaticBigInt) { self = value }
 
-    public func signum() -> Int { _topWord < 0 ? -1 : _topWord > 0 || !_lowWords.isEmpty ? 1 : 0 }
+    public func signum() -> Int { _signWord != 0 ? -1 : _words.allSatisfy { $0 == 0 } ? 0 : 1 }
 
     /// With the sign bit.
-    public var bitWidth: Int { _lowWords.count * 64 + 65 - (_topWord < 0 ? ~_topWord : _topWord).leadingZeroBitCount }
+    public var bitWidth: Int {
+        let (words, sign) = (_words, _signWord)
+        guard let top = words.lastIndex(where: { $0 != sign }) else { return 1 }
+        return top * 64 + 65 - (words[top] ^ sign).leadingZeroBitCount
+    }
 
     public subscript(wordIndex: Int) -> UInt {
         Builtin.trapIf(wordIndex < 0, "Negative word index")
-        if wordIndex < _lowWords.count { return _lowWords[wordIndex] }
-        return UInt(bitPattern: wordIndex == _lowWords.count ? _topWord : _topWord >> 63)
+        let words = _words
+        return wordIndex < words.count ? words[wordIndex] : _signWord
     }
 }
 
 extension StaticBigInt: CustomDebugStringConvertible {
     public var debugDescription: String {
-        var words = _lowWords + [UInt(bitPattern: _topWord)]
-        if _topWord < 0 { _negate(&words) }
+        var words = _words
+        if _signWord != 0 { _negate(&words) }
         let digits = words.reversed().map { (word: UInt) -> String in
             let text = String(word, radix: 16, uppercase: true)
             return String(repeating: "0", count: 16 - text.count) + text
         }
         let significant = digits.joined().drop { $0 == "0" }
-        return (_topWord < 0 ? "-0x" : "+0x") + (significant.isEmpty ? "0" : String(significant))
+        return (_signWord != 0 ? "-0x" : "+0x") + (significant.isEmpty ? "0" : String(significant))
     }
 }
 
@@ -44,9 +53,7 @@ private func _negate(_ words: inout [UInt]) {
     }
 }
 
-/// The compiler calls this for a literal that fits in a word, and the next function for the others.
-func _smallStaticBigInt(_ value: Int) -> StaticBigInt { StaticBigInt(_lowWords: [], topWord: value) }
-
+/// The compiler calls this for a literal of more than 126 bits.
 func _largeStaticBigInt(_ digits: String, _ radix: Int, _ isNegative: Bool) -> StaticBigInt {
     var words: [UInt] = []
     for digit in digits {
@@ -59,8 +66,6 @@ func _largeStaticBigInt(_ digits: String, _ radix: Int, _ isNegative: Bool) -> S
     }
     words.append(0)
     if isNegative { _negate(&words) }
-    let sign = Int(bitPattern: words.removeLast())
-    let repeatsSign = Int(bitPattern: words[words.count - 1]) >> 63 == sign
-    let top = repeatsSign ? Int(bitPattern: words.removeLast()) : sign
-    return StaticBigInt(_lowWords: words, topWord: top)
+    let record = words.withUnsafeBytes { _intern($0.baseAddress!, $0.count) }
+    return Builtin.bitCast(Int128(Int.min) << 64 | Int128(UInt(bitPattern: record)))
 }

@@ -41,6 +41,7 @@ extension UInt32: _ReflectedAsLeaf {}
 extension UInt64: _ReflectedAsLeaf {}
 extension UInt128: _ReflectedAsLeaf {}
 extension Float16: _ReflectedAsLeaf {}
+extension Float80: _ReflectedAsLeaf {}
 extension Float: _ReflectedAsLeaf {}
 extension Double: _ReflectedAsLeaf {}
 extension String: _ReflectedAsLeaf {}

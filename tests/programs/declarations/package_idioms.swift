@@ -114,6 +114,8 @@ struct Huge: ExpressibleByIntegerLiteral {
 }
 let _: [Huge] = [0, -1, 255, 0xFFFF_FFFF_FFFF_FFFF, -0x8000_0000_0000_0000, -0x1_0000_0000_0000_0000]
 let _: [Huge] = [340_282_366_920_938_463_463_374_607_431_768_211_457, -0x8000_0000_0000_0000_0000_0000_0000_0000_0000_0000_0000_0000]
+func seven<T: ExpressibleByIntegerLiteral>() -> T { 7 }
+_ = seven() as Huge
 print(1_000_000_000_000_000_000_000_000_000_000_000_000_000_000 as Double)
 
 for scalar in "aé€😀".unicodeScalars { print(scalar.utf8[0], Array(scalar.utf8), scalar.utf16[scalar.utf16.count - 1]) }

@@ -68,17 +68,13 @@ impl BodyChecker<'_, '_> {
         ty: Type,
         span: Span,
     ) -> ExprId {
-        if self.program.library_args(ty, "StaticBigInt").is_some() {
-            if magnitude > i64::MAX as u128 {
-                let digits = Name::from(&magnitude.to_string());
-                return self.big_integer_literal(
-                    BigInteger { digits, radix: 10, negative: is_negative },
-                    ty,
-                    span,
-                );
-            }
-            let word = self.integer_literal(magnitude, is_negative, self.program.int_type(), span);
-            return self.call_library("_smallStaticBigInt", &[], vec![Argument::Value(word)], span);
+        if magnitude >> 126 != 0 && self.is_static_big_int(self.literal_type("Integer", ty).unwrap_or(ty)) {
+            let digits = Name::from(&magnitude.to_string());
+            return self.big_integer_literal(
+                BigInteger { digits, radix: 10, negative: is_negative },
+                ty,
+                span,
+            );
         }
         if let Some(Primitive::Integer { bits, is_signed }) = self.program.primitive(ty) {
             let largest = u128::MAX >> (128 - u32::from(bits) + u32::from(is_signed));
@@ -92,17 +88,23 @@ impl BodyChecker<'_, '_> {
                 );
             }
         }
-        let is_big = |it: Type| self.program.library_args(it, "StaticBigInt").is_some();
-        if self.program.primitive(ty).is_none() && self.literal_type("Integer", ty).is_some_and(is_big) {
-            return self.through_protocol("Integer", ty, span, |body, big| {
-                body.integer_literal(magnitude, is_negative, big, span)
-            });
-        }
         self.primitive_literal("Integer", ExprKind::Integer { magnitude, is_negative }, ty, span)
+    }
+
+    fn is_static_big_int(&self, ty: Type) -> bool {
+        self.program.library_args(ty, "StaticBigInt").is_some()
     }
 
     pub(super) fn big_integer_literal(&mut self, value: BigInteger, ty: Type, span: Span) -> ExprId {
         match self.program.primitive(ty) {
+            _ if self.is_static_big_int(ty) => {
+                let arguments = [
+                    self.string_literal(value.digits, self.program.string_type(), span),
+                    self.integer_literal(value.radix.into(), false, self.program.int_type(), span),
+                    self.bool_literal(value.negative, self.program.bool_type(), span),
+                ];
+                self.call_library("_largeStaticBigInt", &[], arguments.map(Argument::Value).into(), span)
+            }
             Some(Primitive::Integer { .. }) => {
                 self.error(span, format!("this number does not fit in '{}'", self.program.describe(ty)));
                 self.invalid(span)
@@ -114,14 +116,6 @@ impl BodyChecker<'_, '_> {
                 let magnitude =
                     value.digits.parse().ok().filter(|_| value.radix == 10).unwrap_or_else(summed);
                 self.float_literal(if value.negative { -magnitude } else { magnitude }, ty, span)
-            }
-            None if self.program.library_args(ty, "StaticBigInt").is_some() => {
-                let arguments = [
-                    self.string_literal(value.digits, self.program.string_type(), span),
-                    self.integer_literal(value.radix.into(), false, self.program.int_type(), span),
-                    self.bool_literal(value.negative, self.program.bool_type(), span),
-                ];
-                self.call_library("_largeStaticBigInt", &[], arguments.map(Argument::Value).into(), span)
             }
             None => self.through_protocol("Integer", ty, span, |body, inner| {
                 body.big_integer_literal(value, inner, span)
