@@ -162,3 +162,54 @@ public func setlocale(_ category: Int32, _ name: UnsafePointer<CChar>?) -> Unsaf
 public func strptime(
     _ text: UnsafePointer<CChar>, _ format: UnsafePointer<CChar>, _ result: UnsafeMutablePointer<tm>
 ) -> UnsafeMutablePointer<CChar>!
+
+// MARK: Starting programs
+
+public struct posix_spawn_file_actions_t {
+    private var words = (0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+
+    public init() {}
+}
+
+@_silgen_name("posix_spawn_file_actions_init") @discardableResult
+public func posix_spawn_file_actions_init(_ actions: UnsafeMutablePointer<posix_spawn_file_actions_t>) -> Int32
+
+@_silgen_name("posix_spawn_file_actions_destroy") @discardableResult
+public func posix_spawn_file_actions_destroy(_ actions: UnsafeMutablePointer<posix_spawn_file_actions_t>) -> Int32
+
+@_silgen_name("posix_spawn_file_actions_adddup2") @discardableResult
+public func posix_spawn_file_actions_adddup2(
+    _ actions: UnsafeMutablePointer<posix_spawn_file_actions_t>, _ descriptor: Int32, _ copy: Int32
+) -> Int32
+
+@_silgen_name("posix_spawn_file_actions_addclose") @discardableResult
+public func posix_spawn_file_actions_addclose(
+    _ actions: UnsafeMutablePointer<posix_spawn_file_actions_t>, _ descriptor: Int32
+) -> Int32
+
+@_silgen_name("posix_spawn_file_actions_addchdir_np") @discardableResult
+public func posix_spawn_file_actions_addchdir_np(
+    _ actions: UnsafeMutablePointer<posix_spawn_file_actions_t>, _ path: UnsafePointer<CChar>
+) -> Int32
+
+@_silgen_name("posix_spawn") @discardableResult
+public func posix_spawn(
+    _ child: UnsafeMutablePointer<pid_t>?, _ path: UnsafePointer<CChar>,
+    _ actions: UnsafePointer<posix_spawn_file_actions_t>?, _ attributes: UnsafeRawPointer?,
+    _ arguments: UnsafePointer<UnsafeMutablePointer<CChar>?>,
+    _ environment: UnsafePointer<UnsafeMutablePointer<CChar>?>?
+) -> Int32
+
+@_silgen_name("posix_spawnp") @discardableResult
+public func posix_spawnp(
+    _ child: UnsafeMutablePointer<pid_t>?, _ path: UnsafePointer<CChar>,
+    _ actions: UnsafePointer<posix_spawn_file_actions_t>?, _ attributes: UnsafeRawPointer?,
+    _ arguments: UnsafePointer<UnsafeMutablePointer<CChar>?>,
+    _ environment: UnsafePointer<UnsafeMutablePointer<CChar>?>?
+) -> Int32
+
+@_silgen_name("execve") @discardableResult
+public func execve(
+    _ path: UnsafePointer<CChar>, _ arguments: UnsafePointer<UnsafeMutablePointer<CChar>?>,
+    _ environment: UnsafePointer<UnsafeMutablePointer<CChar>?>?
+) -> Int32

@@ -89,6 +89,17 @@ public struct TimeZone: Hashable, CustomStringConvertible, Sendable {
             } + ["GMT"]).sorted()
     }
 
+    public enum NameStyle: Sendable {
+        case standard, shortStandard, daylightSaving, shortDaylightSaving, generic, shortGeneric
+    }
+
+    public func localizedName(for style: NameStyle, locale: Locale?) -> String? {
+        let (now, wantsDaylight) = (Date(), style == .daylightSaving || style == .shortDaylightSaving)
+        let date =
+            isDaylightSavingTime(for: now) == wantsDaylight ? now : nextDaylightSavingTimeTransition(after: now) ?? now
+        return displayName(at: date, isLong: [.standard, .daylightSaving, .generic].contains(style))
+    }
+
     /// The name in English, where it has a common one.
     func displayName(at date: Date, isLong: Bool) -> String {
         let period = rules.period(at: date.unixSeconds)

@@ -10,6 +10,7 @@ open class DateFormatter: Formatter, @unchecked Sendable {
     open var timeStyle = Style.none { didSet { dateFormat = nil } }
     open var isLenient = false
     open var defaultDate: Date?
+    open var twoDigitStartDate: Date?
     open var doesRelativeDateFormatting = false
 
     private var names: Calendar { locale.calendar }
@@ -95,6 +96,9 @@ open class DateFormatter: Formatter, @unchecked Sendable {
         pattern.shortWeekdays = setting("shortWeekdaySymbols") ?? pattern.shortWeekdays
         pattern.dayHalves = [setting("amSymbol") ?? pattern.dayHalves[0], setting("pmSymbol") ?? pattern.dayHalves[1]]
         pattern.isLenient = isLenient
+        if let twoDigitStartDate {
+            pattern.firstTwoDigitYear = pattern.calendar.component(.year, from: twoDigitStartDate)
+        }
         if let defaultDate {
             pattern.defaults = pattern.calendar.dateComponents(
                 [.year, .month, .day, .hour, .minute, .second], from: defaultDate)

@@ -5,6 +5,7 @@ struct DatePattern {
     let calendar: Calendar
     var months, shortMonths, weekdays, shortWeekdays, dayHalves: [String]
     var isLenient = false
+    var firstTwoDigitYear = 1950
     var ignoresTrailingText = false
     /// For the fields that the pattern lacks.
     var defaults = DateComponents(year: 2000)
@@ -77,6 +78,11 @@ struct DatePattern {
         }
     }
 
+    func parse(_ input: String) throws -> Date {
+        guard let date = date(from: input) else { throw CocoaError(.formatting) }
+        return date
+    }
+
     func date(from input: String) -> Date? {
         var reader = TextReader(input[...])
         var parts = defaults
@@ -138,7 +144,9 @@ struct DatePattern {
         }
         let digits = reader.digits(atMost: limit)
         guard let number = Int(digits) else { return nil }
-        if letter == "y" && width == 2 && digits.count == 2 { return number + (number < 50 ? 2000 : 1900) }
+        if letter == "y" && width == 2 && digits.count == 2 {
+            return firstTwoDigitYear + floorModulo(number - firstTwoDigitYear, 100)
+        }
         if letter == "e" || letter == "c" { return (number + calendar.firstWeekday + 5) % 7 + 1 }
         if letter == "h" { return number <= 12 ? number % 12 : nil }
         return letter == "k" ? number % 24 : number

@@ -17,6 +17,8 @@ extension Date {
 
             let width: Int
             var showsDayHalf = true
+            /// If not the usual one for the field.
+            var letter: Character?
 
             public static var omitted: Self { Self(width: 0) }
             public static var defaultDigits: Self { Self(width: 1) }
@@ -72,10 +74,7 @@ extension Date {
         public var parseStrategy: Self { self }
         public func format(_ date: Date) -> String { pattern.string(from: date) }
 
-        public func parse(_ text: String) throws -> Date {
-            guard let date = pattern.date(from: text) else { throw CocoaError(.formatting) }
-            return date
-        }
+        public func parse(_ text: String) throws -> Date { try pattern.parse(text) }
     }
 
     public func formatted() -> String { FormatStyle().format(self) }
@@ -84,7 +83,7 @@ extension Date {
     }
     public func formatted<Style: Foundation.FormatStyle>(_ style: Style) -> Style.FormatOutput
     where Style.FormatInput == Date { style.format(self) }
-    public init<Strategy: ParseStrategy>(_ input: Strategy.ParseInput, strategy: Strategy) throws
+    public init<Strategy: Foundation.ParseStrategy>(_ input: Strategy.ParseInput, strategy: Strategy) throws
     where Strategy.ParseOutput == Date { self = try strategy.parse(input) }
 }
 

@@ -121,10 +121,7 @@ extension Date {
         public func format(_ date: Date) -> String { pattern.string(from: date) }
 
         public func parse(_ text: String) throws -> Date {
-            guard let date = (fields.isEmpty ? Date(internetText: text) : nil) ?? pattern.date(from: text) else {
-                throw CocoaError(.formatting)
-            }
-            return date
+            try (fields.isEmpty ? Date(internetText: text) : nil) ?? pattern.parse(text)
         }
     }
 

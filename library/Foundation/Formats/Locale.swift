@@ -20,6 +20,11 @@ public struct Locale: Hashable, CustomStringConvertible, CustomDebugStringConver
         public let region: Region?
     }
 
+    public enum Weekday: String, Codable, Sendable {
+        case sunday = "sun", monday = "mon", tuesday = "tue", wednesday = "wed", thursday = "thu", friday = "fri",
+            saturday = "sat"
+    }
+
     public let identifier: String
 
     public init(identifier: String) { self.identifier = identifier }
@@ -28,6 +33,11 @@ public struct Locale: Hashable, CustomStringConvertible, CustomDebugStringConver
     public static var current: Locale { Locale(identifier: "en_001") }
     public static var autoupdatingCurrent: Locale { current }
     public static var preferredLanguages: [String] { ["en-001"] }
+
+    /// Those with conventions of their own here.
+    public static var availableIdentifiers: [String] {
+        (Conventions.byLocale.keys + ["en_US", "en_US_POSIX"]).sorted()
+    }
 
     public var description: String { "\(identifier) (fixed \(identifier))" }
     public var debugDescription: String { description }
@@ -46,6 +56,7 @@ public struct Locale: Hashable, CustomStringConvertible, CustomDebugStringConver
 
     public var decimalSeparator: String? { conventions.decimalSeparator }
     public var groupingSeparator: String? { conventions.groupingSeparator }
+    public var firstDayOfWeek: Weekday { firstWeekday == 1 ? .sunday : .monday }
     public var usesMetricSystem: Bool { likelyRegion != "US" }
     public var currencySymbol: String? { currencyCode.map(symbol(ofCurrency:)) ?? "¤" }
 

@@ -58,7 +58,7 @@ open class NumberFormatter: Formatter, @unchecked Sendable {
     }
 
     open var usesGroupingSeparator: Bool {
-        get { setting() ?? (isCurrency || numberStyle != .none && numberStyle != .scientific && !locale.isPOSIX) }
+        get { setting() ?? (numberStyle != .none && numberStyle != .scientific) }
         set { choose(newValue) }
     }
 

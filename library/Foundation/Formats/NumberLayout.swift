@@ -33,17 +33,20 @@ struct NumberLayout: Hashable, Sendable {
         var fraction = parts.count > 1 ? String(parts[1]) : ""
         let leastPlaces = significantDigits.map { $0.lowerBound - 1 - value.leadingPlace } ?? fractionDigits.lowerBound
         fraction += String(repeating: "0", count: max(0, leastPlaces - fraction.count))
-        var whole = zeroPadded(
-            parts[0] == "0" && !fraction.isEmpty ? "" : String(parts[0]), to: integerDigits.lowerBound
-        ).suffix(integerDigits.upperBound)
-        var groups: [Substring] = []
-        while !whole.isEmpty {
+        let whole = zeroPadded(
+            parts[0] == "0" && !fraction.isEmpty ? "" : String(parts[0]), to: integerDigits.lowerBound)
+        return grouped(whole.suffix(integerDigits.upperBound))
+            + (fraction.isEmpty && !alwaysShowsSeparator ? "" : decimalSeparator + fraction)
+    }
+
+    func grouped(_ digits: Substring) -> String {
+        var (rest, groups) = (digits, [Substring]())
+        while !rest.isEmpty {
             let size = groupSizes[min(groups.count, groupSizes.count - 1)]
-            groups.append(size > 0 ? whole.suffix(size) : whole)
-            whole = whole[..<groups[groups.count - 1].startIndex]
+            groups.append(size > 0 ? rest.suffix(size) : rest)
+            rest = rest[..<groups[groups.count - 1].startIndex]
         }
         return groups.reversed().joined(separator: groupingSeparator)
-            + (fraction.isEmpty && !alwaysShowsSeparator ? "" : decimalSeparator + fraction)
     }
 
     /// The magnitude that is shown.

@@ -139,6 +139,7 @@ extension NSNumber: Bridge, _BridgedObject {
         }
         if target == Double.self { return Double(exactly: self).map { $0 as Any } }
         if target == Float.self { return Float(exactly: self).map { $0 as Any } }
+        if target == CGFloat.self { return CGFloat(exactly: self).map { $0 as Any } }
         if target == Bool.self { return Bool(exactly: self).map { $0 as Any } }
         if target == Decimal.self { return (self as? NSDecimalNumber).map { $0.decimalValue as Any } }
         let values: [Any?] = [

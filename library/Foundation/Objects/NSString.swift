@@ -296,3 +296,13 @@ extension String {
 extension StringProtocol {
     public var hash: Int { String(self).hashValue }
 }
+
+// Older code for Linux converts by these names.
+
+extension String {
+    public func _bridgeToObjectiveC() -> NSString { NSString(string: self) }
+}
+
+extension NSString {
+    public func _bridgeToSwift() -> String { text }
+}

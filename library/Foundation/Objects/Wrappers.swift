@@ -155,17 +155,42 @@ extension UUID {
     public init(_bridging object: NSUUID) { self = object.uuid }
 }
 
+open class NSLocale: NSObject, @unchecked Sendable {
+    public enum Key: Sendable {
+        case identifier, languageCode, countryCode, scriptCode, currencyCode, currencySymbol, decimalSeparator,
+            groupingSeparator
+    }
+
+    let locale: Locale
+
+    public init(_bridging locale: Locale) { self.locale = locale }
+    public convenience init(localeIdentifier: String) { self.init(_bridging: Locale(identifier: localeIdentifier)) }
+
+    open class var current: Locale { .current }
+    open class var system: Locale { Locale(identifier: "") }
+    open var localeIdentifier: String { locale.identifier }
+
+    open func object(forKey key: Key) -> Any? {
+        let values: [Key: String?] = [
+            .identifier: locale.identifier, .languageCode: locale.languageCode, .countryCode: locale.regionCode,
+            .scriptCode: locale.scriptCode, .currencyCode: locale.currencyCode,
+            .currencySymbol: locale.currencySymbol, .decimalSeparator: locale.decimalSeparator,
+            .groupingSeparator: locale.groupingSeparator,
+        ]
+        return (values[key] ?? nil).map { $0 as Any }
+    }
+}
+
+extension Locale {
+    public init(_bridging object: NSLocale) { self = object.locale }
+}
+
 // These classes only name values.
 
 open class NSTimeZone: NSObject {
     open class var local: TimeZone { .current }
     open class var system: TimeZone { .current }
     open class var `default`: TimeZone { .current }
-}
-
-open class NSLocale: NSObject {
-    open class var current: Locale { .current }
-    open class var system: Locale { Locale(identifier: "") }
 }
 
 open class NSCalendar: NSObject {

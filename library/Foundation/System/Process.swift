@@ -1,22 +1,5 @@
 // Running another program.
 
-private typealias CStrings = UnsafePointer<UnsafeMutablePointer<CChar>?>
-
-@_silgen_name("posix_spawn_file_actions_init") private func beginActions(_ actions: UnsafeMutableRawPointer) -> Int32
-@_silgen_name("posix_spawn_file_actions_destroy") private func endActions(_ actions: UnsafeMutableRawPointer) -> Int32
-
-@_silgen_name("posix_spawn_file_actions_adddup2")
-private func addRedirection(_ actions: UnsafeMutableRawPointer, _ descriptor: Int32, _ stream: Int32) -> Int32
-
-@_silgen_name("posix_spawn_file_actions_addchdir_np")
-private func addDirectory(_ actions: UnsafeMutableRawPointer, _ path: UnsafePointer<CChar>) -> Int32
-
-@_silgen_name("posix_spawn")
-private func spawn(
-    _ child: UnsafeMutablePointer<pid_t>, _ path: UnsafePointer<CChar>, _ actions: UnsafeMutableRawPointer,
-    _ attributes: UnsafeRawPointer?, _ arguments: CStrings, _ environment: CStrings
-) -> Int32
-
 @_silgen_name("waitid")
 private func awaitChange(
     _ kind: Int32, _ child: pid_t, _ information: UnsafeMutableRawPointer, _ options: Int32
@@ -82,27 +65,23 @@ open class Process: NSObject, @unchecked Sendable {
 
     open func run() throws {
         guard let path = launchPath else { throw CocoaError(.fileNoSuchFile) }
-        // Room for C's `posix_spawn_file_actions_t`.
-        let actions = UnsafeMutableRawPointer.allocate(byteCount: 80, alignment: 8)
-        _ = beginActions(actions)
-        defer {
-            _ = endActions(actions)
-            actions.deallocate()
-        }
+        var actions = posix_spawn_file_actions_t()
+        posix_spawn_file_actions_init(&actions)
+        defer { posix_spawn_file_actions_destroy(&actions) }
         var childEnds: [FileHandle] = []
         for (stream, target) in [standardInput, standardOutput, standardError].enumerated() {
             let pipeEnd = (target as? Pipe).map { stream == 0 ? $0.fileHandleForReading : $0.fileHandleForWriting }
             let handle = pipeEnd ?? target as? FileHandle ?? FileHandle.nullDevice
-            _ = addRedirection(actions, handle.fileDescriptor, Int32(stream))
+            posix_spawn_file_actions_adddup2(&actions, handle.fileDescriptor, Int32(stream))
             if pipeEnd != nil { childEnds.append(handle) }
         }
-        if let folder = currentDirectoryURL { _ = addDirectory(actions, folder.path) }
+        if let folder = currentDirectoryURL { posix_spawn_file_actions_addchdir_np(&actions, folder.path) }
         let variables = (environment ?? ProcessInfo.processInfo.environment).map { $0.key + "=" + $0.value }
         let words: [UnsafeMutablePointer<CChar>?] = ([path] + (arguments ?? [])).map { strdup($0) } + [nil]
         let settings: [UnsafeMutablePointer<CChar>?] = variables.map { strdup($0) } + [nil]
         defer { for text in words + settings { free(text) } }
         var child: pid_t = 0
-        let failure = spawn(&child, path, actions, nil, words, settings)
+        let failure = posix_spawn(&child, path, &actions, nil, words, settings)
         if failure != 0 {
             errno = failure
             throw CocoaError(path: path, isReading: true)

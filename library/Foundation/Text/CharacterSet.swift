@@ -170,6 +170,21 @@ public struct CharacterSet: SetAlgebra, Hashable, Sendable {
         return Data(bytes)
     }
 
+    public init(bitmapRepresentation data: Data) {
+        var (rest, plane, ranges) = (data, UInt32.zero, [Range<UInt32>]())
+        while !rest.isEmpty {
+            for (offset, byte) in rest.prefix(8192).enumerated() {
+                for bit: UInt32 in 0..<8 where byte >> bit & 1 == 1 {
+                    let value = plane << 16 + 8 * UInt32(offset) + bit
+                    ranges.append(
+                        (ranges.last?.upperBound == value ? ranges.removeLast().lowerBound : value)..<value + 1)
+                }
+            }
+            (plane, rest) = (UInt32(rest.dropFirst(8192).first ?? 0), rest.dropFirst(8193))
+        }
+        self.init(values: ranges)
+    }
+
     public static func == (a: CharacterSet, b: CharacterSet) -> Bool {
         a.ascii == b.ascii && a.symmetricDifference(b).isEmpty
     }

@@ -6,21 +6,15 @@ extension String: CVarArg {
 
     public init(format: String, _ arguments: any CVarArg...) { self.init(format: format, arguments: arguments) }
 
-    public init(format: String, arguments: [any CVarArg]) {
-        var reader = FormatReader(format: [UInt8](format.utf8), arguments: arguments)
-        reader.run()
-        self.init(decoding: reader.output, as: UTF8.self)
-    }
-
-    // Numbers are written in the same way in every locale.
+    public init(format: String, arguments: [any CVarArg]) { self = FormatReader.text(format, arguments) }
     public init(format: String, locale: Locale?, _ arguments: any CVarArg...) {
-        self.init(format: format, arguments: arguments)
+        self.init(format: format, locale: locale, arguments: arguments)
     }
     public init(format: String, locale: Locale?, arguments: [any CVarArg]) {
-        self.init(format: format, arguments: arguments)
+        self = FormatReader.text(format, arguments, localize: locale?.localized(number:))
     }
     public static func localizedStringWithFormat(_ format: String, _ arguments: any CVarArg...) -> String {
-        String(format: format, arguments: arguments)
+        String(format: format, locale: .current, arguments: arguments)
     }
 
     public func appendingFormat(_ format: String, _ arguments: any CVarArg...) -> String {
@@ -28,13 +22,31 @@ extension String: CVarArg {
     }
 }
 
+extension Locale {
+    /// Gives what C wrote this locale's separators.
+    fileprivate func localized(number: String) -> String {
+        var reader = TextReader(number[...])
+        let (sign, whole) = (reader.take { !$0.isNumber }, reader.digits(atMost: .max))
+        let layout = NumberLayout(groupSizes: [isPOSIX ? 0 : 3], groupingSeparator: conventions.groupingSeparator)
+        return sign + layout.grouped(whole)
+            + reader.rest.replacingOccurrences(of: ".", with: conventions.decimalSeparator)
+    }
+}
+
 /// Cuts a format into directives, and has the C library convert each one.
 private struct FormatReader {
     let format: [UInt8]
     let arguments: [any CVarArg]
+    let localize: ((String) -> String)?
     var output: [UInt8] = []
     var position = 0
     var argumentIndex = 0
+
+    static func text(_ format: String, _ arguments: [any CVarArg], localize: ((String) -> String)? = nil) -> String {
+        var reader = FormatReader(format: [UInt8](format.utf8), arguments: arguments, localize: localize)
+        reader.run()
+        return String(decoding: reader.output, as: UTF8.self)
+    }
 
     mutating func run() {
         while position < format.count {
@@ -64,7 +76,11 @@ private struct FormatReader {
                 return output.append(contentsOf: String(describing: nextArgument()).utf8)
             case "d", "i", "u", "x", "X", "o", "c", "s", "p", "f", "F", "e", "E", "g", "G", "a", "A":
                 operands.append(nextArgument())
-                return convertInC(directive, operands)
+                let start = output.count
+                convertInC(directive, operands)
+                guard let localize, "diuf".utf8.contains(byte) else { return }
+                return output.replaceSubrange(
+                    start..., with: localize(String(decoding: output[start...], as: UTF8.self)).utf8)
             default:
                 return output.append(byte)
             }

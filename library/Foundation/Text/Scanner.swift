@@ -65,8 +65,13 @@ open class Scanner: NSObject {
     open func scanInt32(representation: NumberRepresentation = .decimal) -> Int32? { integer(representation) }
     open func scanInt64(representation: NumberRepresentation = .decimal) -> Int64? { integer(representation) }
     open func scanUInt64(representation: NumberRepresentation = .decimal) -> UInt64? { integer(representation) }
-    open func scanDouble() -> Double? { fraction().flatMap { Double($0) } }
-    open func scanFloat() -> Float? { fraction().flatMap { Float($0) } }
+    open func scanDouble(representation: NumberRepresentation = .decimal) -> Double? {
+        representation == .decimal ? fraction().flatMap { Double($0) } : hexadecimalFraction()
+    }
+
+    open func scanFloat(representation: NumberRepresentation = .decimal) -> Float? {
+        scanDouble(representation: representation).map { Float($0) }
+    }
     open func scanDecimal() -> Decimal? { fraction().flatMap { Decimal(string: $0) } }
 
     private func integer<T: FixedWidthInteger>(_ representation: NumberRepresentation) -> T? {
@@ -82,6 +87,11 @@ open class Scanner: NSObject {
         guard let digits = take(Substring(bytes.prefix { (byte: UInt8) -> Bool in _hexValue(byte) ?? radix < radix }))
         else { return nil }
         return isNegative ? T("-" + digits, radix: radix) ?? T.min : T(digits, radix: radix) ?? T.max
+    }
+
+    private func hexadecimalFraction() -> Double? {
+        let text = rest.prefix { $0.isHexDigit || "xXpP.+-".contains($0) }
+        return text.lowercased().contains("0x") && Double(text) != nil ? take(text).flatMap { Double($0) } : nil
     }
 
     /// The text of a decimal number.

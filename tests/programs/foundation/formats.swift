@@ -47,3 +47,17 @@ show(String(decoding: try encoder.encode(parts), as: UTF8.self), try JSONDecoder
 let run = Measurement(value: 5, unit: UnitLength.kilometers)
 show(run.converted(to: .miles), run + Measurement(value: 1, unit: .meters), run * 2, run > Measurement(value: 3, unit: .miles), Measurement(value: 100, unit: UnitTemperature.celsius).converted(to: .fahrenheit))
 show(try JSONDecoder().decode(Measurement<UnitLength>.self, from: encoder.encode(run)) == run)
+
+let stamp: Date.FormatString = "\(year: .defaultDigits)-\(month: .twoDigits) at \(hour: .twoDigits(clock: .twelveHour, hourCycle: .oneBased))"
+show(date.formatted(.verbatim(stamp, timeZone: paris, calendar: calendar)), try Date("3/2020", strategy: .fixed(format: "\(month: .defaultDigits)/\(year: .defaultDigits)", timeZone: .gmt)))
+show([-100, -90000, 1e6].map { Date(timeIntervalSinceNow: $0).formatted(.relative(presentation: .named)) })
+show(["de_DE", "en_US_POSIX"].map { String(format: "%.2f %d", locale: Locale(identifier: $0), 1234.5, -7000) })
+
+struct Scaled: CodableWithConfiguration {
+    var value = 1
+
+    init() {}
+    init(from decoder: any Decoder, configuration factor: Int) throws { value = try Int(from: decoder) / factor }
+    func encode(to encoder: any Encoder, configuration factor: Int) throws { try (value * factor).encode(to: encoder) }
+}
+show(try JSONDecoder().decode([Scaled].self, from: encoder.encode([Scaled()], configuration: 6), configuration: 2)[0].value)
