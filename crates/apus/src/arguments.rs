@@ -1,17 +1,18 @@
 //! The command line.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use apus_driver::{
     Cache, DebugOptions, Level, Library, Listing, Options, Scope, Version, default_module_name,
 };
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::explain::{self, Explain};
-use crate::package::{Init, PackageOptions, Test};
+use crate::package::{Clean, Init, PackageOptions, Test};
 
 /// The long options that swiftc spells with one dash.
 const SINGLE_DASH_OPTIONS: &[&str] = &[
@@ -31,6 +32,7 @@ const SINGLE_DASH_OPTIONS: &[&str] = &[
 
 const EXAMPLES: &str = "\
 Examples:
+  apus script.swift a b                Run a script with arguments, as '#!/usr/bin/env apus' does
   apus run hello.swift                 Compile quickly and run
   apus run -O solve.swift -- 25        Optimize, and pass an argument to the program
   apus build -O *.swift -o app         Make an executable from main.swift and other files
@@ -39,13 +41,14 @@ Examples:
   apus test -c release                 Run the tests of the package in this folder, optimized
 
 Exit status: 0 on success, 1 for errors in the program or its files, 2 for a wrong command line, and 70 for
-a fault in apus. 'run' ends as the program does.";
+a fault in apus. A script or 'run' ends as the program does.";
 
 const SPELLING: &str = "Long options may be written with one dash, as for swiftc: -module-name, -emit-sil.";
 
 /// An optimizing compiler for Swift
 #[derive(Parser)]
 #[command(name = "apus", version, after_help = EXAMPLES, args_override_self = true)]
+#[command(override_usage = "apus <COMMAND>\n       apus [OPTIONS] <SCRIPT> [ARGS]...")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -69,6 +72,21 @@ pub enum Command {
     Test(Test),
     /// Make a new package
     Init(Init),
+    /// Empty the cache of earlier builds, and remove the products of the package here
+    Clean(Clean),
+}
+
+impl Command {
+    pub fn shows_timings(&self) -> bool {
+        match self {
+            Self::Run(Run { compilation, .. })
+            | Self::Build(Build { compilation, .. })
+            | Self::Check(Check { compilation, .. })
+            | Self::Explain(Explain { compilation, .. })
+            | Self::Test(Test { compilation, .. }) => compilation.timings,
+            Self::Init(_) | Self::Clean(_) => false,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -79,6 +97,9 @@ pub struct Run {
     /// Arguments for the program
     #[arg(last = true, value_name = "ARGS")]
     pub arguments: Vec<OsString>,
+    /// The program's name for itself is the path of its file
+    #[arg(long, hide = true)]
+    pub as_script: bool,
     #[command(flatten)]
     pub compilation: Compilation,
 }
@@ -170,6 +191,12 @@ pub struct Compilation {
     /// Accepted for compatibility; the default scope includes the whole module
     #[arg(long, alias = "whole-module-optimization")]
     wmo: bool,
+    /// How many threads compile at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = jobs_parser())]
+    jobs: Option<NonZeroUsize>,
+    /// Show where the time of compiling went
+    #[arg(long)]
+    timings: bool,
     #[command(flatten)]
     developer: Developer,
     #[command(flatten)]
@@ -204,7 +231,7 @@ impl Arguments {
     /// Exits with a message if the command line is wrong.
     pub fn from_environment() -> Self {
         let mut is_for_program = false;
-        Self::parse_from(std::env::args_os().map(|argument| {
+        Self::parse_from(spell_out_script(std::env::args_os().collect()).into_iter().map(|argument| {
             is_for_program |= argument == "--";
             match argument.to_str().filter(|_| !is_for_program) {
                 Some(option)
@@ -219,6 +246,24 @@ impl Arguments {
             }
         }))
     }
+}
+
+/// Turns `apus OPTIONS SCRIPT ARGS` into the `run` command that it stands for.
+fn spell_out_script(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let is_command = |word: &OsString| word.to_str().is_some_and(Command::has_subcommand);
+    let is_script = |word: &OsString| {
+        let path = Path::new(word);
+        path.extension().is_some_and(|suffix| suffix == "swift") || path.exists() && !path.is_dir()
+    };
+    let has_options = arguments.get(1).is_some_and(|first| first.as_encoded_bytes().starts_with(b"-"));
+    let mut candidates = arguments.iter().enumerate().skip(1).take(if has_options { usize::MAX } else { 1 });
+    if let Some((index, word)) = candidates.find(|(_, word)| is_command(word) || is_script(word))
+        && !is_command(word)
+    {
+        arguments.insert(index + 1, "--".into());
+        arguments.splice(1..1, ["run".into(), "--as-script".into()]);
+    }
+    arguments
 }
 
 impl Compilation {
@@ -237,6 +282,8 @@ impl Compilation {
             parse_as_library: self.parse_as_library,
             library: folder.map_or(Library::Embedded, Library::Folder),
             cache: Cache::from_environment(),
+            jobs: self.jobs,
+            frees_memory: false,
             debug: self.developer.debug_options(),
         }
     }
@@ -254,6 +301,11 @@ impl Developer {
         let exit = |message| Arguments::command().error(ErrorKind::InvalidValue, message).exit();
         items.join(",").parse().unwrap_or_else(exit)
     }
+}
+
+/// Each thread reserves a large stack.
+fn jobs_parser() -> impl TypedValueParser<Value = NonZeroUsize> {
+    RangedU64ValueParser::<usize>::new().range(1..=1024).try_map(NonZeroUsize::try_from)
 }
 
 fn scope_parser() -> impl TypedValueParser<Value = Scope> {

@@ -10,20 +10,31 @@ use std::io::{self, IsTerminal, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::thread;
+use std::time::Instant;
 
 use apus_driver::{Compiler, Failure, Level, Options, Output};
 
 use arguments::{Arguments, Build, Check, Command, Compilation, Run};
 use explain::Explain;
-use launch::Executable;
 use package::Selection;
 
 /// `EX_SOFTWARE`: the fault is in apus, not in the program.
 const INTERNAL_ERROR: u8 = 70;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// When apus started, if timings are asked for and have not been shown yet.
+static TIMED_SINCE: Mutex<Option<Instant>> = Mutex::new(None);
+
 fn main() -> ExitCode {
+    let start = Instant::now();
     let Arguments { command } = Arguments::from_environment();
+    if let Ok(mut since) = TIMED_SINCE.lock() {
+        *since = command.shows_timings().then_some(start);
+    }
     panic::set_hook(Box::new(report_panic));
     let compiler = thread::Builder::new().stack_size(apus_driver::STACK_BYTES).spawn(move || match command {
         Command::Run(arguments) => run(&arguments),
@@ -32,8 +43,11 @@ fn main() -> ExitCode {
         Command::Explain(mut arguments) => explain(&mut arguments),
         Command::Test(arguments) => arguments.run(),
         Command::Init(arguments) => arguments.run(),
+        Command::Clean(arguments) => arguments.run(),
     });
-    match compiler.map(thread::JoinHandle::join) {
+    let outcome = compiler.map(thread::JoinHandle::join);
+    show_timings();
+    match outcome {
         Ok(Ok(Ok(()))) => ExitCode::SUCCESS,
         Ok(Ok(Err(Failure::Reported))) => ExitCode::FAILURE,
         Ok(Ok(Err(failure))) => fail(&failure),
@@ -42,14 +56,15 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Run { files, arguments, compilation }: &Run) -> Result<(), Failure> {
+fn run(Run { files, arguments, as_script, compilation }: &Run) -> Result<(), Failure> {
     if let Some(selection) = Selection::of(files, compilation)? {
         return selection.run(arguments);
     }
     let options = compilation.options(files, None);
-    let name = options.module_name.clone();
-    let executable = compile(options, files, &compilation.modules, Executable::build)?;
-    Err(executable.replace_process(&name, arguments))
+    let name =
+        if *as_script { files[0].clone().into_os_string() } else { options.module_name.clone().into() };
+    let executable = compile(options, files, &compilation.modules, Compiler::executable)?;
+    Err(launch::run_executable(&executable, &name, arguments))
 }
 
 fn build(arguments: &Build) -> Result<(), Failure> {
@@ -141,6 +156,12 @@ fn print(text: &str) -> Result<(), Failure> {
         // The reader has seen enough, as `head` does.
         Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.map_err(|cause| Failure::Unwritable { path: "standard output".into(), cause }),
+    }
+}
+
+fn show_timings() {
+    if let Some(start) = TIMED_SINCE.lock().ok().and_then(|mut since| since.take()) {
+        complain(&apus_driver::timings_table(start));
     }
 }
 

@@ -1,16 +1,16 @@
 //! The command line in a Swift package.
 
 use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use apus_driver::{Failure, Level};
-use apus_package::{Configuration, Request, Template, Workspace, create_package, find_root};
+use apus_driver::{Cache, Failure, Level};
+use apus_package::{Configuration, Request, Template, Workspace, create_package, find_root, remove_products};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::arguments::Compilation;
+use crate::launch::replace_process;
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Packages")]
@@ -53,7 +53,14 @@ pub struct Test {
     #[arg(long, value_name = "FILE")]
     xunit_output: Option<PathBuf>,
     #[command(flatten)]
-    compilation: Compilation,
+    pub compilation: Compilation,
+}
+
+#[derive(Args)]
+pub struct Clean {
+    /// The package whose products to remove [default: the nearest one with a Package.swift, if any]
+    #[arg(long, value_name = "FOLDER")]
+    package_path: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -107,7 +114,7 @@ impl Selection {
     /// Returns only if the program cannot be built or started.
     pub fn run(&self, arguments: &[OsString]) -> Result<(), Failure> {
         let executable = self.workspace.build_executable(self.product.as_deref())?;
-        Err(Failure::CannotRun(Command::new(executable).args(arguments).exec()))
+        Err(replace_process(Command::new(executable).args(arguments)))
     }
 }
 
@@ -150,7 +157,25 @@ impl Test {
         if let Some(report) = &self.xunit_output {
             command.arg("--xunit-output").arg(current.join(report));
         }
-        Err(Failure::CannotRun(command.current_dir(workspace.root()).exec()))
+        Err(replace_process(command.current_dir(workspace.root())))
+    }
+}
+
+impl Clean {
+    pub fn run(&self) -> Result<(), Failure> {
+        let current = std::env::current_dir().unwrap_or_default();
+        if let Some(root) = self.package_path.as_deref().or_else(|| find_root(&current)) {
+            remove_products(root)?;
+            crate::print(&format!("removed the products of the package in {}\n", root.display()))?;
+        }
+        let cache = Cache::from_environment();
+        let Some(folder) = cache.folder() else { return Ok(()) };
+        let freed = cache.clear().map_err(|cause| Failure::Unwritable { path: folder.into(), cause })?;
+        crate::print(&format!(
+            "removed {:.1} MiB from {}\n",
+            freed as f64 / f64::from(1 << 20),
+            folder.display()
+        ))
     }
 }
 

@@ -20,7 +20,7 @@ use object::{Object, ObjectSection, SectionKind};
 use tempfile::TempDir;
 
 use crate::pipeline::{back_end_level, lowering_options};
-use crate::{Checked, Compiler, Failure, link};
+use crate::{Checked, Compiler, Failure, Output, link};
 
 /// What a report is to hold besides the costs that remain.
 #[derive(Clone, Debug, Default)]
@@ -200,7 +200,7 @@ impl Inquiry<'_> {
             .and_then(|llvm| llvm.compile(module, back_end_level(level)))
             .map_err(Failure::Llvm)?;
         let executable = self.scratch.path().join("program");
-        link::link(&objects, &executable)?;
+        Output::new(&executable, &[])?.write_executable(&link::link(&objects)?)?;
         let is_code = |section: &object::Section| section.kind() == SectionKind::Text;
         let files = objects.iter().filter_map(|bytes| object::File::parse(&bytes[..]).ok());
         let size = files.map(|file| file.sections().filter(is_code).map(|it| it.size()).sum::<u64>()).sum();

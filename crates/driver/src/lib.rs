@@ -17,10 +17,13 @@ mod modules;
 mod options;
 mod output;
 mod pipeline;
+mod reuse;
+mod timings;
 
+use std::cell::Cell;
 use std::path::Path;
 
-use apus_source::{Diagnostics, FileId, Severity, SourceMap};
+use apus_source::{Diagnostic, Diagnostics, FileId, Severity, SourceMap};
 
 pub use apus_cache::Cache;
 pub use apus_explain::{Appearance, Format};
@@ -33,6 +36,7 @@ pub use modules::{ModuleInput, ModuleSettings};
 pub use options::{Options, default_module_name};
 pub use output::Output;
 pub use pipeline::{Checked, Listing};
+pub use timings::timings_table;
 
 /// Enough for the deepest program that the parser accepts. Only the pages that are touched take memory.
 pub const STACK_BYTES: usize = 1 << 30;
@@ -46,6 +50,8 @@ pub struct Compiler {
     settings: ModuleSettings,
     /// The modules that it may import besides the library's.
     modules: Vec<modules::AddedModule>,
+    /// Those of a compilation that was found in the cache, without and with color.
+    recalled_warnings: Cell<[String; 2]>,
 }
 
 impl Compiler {
@@ -57,6 +63,7 @@ impl Compiler {
             diagnostics: Diagnostics::default(),
             files: Vec::new(),
             modules: Vec::new(),
+            recalled_warnings: Cell::default(),
         }
     }
 
@@ -87,14 +94,32 @@ impl Compiler {
         self.files.push(self.sources.add(path, text, false).id);
     }
 
-    /// Removes and renders what has been reported. Warnings about the library are not the user's concern.
+    /// Removes and renders what has been reported.
     pub fn take_diagnostics(&self, is_colored: bool) -> String {
-        let mut diagnostics = self.diagnostics.take();
-        diagnostics.retain(|diagnostic| {
+        let [plain, colored] = self.recalled_warnings.take();
+        (if is_colored { colored } else { plain }) + &self.render(&self.diagnostics.take(), is_colored)
+    }
+
+    /// Warnings about the library are not the user's concern.
+    fn render(&self, diagnostics: &[Diagnostic], is_colored: bool) -> String {
+        let is_shown = |diagnostic: &&Diagnostic| {
             let is_in_library = self.sources.file_of(diagnostic.span).is_some_and(|file| file.is_library);
             diagnostic.severity == Severity::Error || !is_in_library || self.files.is_empty()
-        });
-        diagnostics.iter().map(|diagnostic| diagnostic.render(&self.sources, is_colored)).collect()
+        };
+        diagnostics.iter().filter(is_shown).map(|it| it.render(&self.sources, is_colored)).collect()
+    }
+
+    /// Starts the threads that every stage shares, unless an earlier compilation has.
+    fn start_threads(&self) {
+        let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
+        threads.num_threads(self.options.jobs.map_or(0, usize::from)).build_global().ok();
+    }
+
+    /// Drops `value` only if the memory is wanted back.
+    fn discard<T>(&self, value: T) {
+        if !self.options.frees_memory {
+            std::mem::forget(value);
+        }
     }
 
     fn stop_on_errors(&self) -> Result<(), Failure> {

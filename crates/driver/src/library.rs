@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use apus_cache::Key;
 use include_dir::{Dir, DirEntry, include_dir};
 
 use crate::Failure;
@@ -20,12 +21,20 @@ pub enum Library {
     Folder(PathBuf),
 }
 
+#[derive(Hash)]
 pub(crate) struct LibraryFile {
     pub path: PathBuf,
     pub text: Cow<'static, str>,
 }
 
 impl Library {
+    /// Changes with any of the library's files. The embedded ones are part of the compiler, which every key covers.
+    pub(crate) fn key(&self) -> Result<Key, Failure> {
+        let names = if matches!(self, Self::Embedded) { Vec::new() } else { self.module_names()? };
+        let files = names.iter().map(|name| self.files(name)).collect::<Result<Vec<_>, _>>()?;
+        Ok(Key::new("library", (names, files)))
+    }
+
     /// In alphabetical order.
     pub(crate) fn module_names(&self) -> Result<Vec<String>, Failure> {
         let folders: Vec<PathBuf> = match self {

@@ -30,6 +30,7 @@ impl Compiler {
     /// Loads the program, what it imports, and the library modules named in `extra`.
     pub(crate) fn load(&self, extra: &[String]) -> Result<Loaded, Failure> {
         self.stop_on_errors()?;
+        self.start_threads();
         let in_library = self.options.library.module_names()?;
 
         let mut loader = Loader {

@@ -1,12 +1,11 @@
 //! The modules of a program besides the library's, and how each is parsed.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use apus_source::FileId;
 use apus_syntax::{Configuration, Version};
 
-use crate::{Compiler, Failure, Library, Options, library};
+use crate::{Compiler, Failure, Options, library};
 
 #[derive(Clone, Debug)]
 pub struct ModuleSettings {
@@ -123,17 +122,6 @@ impl Compiler {
 
     pub(crate) fn own_files(&self) -> impl Iterator<Item = FileId> {
         self.files.iter().chain(self.modules.iter().flat_map(|added| &added.files)).copied()
-    }
-
-    /// Equal where one build of apus would give the same result; `None` if the library may have changed.
-    pub fn input_fingerprint(&self) -> Option<u64> {
-        let mut hasher = DefaultHasher::new();
-        let modules: Vec<_> =
-            self.modules.iter().map(|added| (&added.name, &added.files, &added.settings)).collect();
-        format!("{:?}", (&self.options, &self.settings, modules)).hash(&mut hasher);
-        self.own_files()
-            .for_each(|file| (&self.sources[file].path, &self.sources[file].text).hash(&mut hasher));
-        matches!(self.options.library, Library::Embedded).then(|| hasher.finish())
     }
 
     pub(crate) fn configuration(&self, settings: &ModuleSettings, in_library: &[String]) -> Configuration {

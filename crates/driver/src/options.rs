@@ -1,5 +1,6 @@
 //! What can be asked of a compilation.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use apus_cache::Cache;
@@ -29,6 +30,10 @@ pub struct Options {
     pub library: Library,
     /// Where the results of earlier builds are found, and those of this one are kept.
     pub cache: Cache,
+    /// How many threads work at once; by default one for each core. The first compilation of a process decides.
+    pub jobs: Option<NonZeroUsize>,
+    /// Freeing takes time, which a process that ends after this compilation can save.
+    pub frees_memory: bool,
     pub debug: DebugOptions,
 }
 
@@ -46,6 +51,8 @@ impl Default for Options {
             parse_as_library: false,
             library: Library::Embedded,
             cache: Cache::NONE,
+            jobs: None,
+            frees_memory: true,
             debug: DebugOptions::default(),
         }
     }

@@ -1,8 +1,9 @@
 //! An output file that appears whole or not at all.
 
-use std::os::unix::fs::MetadataExt;
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use crate::Failure;
 
@@ -25,25 +26,29 @@ impl<'a> Output<'a> {
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<(), Failure> {
-        self.replace(|draft| fs::write(draft, bytes).map_err(|cause| self.unwritable(cause)))
+        self.replace(bytes, 0o666).map_err(|cause| self.unwritable(cause.kind().into()))
     }
 
-    /// Has `make` write a draft, which takes the place of any earlier output only if that succeeds.
-    pub fn replace(&self, make: impl FnOnce(&Path) -> Result<(), Failure>) -> Result<(), Failure> {
+    /// Leaves a file alone that already is this executable.
+    pub fn write_executable(&self, bytes: &[u8]) -> Result<(), Failure> {
+        let may_be_it = |file: fs::Metadata| file.len() == bytes.len() as u64 && file.mode() & 0o100 != 0;
+        if fs::metadata(self.path).is_ok_and(may_be_it) && fs::read(self.path).is_ok_and(|old| old == bytes) {
+            return Ok(());
+        }
+        self.replace(bytes, 0o777).map_err(|cause| self.unwritable(cause.kind().into()))
+    }
+
+    /// Writes a draft, which takes the place of any earlier output only when it is whole.
+    fn replace(&self, bytes: &[u8], mode: u32) -> io::Result<()> {
         // A device or pipe, such as /dev/null, is written to: renaming would put a file in its place.
-        let is_special = fs::metadata(self.path).is_ok_and(|metadata| !metadata.is_file());
+        if fs::metadata(self.path).is_ok_and(|metadata| !metadata.is_file()) {
+            return fs::write(self.path, bytes);
+        }
         let mut builder = tempfile::Builder::new();
-        let builder = builder.prefix(".apus-");
-        let scratch = if is_special { builder.tempdir() } else { builder.tempdir_in(self.folder()) };
-        let scratch = scratch.map_err(|cause| self.unwritable(cause.kind().into()))?;
-        let draft = scratch.path().join("output");
-        make(&draft)?;
-        let placed = if is_special {
-            fs::read(&draft).and_then(|bytes| fs::write(self.path, bytes))
-        } else {
-            fs::rename(&draft, self.path)
-        };
-        placed.map_err(|cause| self.unwritable(cause))
+        let mut draft =
+            builder.prefix(".apus-").permissions(Permissions::from_mode(mode)).tempfile_in(self.folder())?;
+        draft.write_all(bytes)?;
+        Ok(draft.into_temp_path().persist(self.path)?)
     }
 
     fn folder(&self) -> &Path {

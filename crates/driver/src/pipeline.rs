@@ -11,7 +11,8 @@ use apus_types::{ModuleId, Program};
 use cranelift_entity::EntityRef;
 
 use crate::load::Loaded;
-use crate::{Compiler, Failure, Output, link};
+use crate::reuse::Goal;
+use crate::{Compiler, Failure, Output, link, timings};
 
 /// A form of the program that can be asked for as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +35,7 @@ pub struct Checked<'a> {
 impl Compiler {
     /// Reports the mistakes in the program, and generates no code.
     pub fn check(&self) -> Result<(), Failure> {
-        self.with_checked(|_| Ok(()))
+        self.reusing(Goal::Check, || self.with_checked(|_| Ok(Vec::new()))).map(drop)
     }
 
     /// Checks every declaration of one library module or of all, where a build checks only those it reaches.
@@ -67,9 +68,16 @@ impl Compiler {
         })
     }
 
-    pub fn build(&self, executable: &Output) -> Result<(), Failure> {
-        let objects = self.with_checked(|checked| self.generate_code(checked, Llvm::compile))?;
-        self.timed("link", || executable.replace(|draft| link::link(&objects, draft)))
+    pub fn build(&self, output: &Output) -> Result<(), Failure> {
+        output.write_executable(&self.executable()?)
+    }
+
+    /// The bytes of the program's executable.
+    pub fn executable(&self) -> Result<Vec<u8>, Failure> {
+        self.reusing(Goal::Executable, || {
+            let objects = self.with_checked(|checked| self.generate_code(checked, Llvm::compile))?;
+            self.timed("link", || link::link(&objects))
+        })
     }
 
     /// Checks the program, its control flow included, and runs `then` if it has no errors.
@@ -94,7 +102,10 @@ impl Compiler {
             let layout = layouts.of(ty);
             TypeSize { size: layout.size, stride: layout.stride(), alignment: layout.alignment.into() }
         };
-        then(&Checked { program, generator: &generator, layouts: &size_of })
+        let result = then(&Checked { program, generator: &generator, layouts: &size_of });
+        self.discard((generator, layouts));
+        self.discard(checker);
+        result
     }
 
     fn generated_sil(&self, &Checked { program, generator, .. }: &Checked) -> String {
@@ -146,12 +157,14 @@ impl Compiler {
         let lir = self.timed("lower", || apus_lower::lower(checked.program, &self.sources, &sil, &options));
         self.stop_on_errors()?;
         let level = back_end_level(self.options.level);
-        self.timed("llvm", || translate(&llvm, &lir, level)).map_err(Failure::Llvm)
+        let code = self.timed("llvm", || translate(&llvm, &lir, level)).map_err(Failure::Llvm);
+        self.discard((sil, lir));
+        code
     }
 
-    fn timed<T>(&self, stage: &str, run: impl FnOnce() -> T) -> T {
+    fn timed<T>(&self, stage: &'static str, run: impl FnOnce() -> T) -> T {
         let start = Instant::now();
-        let result = run();
+        let result = timings::timed(stage, run);
         if self.options.debug.times {
             eprintln!("{:9.1} ms  stage {stage}", start.elapsed().as_secs_f64() * 1e3);
         }

@@ -17,6 +17,7 @@ use apus_lir::{Inline, Module};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use binding::{Api, CodeGeneration, Session};
+pub use locate::expected_files;
 use text::Source;
 
 const TRIPLE: &str = "x86_64-unknown-linux-gnu";

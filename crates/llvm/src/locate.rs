@@ -17,7 +17,7 @@ const NEWEST_VERSION: u32 = 30;
 
 pub(crate) fn load() -> Result<&'static Api, Error> {
     static LOADED: OnceLock<Result<Api, Option<(OsString, String)>>> = OnceLock::new();
-    let loaded = LOADED.get_or_init(|| match env::var_os("APUS_LLVM").filter(|path| !path.is_empty()) {
+    let loaded = LOADED.get_or_init(|| match named() {
         Some(path) => Api::load(Path::new(&path)).map_err(|reason| Some((path, reason))),
         None => search().ok_or(None),
     });
@@ -25,6 +25,18 @@ pub(crate) fn load() -> Result<&'static Api, Error> {
         Some((path, reason)) => Error::Unusable { path: path.display().to_string(), reason: reason.clone() },
         None => Error::NotFound,
     })
+}
+
+/// The files that loading tries first, found without loading. Empty if they are looked for by name.
+pub fn expected_files() -> Vec<PathBuf> {
+    match named().map(PathBuf::from) {
+        Some(path) => (path.components().count() > 1).then_some(path).into_iter().collect(),
+        None => in_toolchain(Path::new(env!("APUS_RUST_SYSROOT"))),
+    }
+}
+
+fn named() -> Option<OsString> {
+    env::var_os("APUS_LLVM").filter(|path| !path.is_empty())
 }
 
 fn search() -> Option<Api> {

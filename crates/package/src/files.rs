@@ -67,7 +67,7 @@ pub fn files_under(path: &Path, skips: &dyn Fn(&Path) -> bool) -> Outcome<Vec<Pa
     Ok(files)
 }
 
-/// The same for equal values in one build of apus, which is all that the users of a stamp need.
+/// The same for equal values in one build of apus, which is all that a name in `.build` needs.
 pub fn fingerprint(value: &impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);

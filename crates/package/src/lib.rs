@@ -28,6 +28,7 @@ use apus_driver::Failure;
 pub use init::{Template, create_package};
 pub use manifest::Configuration;
 pub use store::Host;
+pub use store::remove_products;
 pub use workspace::{Request, Workspace, find_root};
 
 type Outcome<T> = Result<T, Failure>;

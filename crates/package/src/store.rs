@@ -1,21 +1,26 @@
-//! The folder `.build/apus`: its lock, and executables that are rebuilt only when something has changed.
+//! The folder `.build/apus`: its lock, and the executables that are built in it.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use apus_driver::{Compiler, Library, Options, Output};
+use apus_driver::{Compiler, Options, Output};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::Outcome;
+use crate::evaluate::MANIFEST;
 use crate::files::{self, unwritable};
+use crate::manifest::Configuration;
+use crate::{Outcome, problem};
+
+const FOLDER: &str = ".build/apus";
 
 /// Runs a task on a compiler, and shows the diagnostics.
 pub type Host = fn(&Compiler, &dyn Fn(&Compiler) -> Outcome<()>) -> Outcome<()>;
 
 pub struct Store {
     pub folder: PathBuf,
-    pub library: Library,
+    /// What all compilations share is taken from here.
+    shared: Options,
     host: Host,
     /// Held until the process ends or becomes the program.
     _lock: File,
@@ -34,8 +39,8 @@ pub fn with_progress<T>(message: String, work: impl FnOnce() -> T) -> T {
 
 impl Store {
     /// Waits for any other build of the package to finish.
-    pub fn open(root: &Path, library: Library, host: Host) -> Outcome<Store> {
-        let folder = root.join(".build/apus");
+    pub fn open(root: &Path, shared: Options, host: Host) -> Outcome<Store> {
+        let folder = root.join(FOLDER);
         files::create_folder(&folder)?;
         let path = folder.join("lock");
         let lock = File::create(&path).map_err(unwritable(&path))?;
@@ -47,42 +52,36 @@ impl Store {
             Err(TryLockError::Error(cause)) => Err(cause),
         }
         .map_err(unwritable(&path))?;
-        Ok(Store { folder, library, host, _lock: lock })
+        Ok(Store { folder, shared, host, _lock: lock })
     }
 
     pub fn compiler(&self, options: Options) -> Compiler {
-        Compiler::new(Options { library: self.library.clone(), ..options })
+        let Options { library, cache, jobs, .. } = self.shared.clone();
+        Compiler::new(Options { library, cache, jobs, ..options })
     }
 
     pub fn check(&self, compiler: &Compiler, what: &str) -> Outcome<()> {
         (self.host)(compiler, &|compiler| with_progress(format!("Checking {what}"), || compiler.check()))
     }
 
-    /// Does nothing if `executable` was built from the same input by this same compiler.
     pub fn build(&self, compiler: &Compiler, executable: &Path, what: &str) -> Outcome<()> {
-        let stamp = self.folder.join("stamps").join(files::fingerprint(&executable));
-        let expected = || {
-            Some(files::fingerprint(&(
-                compiler.input_fingerprint()?,
-                identity(&std::env::current_exe().ok()?)?,
-                identity(executable)?,
-            )))
-        };
-        if expected().is_some_and(|expected| fs::read(&stamp).is_ok_and(|found| found == expected.as_bytes()))
-        {
-            return Ok(());
-        }
         executable.parent().map_or(Ok(()), files::create_folder)?;
         let output = Output::new(executable, &compiler.source_paths())?;
         (self.host)(compiler, &|compiler| {
             with_progress(format!("Building {what}"), || compiler.build(&output))
-        })?;
-        expected().map_or(Ok(()), |expected| files::write(&stamp, &expected))
+        })
     }
 }
 
-/// Changes whenever the file is replaced.
-fn identity(path: &Path) -> Option<impl std::hash::Hash + use<>> {
-    let metadata = fs::metadata(path).ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
+/// Keeps the dependencies that have been fetched.
+pub fn remove_products(root: &Path) -> Outcome<()> {
+    if !root.join(MANIFEST).is_file() {
+        return problem(format!("there is no {MANIFEST} in '{}'", root.display()));
+    } else if !root.join(FOLDER).exists() {
+        return Ok(());
+    }
+    let store = Store::open(root, Options::default(), |compiler, task| task(compiler))?;
+    let folders = [Configuration::Debug.name(), Configuration::Release.name(), "manifests"];
+    let mut built = folders.iter().map(|name| store.folder.join(name)).filter(|folder| folder.exists());
+    built.try_for_each(|folder| fs::remove_dir_all(&folder).map_err(unwritable(&folder)))
 }

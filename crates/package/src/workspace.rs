@@ -44,7 +44,7 @@ impl Workspace {
         let Some(root) = root.canonicalize().ok().filter(|root| root.join(MANIFEST).is_file()) else {
             return problem(format!("there is no {MANIFEST} in '{}'; 'apus init' makes one", root.display()));
         };
-        let store = Store::open(&root, options.library.clone(), host)?;
+        let store = Store::open(&root, options.clone(), host)?;
         let manifest = Rc::new(load_manifest(&store, &root)?);
         let declared: Traits = manifest.traits.iter().map(|declared| declared.name.clone()).collect();
         let traits = match traits {
@@ -233,7 +233,9 @@ impl Workspace {
                 settings: ModuleSettings { language_mode, ..ModuleSettings::default() },
             });
         }
-        let mut compiler = self.store.compiler(self.options.clone());
+        // A build of several executables goes on after the first.
+        let frees_memory = self.options.frees_memory || self.executables()?.len() > 1;
+        let mut compiler = self.store.compiler(Options { frees_memory, ..self.options.clone() });
         let program = modules.pop();
         modules.into_iter().try_for_each(|module| compiler.add_module_input(module))?;
         program.map_or(Ok(()), |program| compiler.set_program(program))?;

@@ -119,6 +119,7 @@ fn build(case: &Case, level: &str, scratch: &Path) -> Result<Finished, Failed> {
         .args(level.split(' '))
         .args(["--verify", "-module-name", "main"])
         .args(case.header_words("flags"));
+    apus.env("APUS_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
     apus.args(case.sources()).arg("-o").arg(scratch.join("program")).current_dir(case.folder());
     finish(&mut apus, scratch)
 }

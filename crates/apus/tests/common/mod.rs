@@ -7,11 +7,15 @@ use std::process::{Command, Output};
 use tempfile::TempDir;
 
 /// An empty folder to run apus in.
-pub struct Folder(TempDir);
+pub struct Folder {
+    files: TempDir,
+    /// Its own, so that no test depends on another or fills the user's.
+    pub cache: TempDir,
+}
 
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        let folder = Self { files: tempfile::tempdir().unwrap(), cache: tempfile::tempdir().unwrap() };
         files.iter().for_each(|(name, text)| folder.write(name, text));
         folder
     }
@@ -22,11 +26,11 @@ impl Folder {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.files.path().join(name)
     }
 
     pub fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path()).unwrap();
+        let entries = fs::read_dir(self.files.path()).unwrap();
         let mut names: Vec<_> =
             entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
@@ -35,7 +39,8 @@ impl Folder {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_apus"));
-        command.args(arguments).current_dir(self.0.path()).env_remove("APUS_LIBRARY");
+        command.args(arguments).current_dir(self.files.path()).env_remove("APUS_LIBRARY");
+        command.env("APUS_CACHE_DIR", self.cache.path()).env_remove("APUS_CACHE_SIZE");
         command
     }
 
