@@ -200,6 +200,11 @@ impl Program for Checker<'_> {
         })
     }
 
+    fn may_be_overridden(&self, storage: DeclId) -> bool {
+        let overridden = self.overridden_storage();
+        overridden.members.contains(&storage) || overridden.local_names.contains(&self.decl(storage).name)
+    }
+
     fn conforms(&self, ty: Type, protocol: DeclId, environment: Environment) -> bool {
         self.conforms_fully(ty, protocol, environment)
     }
@@ -256,6 +261,13 @@ impl Program for Checker<'_> {
             });
         }
         types
+    }
+
+    fn bodies_of_module(&self, module: ModuleId) -> Vec<BodyOwner> {
+        let has_main = self.main_scope().is_some_and(|scope| self.scope_module(scope) == module);
+        let mut bodies = Vec::from_iter(has_main.then_some(BodyOwner::Main));
+        self.for_each_decl(module, &mut |decl| bodies.extend(self.bodies_of(decl)));
+        bodies
     }
 
     fn user_bodies(&self) -> Vec<BodyOwner> {

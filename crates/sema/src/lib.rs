@@ -23,6 +23,7 @@ mod classes;
 mod conformance;
 mod decls;
 mod generics;
+mod influences;
 mod isolation;
 mod lookup;
 mod memo;
@@ -31,6 +32,8 @@ mod synthesis;
 mod validate;
 
 pub use checker::{Checker, ModuleSource, Options};
+pub use decls::Step;
 pub(crate) use decls::{BodySyntax, VariableSyntax};
+pub use influences::Influence;
 pub use isolation::Language;
 pub(crate) use lookup::Scope;

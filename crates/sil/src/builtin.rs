@@ -1,8 +1,10 @@
 //! The functions of the library's `Builtin`, where each is documented.
 
+use serde::{Deserialize, Serialize};
+
 macro_rules! builtins {
     ($($variant:ident = $name:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum Builtin {
             $($variant,)*
         }

@@ -5,20 +5,21 @@ use std::sync::Arc;
 use apus_source::Span;
 use apus_types::{Convention, Environment, Inline, Type};
 use cranelift_entity::{PrimaryMap, entity_impl};
+use serde::{Deserialize, Serialize};
 
 use crate::{Inst, Instance, Terminator};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Value(u32);
 entity_impl!(Value, "%");
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Block(u32);
 entity_impl!(Block, "bb");
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Function {
-    /// Readable, such as `Array.append(_:)`; unique within a module.
+    /// Readable, such as `Array.append(_:)`; unique within a module once it is specialized.
     pub name: String,
     /// What it was made from: the symbol, with the generic arguments if it is a specialization.
     pub origin: Option<Instance>,
@@ -39,7 +40,7 @@ impl Function {
     pub const ENTRY: Block = Block(0);
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Signature {
     pub params: Vec<Param>,
     /// Returned owned. `Void` for a coroutine.
@@ -49,7 +50,7 @@ pub struct Signature {
     pub yields: Option<Param>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Param {
     pub ty: Type,
     /// `Inout` makes it an address.
@@ -58,7 +59,7 @@ pub struct Param {
     pub may_alias: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BlockData {
     /// Only the entry block has addresses. A borrowed parameter of another block is a view of each argument.
     pub params: Vec<Value>,
@@ -66,14 +67,14 @@ pub struct BlockData {
     pub terminator: Terminator,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ValueData {
     /// For an address, the type of what is stored there.
     pub ty: Type,
     pub ownership: Ownership,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Ownership {
     Owned,
     Borrowed,
@@ -81,7 +82,7 @@ pub enum Ownership {
 }
 
 /// Where an instruction was written, and the calls through which it was inlined, innermost first.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Location {
     pub span: Span,
     pub inlined_at: Option<Arc<Location>>,

@@ -3,13 +3,14 @@
 
 use apus_source::Name;
 use apus_types::{DeclId, Type, Types};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{Block, Builtin, FunctionId, Instance, Location, SlotId, Value};
 
 pub type Values = SmallVec<[Value; 4]>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Inst {
     pub op: Op,
     pub operands: Values,
@@ -17,7 +18,7 @@ pub struct Inst {
     pub location: Location,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Op {
     /// `() -> primitive`: an integer, Bool or pointer in two's complement, sign-extended if its type is signed.
     /// In generic code the type may turn out to be floating; specialization then makes this a `Float`.
@@ -124,7 +125,7 @@ pub enum Op {
     TrapIf(Name),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum LoadKind {
     Copy,
     /// Leaves the memory uninitialized.
@@ -133,7 +134,7 @@ pub enum LoadKind {
     Borrow,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Callee {
     /// Only before specialization.
     Symbol(Box<SymbolCall>),
@@ -146,7 +147,7 @@ pub enum Callee {
     External(Name),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SymbolCall {
     pub instance: Instance,
     pub dispatch: CallDispatch,
@@ -156,7 +157,7 @@ pub struct SymbolCall {
     pub opened: Vec<(u32, Type)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum CallDispatch {
     Static,
     /// On the dynamic class of `self`, the last operand.
@@ -165,7 +166,7 @@ pub enum CallDispatch {
     Witness,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Terminator {
     pub kind: TerminatorKind,
     pub operands: Values,
@@ -174,14 +175,14 @@ pub struct Terminator {
 }
 
 /// Only a `Jump` passes arguments. It consumes those whose parameters are owned.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Target {
     pub block: Block,
     pub args: Values,
 }
 
 /// Every target of a terminator other than `Jump` has no other predecessor, so there are no critical edges.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum TerminatorKind {
     /// `(consumed result)`.
     Return,

@@ -2,11 +2,12 @@
 
 use apus_types::tree::ClosureId;
 use apus_types::{BodyOwner, DeclId, Type, TypeKind, Types};
+use serde::{Deserialize, Serialize};
 
 use crate::{Function, Signature};
 
 /// One way into a declaration. Parameters are the declared ones (a setter's new value first), then `self`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Entry {
     /// A function, a written accessor, an enum case, or an initializer that takes a metatype and returns the instance.
     Call,
@@ -18,7 +19,7 @@ pub enum Entry {
     Modify,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Symbol {
     /// Takes and returns nothing.
     Main,
@@ -55,7 +56,7 @@ pub enum Symbol {
 }
 
 /// What a derived function does. A parameter that is a pack expansion is passed as a tuple.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Derivation {
     /// Calls `element` for each position in the generic parameters whose bits are set in `over`.
     Expand { owner: BodyOwner, element: ClosureId, over: u64 },
@@ -85,7 +86,7 @@ impl Derivation {
 }
 
 /// A symbol with arguments for its generic parameters.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Instance {
     pub symbol: Symbol,
     pub args: Types,

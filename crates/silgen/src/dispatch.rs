@@ -1,8 +1,7 @@
 //! Which function a use of a member reaches, and what goes into witness tables and vtables.
 
 use apus_sil::{CallDispatch, Entry, Instance, Symbol, SymbolCall};
-use apus_types::{AccessorKind, BodyOwner, Convention, DeclId, DeclKind, Hop, Type, TypeKind, Types};
-use rustc_hash::FxHashSet;
+use apus_types::{AccessorKind, Convention, DeclId, DeclKind, Hop, Type, TypeKind, Types};
 
 use crate::Generator;
 
@@ -17,28 +16,11 @@ impl Generator<'_> {
             && match &program.decl(member).kind {
                 DeclKind::Initializer(initializer) => !initializer.is_convenience || initializer.is_required,
                 DeclKind::Variable(_) | DeclKind::Subscript(_) => {
-                    program.is_library(member) || self.overridden_storage().contains(&member)
+                    program.is_library(member) || program.may_be_overridden(member)
                 }
                 _ => true,
             };
         if is_dynamic { CallDispatch::Class } else { CallDispatch::Static }
-    }
-
-    /// An overriding property or subscript always has an accessor with a body, so the bodies lead to them all.
-    fn overridden_storage(&self) -> &FxHashSet<DeclId> {
-        let program = self.program;
-        self.overridden_storage.get_or_init(|| {
-            let mut overridden = FxHashSet::default();
-            for owner in program.user_bodies() {
-                let BodyOwner::Decl(accessor) = owner else { continue };
-                let decl = program.decl(accessor);
-                let mut next = decl.parent.filter(|_| matches!(decl.kind, DeclKind::Accessor(_)));
-                while let Some(base) = next.and_then(|storage| program.overridden(storage)) {
-                    next = overridden.insert(base).then_some(base);
-                }
-            }
-            overridden
-        })
     }
 
     /// A call of an entry. A static one goes straight to the accessor that is written for it.

@@ -28,17 +28,24 @@ use crate::facts::BodyFacts;
 
 type Memo<K, V> = FrozenMap<K, Box<V>, FxBuildHasher>;
 
+/// Has functions that were generated earlier or elsewhere, whose bodies therefore need no checking.
+pub trait FunctionStore {
+    fn load(&self, symbol: Symbol) -> Option<Function>;
+
+    /// Is offered each function that is generated.
+    fn keep(&self, symbol: Symbol, function: &Function);
+}
+
 pub struct Generator<'p> {
     program: &'p dyn Program,
     types: TypeFacts<'p>,
-    functions: Memo<Symbol, Option<Function>>,
+    store: Option<&'p dyn FunctionStore>,
+    loaded: Memo<Symbol, Option<Function>>,
+    generated: Memo<Symbol, Option<Function>>,
     signatures: Memo<Symbol, Signature>,
     body_facts: Memo<BodyOwner, BodyFacts>,
     field_positions: RefCell<FxHashMap<DeclId, u32>>,
     copyable: RefCell<FxHashMap<(Type, Environment), bool>>,
-    /// How many functions have each name so far.
-    name_counts: RefCell<FxHashMap<String, u32>>,
-    overridden_storage: OnceCell<FxHashSet<DeclId>>,
     early_variables: OnceCell<FxHashSet<DeclId>>,
     /// Stands in for the body of a function that the compiler makes up.
     no_body: (Body, BodyFacts),
@@ -49,16 +56,20 @@ impl<'p> Generator<'p> {
         Generator {
             program,
             types: TypeFacts::new(program),
-            functions: Memo::default(),
+            store: None,
+            loaded: Memo::default(),
+            generated: Memo::default(),
             signatures: Memo::default(),
             body_facts: Memo::default(),
             field_positions: RefCell::default(),
             copyable: RefCell::default(),
-            name_counts: RefCell::default(),
-            overridden_storage: OnceCell::new(),
             early_variables: OnceCell::new(),
             no_body: Default::default(),
         }
+    }
+
+    pub fn with_store(program: &'p dyn Program, store: &'p dyn FunctionStore) -> Generator<'p> {
+        Generator { store: Some(store), ..Generator::new(program) }
     }
 
     /// Generates every body outside the library, which reports the mistakes in its flow.
@@ -68,7 +79,8 @@ impl<'p> Generator<'p> {
         }
     }
 
-    /// The function that holds the body, then each closure in it, except those that have errors.
+    /// The function that holds the body, then each closure in it, except those that have errors. They are generated
+    /// from source, which reports the mistakes in their flow.
     pub fn functions_of(&self, owner: BodyOwner) -> Vec<&Function> {
         let Some((body, facts)) = self.body(owner) else { return Vec::new() };
         let root = match owner {
@@ -81,7 +93,21 @@ impl<'p> Generator<'p> {
         let is_root_apart = owner == BodyOwner::Main && body.is_async;
         let nested = facts.reached.iter().filter(|&&closure| closure != Body::ROOT || is_root_apart);
         let symbols = std::iter::once(root).chain(nested.map(|&closure| Symbol::Closure(owner, closure)));
-        symbols.filter_map(|symbol| self.function(symbol)).collect()
+        symbols.filter_map(|symbol| self.generate(symbol)).collect()
+    }
+
+    fn generate(&self, symbol: Symbol) -> Option<&Function> {
+        let generate = || {
+            let function = emit::function(self, symbol)?;
+            self.store.inspect(|store| store.keep(symbol, &function));
+            Some(function)
+        };
+        remember(&self.generated, symbol, generate).as_ref()
+    }
+
+    fn load(&self, symbol: Symbol) -> Option<&Function> {
+        let store = self.store?;
+        remember(&self.loaded, symbol, || store.load(symbol)).as_ref()
     }
 
     /// `None` where there is no such body, or the checker found errors in it.
@@ -115,11 +141,15 @@ impl<'p> Generator<'p> {
 
 impl FunctionSource for Generator<'_> {
     fn function(&self, symbol: Symbol) -> Option<&Function> {
-        remember(&self.functions, symbol, || emit::function(self, symbol)).as_ref()
+        match self.generated.get(&symbol) {
+            Some(generated) => generated.as_ref(),
+            None => self.load(symbol).or_else(|| self.generate(symbol)),
+        }
     }
 
     fn signature(&self, symbol: Symbol) -> &Signature {
-        remember(&self.signatures, symbol, || self.make_signature(symbol))
+        let stored = || self.load(symbol).map(|function| function.signature.clone());
+        remember(&self.signatures, symbol, || stored().unwrap_or_else(|| self.make_signature(symbol)))
     }
 
     fn resolve_witness(&self, requirement: &Instance) -> Option<Instance> {

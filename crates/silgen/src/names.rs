@@ -8,16 +8,8 @@ use crate::Generator;
 use crate::dispatch::unpack;
 
 impl Generator<'_> {
-    /// Overloads, which would share a name, are numbered in the order in which they are generated.
-    pub(crate) fn unique_name(&self, symbol: Symbol) -> String {
-        let name = self.symbol_name(symbol);
-        let mut counts = self.name_counts.borrow_mut();
-        let count = counts.entry(name.clone()).or_default();
-        *count += 1;
-        if *count == 1 { name } else { format!("{name}#{count}") }
-    }
-
-    fn symbol_name(&self, symbol: Symbol) -> String {
+    /// Overloads share one.
+    pub(crate) fn symbol_name(&self, symbol: Symbol) -> String {
         let program = self.program;
         match symbol {
             Symbol::Main => self.body_name(BodyOwner::Main),

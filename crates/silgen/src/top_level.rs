@@ -68,7 +68,7 @@ fn early_variables(program: &dyn Program) -> FxHashSet<DeclId> {
 impl<'a> Search<'a> {
     fn new(program: &'a dyn Program) -> Search<'a> {
         let mut unreached: FxHashMap<Trigger, Vec<BodyOwner>> = FxHashMap::default();
-        for owner in program.user_bodies() {
+        for owner in program.bodies_of_module(program.main_module()) {
             if let Some(decl) = owner.environment() {
                 unreached.entry(trigger(program, decl)).or_default().push(owner);
             }

@@ -3,15 +3,17 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{FileId, Span};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Severity {
     Error,
     Warning,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub severity: Severity,
     pub span: Span,
@@ -76,6 +78,11 @@ impl Diagnostics {
 
     pub fn has_errors(&self) -> bool {
         self.error_count() > 0
+    }
+
+    /// Copies of those that have been reported at a place in one of `files`.
+    pub fn reported_in(&self, files: &[FileId]) -> Vec<Diagnostic> {
+        self.reported.borrow().iter().filter(|it| files.contains(&it.span.file)).cloned().collect()
     }
 
     /// Removes everything reported so far, and returns it in source order without repeats.

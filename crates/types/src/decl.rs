@@ -2,6 +2,7 @@
 
 use apus_source::{Name, Span};
 use cranelift_entity::entity_impl;
+use serde::{Deserialize, Serialize};
 
 use crate::{Convention, FunctionParam, Type};
 
@@ -103,7 +104,7 @@ pub struct Attributes {
     pub is_fixed_array: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Inline {
     #[default]
     Default,
@@ -144,7 +145,7 @@ pub enum InitializerSource {
     Inherited(DeclId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum AccessorKind {
     Get,
     Set,
@@ -157,7 +158,7 @@ pub enum AccessorKind {
     Init,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Reference {
     #[default]
     Strong,

@@ -8,6 +8,7 @@ mod describe;
 mod generics;
 mod program;
 mod queries;
+mod serialize;
 pub mod tree;
 mod ty;
 pub mod walk;

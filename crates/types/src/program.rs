@@ -1,6 +1,7 @@
 //! The questions that later stages ask of a checked program.
 
 use apus_source::Diagnostics;
+use serde::{Deserialize, Serialize};
 
 use crate::tree::Body;
 use crate::{Callable, Decl, DeclId, GenericSignature, Module, ModuleId, Requirement, Type, Types};
@@ -61,6 +62,9 @@ pub trait Program {
     /// The member written or implied in `class` itself that overrides `member`, directly or not.
     fn override_in(&self, class: DeclId, member: DeclId) -> Option<DeclId>;
 
+    /// False if no class outside the library overrides this property or subscript.
+    fn may_be_overridden(&self, storage: DeclId) -> bool;
+
     /// Conditional requirements are checked. Of the existentials only `any Error` conforms, to `Error`.
     fn conforms(&self, ty: Type, protocol: DeclId, environment: Environment) -> bool;
 
@@ -91,7 +95,10 @@ pub trait Program {
     /// `None` where there is no such body, or it has errors, which are then reported.
     fn body(&self, owner: BodyOwner) -> Option<&Body>;
 
-    /// Every body outside the library, so that each gets its flow checks whether or not it is reached.
+    /// Top-level code first. Those of local types are included once the bodies around them are checked.
+    fn bodies_of_module(&self, module: ModuleId) -> Vec<BodyOwner>;
+
+    /// Those of every module outside the library.
     fn user_bodies(&self) -> Vec<BodyOwner>;
 
     /// Every struct, enum and class outside the library.
@@ -126,7 +133,7 @@ pub enum Hop {
     GlobalActor(Type),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BodyOwner {
     /// Top-level code, or the call of the `@main` type. May throw `any Error`.
     Main,

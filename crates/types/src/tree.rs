@@ -11,6 +11,7 @@
 
 use apus_source::{Name, Span};
 use cranelift_entity::{PrimaryMap, entity_impl};
+use serde::{Deserialize, Serialize};
 
 use crate::{DeclId, Reference, Type, Types};
 
@@ -26,7 +27,7 @@ entity_impl!(PatternId, "pattern");
 pub struct LocalId(u32);
 entity_impl!(LocalId, "local");
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ClosureId(u32);
 entity_impl!(ClosureId, "closure");
 

@@ -6,6 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use apus_source::Name;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{DeclId, Reference};
@@ -23,7 +24,7 @@ struct Interned {
     depth: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum TypeKind {
     /// A struct, enum or class. `args` are for every parameter of its signature, outer types' first.
     Nominal {
@@ -86,13 +87,13 @@ pub enum TypeKind {
     Error,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TupleElement {
     pub label: Option<Name>,
     pub ty: Type,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FunctionType {
     pub params: Vec<FunctionParam>,
     pub result: Type,
@@ -105,7 +106,7 @@ pub struct FunctionType {
     pub is_sendable: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FunctionParam {
     /// The type inside the function: an array if variadic, a function if an autoclosure.
     pub ty: Type,
@@ -118,7 +119,7 @@ pub struct FunctionParam {
     pub is_isolated: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Convention {
     /// The caller keeps the value alive for the call.
     Borrowed,
@@ -128,7 +129,7 @@ pub enum Convention {
     Inout,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Isolation {
     #[default]
     None,
@@ -139,7 +140,7 @@ pub enum Isolation {
     Caller,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Existential {
     /// Sorted by name, without those that another one inherits, and without marker protocols.
     pub protocols: Vec<DeclId>,

@@ -146,14 +146,6 @@ impl Checker<'_> {
         *self.declarations.entry_point.get_or_compute(compute)?
     }
 
-    /// Top-level code first. Those of local types are included once the bodies around them are checked.
-    pub fn bodies_of_module(&self, module: ModuleId) -> Vec<BodyOwner> {
-        let has_main = self.main_scope().is_some_and(|scope| self.scope_module(scope) == module);
-        let mut bodies = Vec::from_iter(has_main.then_some(BodyOwner::Main));
-        self.for_each_decl(module, &mut |decl| bodies.extend(self.bodies_of(decl)));
-        bodies
-    }
-
     /// The bodies that are written in `decl` itself, not in its members.
     pub(crate) fn bodies_of(&self, id: DeclId) -> Vec<BodyOwner> {
         let decl = self.decl(id);

@@ -5,6 +5,7 @@ mod declare;
 mod locals;
 mod members;
 mod modules;
+mod paths;
 mod storage;
 
 use std::cell::RefCell;
@@ -20,6 +21,7 @@ pub(crate) use self::bodies::{BodySyntax, VariableSyntax};
 pub(crate) use self::declare::{Site, attribute_words};
 pub(crate) use self::members::Members;
 use self::modules::{FileEntry, ModuleEntry};
+pub use self::paths::Step;
 use crate::generics::GenericsId;
 use crate::memo::{Memo, MemoTable};
 use crate::{Checker, Scope};

@@ -41,7 +41,10 @@ impl Checker<'_> {
                     .any(|&other| self.inherits(other, protocol) && !self.inherits(protocol, other))
         };
         existential.protocols = written.iter().copied().filter(|&protocol| !is_implied(protocol)).collect();
-        existential.protocols.sort_by_key(|&protocol| (self.decl(protocol).name, protocol));
+        existential.protocols.sort_by_key(|&protocol| {
+            let decl = self.decl(protocol);
+            (decl.name, self.module(decl.module).name, decl.span)
+        });
         existential.protocols.dedup();
         existential.constraints.sort_by_key(|&(name, _)| name);
         existential.constraints.dedup();

@@ -128,7 +128,7 @@ impl<'a> Emitter<'a> {
         };
         let span = origin.map_or(Span::NONE, |decl| program.decl(decl).span);
         let mut function =
-            Function::new(generator.unique_name(symbol), generator.signature(symbol).clone(), span);
+            Function::new(generator.symbol_name(symbol), generator.signature(symbol).clone(), span);
         function.origin = Some(Instance { symbol, args: Types::new() });
         function.environment = environment;
         function.is_library =
