@@ -1,10 +1,12 @@
 //! What every pass is given besides the code.
 
 use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 
-use apus_sil::{Location, Remark, TypeFacts};
+use apus_sil::{ClosedWorld, Location, Remark, TypeFacts};
 use apus_types::Program;
 
+use crate::parallel::Answers;
 use crate::scope::Visibility;
 use crate::{Layouts, Level, Options};
 
@@ -17,7 +19,23 @@ pub struct Context<'a> {
     /// The name of the one that is running.
     pub pass: &'static str,
     pub remarks: RefCell<Vec<Remark>>,
+    pub answers: Answers,
     rewrites: Cell<u64>,
+}
+
+/// What a context on another thread is made from.
+pub struct Template<'a> {
+    options: &'a Options,
+    pass: &'static str,
+    world: Option<Arc<ClosedWorld>>,
+}
+
+impl<'a> Template<'a> {
+    pub fn into_context(self, program: &'a dyn Program, layouts: Layouts<'a>) -> Context<'a> {
+        let mut context = Context { pass: self.pass, ..Context::new(program, layouts, self.options) };
+        context.facts.world = self.world;
+        context
+    }
 }
 
 impl<'a> Context<'a> {
@@ -31,8 +49,13 @@ impl<'a> Context<'a> {
             scope: Visibility { program, scope: options.scope },
             pass: "",
             remarks: RefCell::default(),
+            answers: Answers::default(),
             rewrites: Cell::new(0),
         }
+    }
+
+    pub fn template(&self) -> Template<'a> {
+        Template { options: self.options, pass: self.pass, world: self.facts.world.clone() }
     }
 
     /// Whether the optional pass of this name is to run.
@@ -50,11 +73,6 @@ impl<'a> Context<'a> {
             eprintln!("rewrite {number}: {} in {function}", self.pass);
         }
         limit.is_none_or(|limit| number <= limit)
-    }
-
-    /// How many have been asked for.
-    pub fn rewrite_count(&self) -> u64 {
-        self.rewrites.get()
     }
 
     /// Records why the cost of the instruction at `location` stays.

@@ -4,13 +4,14 @@
 //! shares the generic code that it does not specialize, and in the end splits coroutines and drops what is dead.
 //! `scope` says what a pass may see. `passes` are optional, and run in between.
 //! Most of them work on a function whose copies `ownership` has taken out, and afterwards places again.
-//! `transform` has the rewrites that required and optional passes share, and `pipeline` the order and the tools
+//! `parallel` runs those on all cores. `transform` has the rewrites that required and optional passes share, and `pipeline` the order and the tools
 //! for finding a bug.
 
 mod analysis;
 mod context;
 mod options;
 mod ownership;
+mod parallel;
 mod passes;
 mod pipeline;
 mod required;

@@ -144,10 +144,9 @@ fn inspect(pass: &str, start: Instant, module: &Module, context: &Context<'_>) -
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
         let sizes: Vec<usize> = module.live_functions().map(|(_, function)| function.size()).collect();
         eprintln!(
-            "{pass:24}{milliseconds:9.1} ms{:7} functions{:8} instructions{:8} rewrites so far",
+            "{pass:24}{milliseconds:9.1} ms{:7} functions{:8} instructions",
             sizes.len(),
             sizes.iter().sum::<usize>(),
-            context.rewrite_count()
         );
     }
     if debug.dumps(pass) {

@@ -1,6 +1,7 @@
 //! Remembered answers about what copying and destroying a value of a type involves.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use apus_types::{DeclKind, Primitive, Program, Reference, Type, TypeKind, Types};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,20 +12,19 @@ pub struct TypeFacts<'p> {
     pub program: &'p dyn Program,
     trivial: RefCell<FxHashMap<Type, bool>>,
     runs_user_deinit: RefCell<FxHashMap<Type, bool>>,
-    /// The allocated classes at or under each class; `None` while any class may still be allocated.
-    subclasses: Option<FxHashMap<Type, Vec<Type>>>,
+    /// `None` while any class may still be allocated.
+    pub world: Option<Arc<ClosedWorld>>,
+}
+
+pub struct ClosedWorld {
+    /// The allocated classes at or under each class.
+    subclasses: FxHashMap<Type, Vec<Type>>,
     has_any_user_deinit: bool,
 }
 
 impl<'p> TypeFacts<'p> {
     pub fn new(program: &'p dyn Program) -> TypeFacts<'p> {
-        TypeFacts {
-            program,
-            trivial: RefCell::default(),
-            runs_user_deinit: RefCell::default(),
-            subclasses: None,
-            has_any_user_deinit: true,
-        }
+        TypeFacts { program, trivial: RefCell::default(), runs_user_deinit: RefCell::default(), world: None }
     }
 
     /// Narrows [`TypeFacts::may_run_user_deinit`] to the classes that `module` allocates.
@@ -35,8 +35,8 @@ impl<'p> TypeFacts<'p> {
                 subclasses.entry(ancestor).or_default().push(class);
             }
         }
-        self.has_any_user_deinit = subclasses.keys().any(|&class| self.declares_user_deinit(class));
-        self.subclasses = Some(subclasses);
+        let has_any_user_deinit = subclasses.keys().any(|&class| self.declares_user_deinit(class));
+        self.world = Some(Arc::new(ClosedWorld { subclasses, has_any_user_deinit }));
         self.runs_user_deinit.get_mut().clear();
     }
 
@@ -94,7 +94,7 @@ impl<'p> TypeFacts<'p> {
 
     /// Whether destroying a value can run a `deinit` that is not the library's.
     pub fn may_run_user_deinit(&self, ty: Type) -> bool {
-        if !self.has_any_user_deinit || self.is_trivial(ty) {
+        if self.world.as_ref().is_some_and(|world| !world.has_any_user_deinit) || self.is_trivial(ty) {
             return false;
         }
         if let Some(&known) = self.runs_user_deinit.borrow().get(&ty) {
@@ -126,7 +126,7 @@ impl<'p> TypeFacts<'p> {
             TypeKind::Reference { .. } => Some(Types::new()),
             TypeKind::Box(content) => Some(Types::from_slice(&[*content])),
             TypeKind::Nominal { .. } if self.program.is_class(ty) => {
-                let subclasses = self.subclasses.as_ref()?.get(&ty).into_iter().flatten();
+                let subclasses = self.world.as_ref()?.subclasses.get(&ty).into_iter().flatten();
                 let mut owned = Types::new();
                 for class in subclasses.flat_map(|&subclass| self.program.ancestors(subclass, None)) {
                     if is_sought(class) {

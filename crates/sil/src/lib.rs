@@ -25,7 +25,7 @@ mod verify;
 pub use builder::Builder;
 pub use builtin::Builtin;
 pub use edit::{Predecessors, Replacements, resolve};
-pub use facts::TypeFacts;
+pub use facts::{ClosedWorld, TypeFacts};
 pub use function::*;
 pub use instruction::*;
 pub use module::*;

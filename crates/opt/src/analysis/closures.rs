@@ -12,6 +12,7 @@ use crate::Context;
 type Form = (Node, SmallVec<[u64; 4]>);
 
 /// `None` where closures of a form differ, or have captures.
+#[derive(Clone)]
 pub struct OnlyClosures(FxHashMap<Form, Option<(Type, Callee)>>);
 
 fn form(ty: Type, context: &Context<'_>) -> Option<Form> {

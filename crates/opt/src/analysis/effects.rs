@@ -68,6 +68,7 @@ enum Action {
     },
 }
 
+#[derive(Clone)]
 pub struct Effects {
     effects: IndexSet<Effect, FxBuildHasher>,
     /// For each node, the positions in `effects` of those that it may have.

@@ -1,7 +1,9 @@
 //! How often blocks and functions are expected to run, and the order that puts callees before callers.
 
+use std::cmp::Reverse;
+
 use apus_sil::analysis::Loops;
-use apus_sil::{Block, Builtin, Callee, Function, FunctionId, Module, Op, TerminatorKind, Value};
+use apus_sil::{Block, Builtin, Callee, Function, FunctionId, Module, Op, SlotId, TerminatorKind, Value};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
@@ -66,6 +68,9 @@ pub fn block_frequencies(function: &Function) -> SecondaryMap<Block, Frequency> 
 pub struct CallGraph {
     /// Callees come before their callers, except around a cycle.
     pub bottom_up: Vec<FunctionId>,
+    /// Those of them that are not shared code. Each is in a later wave than the callees that come before it, and the
+    /// largest of a wave is first.
+    pub waves: Vec<Vec<FunctionId>>,
     /// How many instructions and table entries name each function.
     pub references: SecondaryMap<FunctionId, u32>,
     /// The functions that a loop or a recursion may call, directly or not.
@@ -77,6 +82,7 @@ impl CallGraph {
         let mut references: SecondaryMap<FunctionId, u32> = SecondaryMap::new();
         let mut callees: SecondaryMap<FunctionId, Vec<FunctionId>> = SecondaryMap::new();
         let mut repeated: Vec<FunctionId> = module.classes.values().flatten().copied().collect();
+        let mut slots: SecondaryMap<FunctionId, Vec<SlotId>> = SecondaryMap::new();
         let mut seen_slots = EntitySet::new();
         for (id, function) in module.live_functions() {
             let frequencies = block_frequencies(function);
@@ -98,6 +104,7 @@ impl CallGraph {
                             callees[id].extend(entries.clone());
                             repeated.extend(entries);
                         }
+                        Some(&Callee::Table(slot)) => slots[id].push(slot),
                         _ => {}
                     }
                 }
@@ -122,7 +129,24 @@ impl CallGraph {
             }
         }
 
-        let mut graph = CallGraph { bottom_up, references, repeated: EntitySet::new() };
+        let mut waves: Vec<Vec<FunctionId>> = Vec::new();
+        let mut depths: SecondaryMap<FunctionId, usize> = SecondaryMap::new();
+        let mut slot_depths: SecondaryMap<SlotId, usize> = SecondaryMap::new();
+        let mut slots_of_entry: SecondaryMap<FunctionId, Vec<SlotId>> = SecondaryMap::new();
+        for (slot, entries) in &module.slots {
+            entries.entries.values().for_each(|&entry| slots_of_entry[entry].push(slot));
+        }
+        for &id in bottom_up.iter().filter(|id| !module.shared.functions.contains_key(*id)) {
+            let below = callees[id].iter().map(|&callee| depths[callee]);
+            let wave = below.chain(slots[id].iter().map(|&slot| slot_depths[slot])).max().unwrap_or(0);
+            waves.resize_with(waves.len().max(wave + 1), Vec::new);
+            waves[wave].push(id);
+            depths[id] = wave + 1;
+            slots_of_entry[id].iter().for_each(|&slot| slot_depths[slot] = slot_depths[slot].max(wave + 1));
+        }
+        waves.iter_mut().for_each(|wave| wave.sort_by_cached_key(|&id| Reverse(module.function(id).size())));
+
+        let mut graph = CallGraph { bottom_up, waves, references, repeated: EntitySet::new() };
         while let Some(id) = repeated.pop() {
             if graph.repeated.insert(id) {
                 repeated.extend(&callees[id]);

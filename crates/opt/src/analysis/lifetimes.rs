@@ -18,8 +18,8 @@ pub fn is_library_storage(program: &dyn Program, ty: Type) -> bool {
         .any(|name| program.library_args(ty, name).is_some())
 }
 
-pub struct Lifetimes<'a> {
-    facts: &'a TypeFacts<'a>,
+#[derive(Clone)]
+pub struct Lifetimes {
     /// The allocated classes whose objects can be seen to die.
     watched: FxHashSet<Type>,
     /// Shared code may allocate and watch any others.
@@ -29,8 +29,8 @@ pub struct Lifetimes<'a> {
     owns_elements: RefCell<FxHashMap<Type, bool>>,
 }
 
-impl<'a> Lifetimes<'a> {
-    pub fn new(module: &Module, facts: &'a TypeFacts<'a>) -> Lifetimes<'a> {
+impl Lifetimes {
+    pub fn new(module: &Module, facts: &TypeFacts<'_>) -> Lifetimes {
         let program = facts.program;
         let mut targets = FxHashSet::default();
         for (_, function) in module.live_functions() {
@@ -49,7 +49,6 @@ impl<'a> Lifetimes<'a> {
         };
         let watched = module.classes.keys().copied().filter(is_watched).collect();
         Lifetimes {
-            facts,
             watched,
             is_open: module.is_open(),
             observed: RefCell::default(),
@@ -58,43 +57,38 @@ impl<'a> Lifetimes<'a> {
         }
     }
 
-    pub fn is_observed(&self, ty: Type) -> bool {
+    pub fn is_observed(&self, ty: Type, facts: &TypeFacts<'_>) -> bool {
         if self.is_open {
-            return !self.facts.is_trivial(ty);
+            return !facts.is_trivial(ty);
         }
         !self.watched.is_empty()
             && *self.observed.borrow_mut().entry(ty).or_insert_with(|| {
-                !self.facts.is_trivial(ty) && self.facts.may_own(ty, &|class| self.watched.contains(&class))
+                !facts.is_trivial(ty) && facts.may_own(ty, &|class| self.watched.contains(&class))
             })
     }
 
     /// Whether destroying a value of the type can destroy the elements of a collection, and those hold references.
-    pub fn may_own_elements(&self, ty: Type) -> bool {
+    pub fn may_own_elements(&self, ty: Type, facts: &TypeFacts<'_>) -> bool {
         let has_elements = |class: Type| {
-            is_library_storage(self.facts.program, class)
-                && class
-                    .as_nominal()
-                    .is_some_and(|(_, args)| args.iter().any(|&arg| !self.facts.is_trivial(arg)))
+            is_library_storage(facts.program, class)
+                && class.as_nominal().is_some_and(|(_, args)| args.iter().any(|&arg| !facts.is_trivial(arg)))
         };
         self.is_open
-            || *self
-                .owns_elements
-                .borrow_mut()
-                .entry(ty)
-                .or_insert_with(|| self.facts.may_own(ty, &has_elements))
+            || *self.owns_elements.borrow_mut().entry(ty).or_insert_with(|| facts.may_own(ty, &has_elements))
     }
 
     /// Whether a value of the type is or directly contains an unsafe pointer.
-    pub fn holds_pointer(&self, ty: Type) -> bool {
+    pub fn holds_pointer(&self, ty: Type, facts: &TypeFacts<'_>) -> bool {
         if let Some(&known) = self.holds_pointer.borrow().get(&ty) {
             return known;
         }
-        let program = self.facts.program;
+        let program = facts.program;
         let holds = matches!(ty.kind(), TypeKind::Nominal { .. } | TypeKind::Tuple(_))
             && match program.primitive(ty) {
                 Some(primitive) => primitive == Primitive::Pointer,
                 None => {
-                    !program.is_class(ty) && self.facts.parts(ty).iter().any(|&part| self.holds_pointer(part))
+                    !program.is_class(ty)
+                        && facts.parts(ty).iter().any(|&part| self.holds_pointer(part, facts))
                 }
             };
         self.holds_pointer.borrow_mut().insert(ty, holds);

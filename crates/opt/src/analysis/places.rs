@@ -5,7 +5,7 @@
 //! turned into a pointer is, within that function, in two places.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use apus_sil::{Builtin, Callees, Function, Module, Op, Ownership, TypeFacts, Value};
 use apus_types::{DeclId, Type, TypeKind};
@@ -51,8 +51,8 @@ pub enum Origin {
 }
 
 /// Remembers the [`Place::Pointee`]s of types.
-#[derive(Default)]
-pub struct Pointees(RefCell<FxHashMap<Type, Rc<Leaves>>>);
+#[derive(Clone, Default)]
+pub struct Pointees(RefCell<FxHashMap<Type, Arc<Leaves>>>);
 
 struct Leaves {
     places: Vec<Place>,
@@ -60,7 +60,7 @@ struct Leaves {
 }
 
 impl Pointees {
-    fn leaves(&self, ty: Type, facts: &TypeFacts<'_>) -> Rc<Leaves> {
+    fn leaves(&self, ty: Type, facts: &TypeFacts<'_>) -> Arc<Leaves> {
         let find = || {
             let mut leaves = Leaves { places: Vec::new(), has_trivial_part: false };
             let (mut seen, mut pending) = (FxHashSet::from_iter([ty]), vec![ty]);
@@ -74,9 +74,9 @@ impl Pointees {
                 }
                 pending.extend(parts.into_iter().filter(|&part| seen.insert(part)));
             }
-            Rc::new(leaves)
+            Arc::new(leaves)
         };
-        Rc::clone(self.0.borrow_mut().entry(ty).or_insert_with(find))
+        Arc::clone(self.0.borrow_mut().entry(ty).or_insert_with(find))
     }
 
     /// The places that an access to a `ty` through a pointer touches.

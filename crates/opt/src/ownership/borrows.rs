@@ -335,7 +335,7 @@ impl Decider<'_> {
             Condition::Suspended(token) => step.op() == Some(&Op::EndCall) && step.operands()[0] == token,
             Condition::Allocated => match step.op() {
                 Some(Op::Destroy) if !is_read_late => {
-                    self.scope.lifetimes.may_own_elements(self.function.type_of(step.operands()[0]))
+                    self.scope.may_own_elements(self.function.type_of(step.operands()[0]))
                 }
                 _ => {
                     self.memory.may_have(step, Effect::Release)

@@ -28,7 +28,7 @@ mod ranges;
 mod relax;
 
 use apus_sil::{Builtin, Function, Inst, LoadKind, Module, Op, Ownership, TypeFacts, Value};
-use apus_types::Primitive;
+use apus_types::{Primitive, Type};
 
 use crate::Context;
 use crate::analysis::closures::OnlyClosures;
@@ -46,13 +46,25 @@ pub struct Scope<'a> {
     pub context: &'a Context<'a>,
     pub facts: &'a TypeFacts<'a>,
     pub effects: &'a Effects,
-    pub lifetimes: &'a Lifetimes<'a>,
+    pub lifetimes: &'a Lifetimes,
     pub closures: &'a OnlyClosures,
 }
 
 impl Scope<'_> {
     pub fn memory<'f>(&'f self, function: &'f Function) -> Memory<'f> {
         self.effects.within(function, self.module, self.facts)
+    }
+
+    pub fn is_observed(&self, ty: Type) -> bool {
+        self.lifetimes.is_observed(ty, self.facts)
+    }
+
+    pub fn may_own_elements(&self, ty: Type) -> bool {
+        self.lifetimes.may_own_elements(ty, self.facts)
+    }
+
+    pub fn holds_pointer(&self, ty: Type) -> bool {
+        self.lifetimes.holds_pointer(ty, self.facts)
     }
 
     /// Whether it is a value that holds references.

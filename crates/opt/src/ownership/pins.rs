@@ -56,11 +56,7 @@ pub(super) fn find(function: &Function, flow: &ControlFlow, scope: &Scope<'_>) -
         }
     }
     pins.extend(
-        function
-            .values
-            .iter()
-            .filter(|(_, data)| scope.lifetimes.is_observed(data.ty))
-            .map(|(value, _)| value),
+        function.values.iter().filter(|(_, data)| scope.is_observed(data.ty)).map(|(value, _)| value),
     );
     pins
 }
@@ -119,11 +115,7 @@ impl Search<'_> {
     fn call(&mut self, callee: &Callee, operands: &[Value], results: &[Value]) {
         let (function, scope) = (self.function, self.scope);
         let addresses = operands.iter().filter(|&&operand| function.ownership(operand) == Ownership::Address);
-        if results
-            .iter()
-            .chain(addresses)
-            .any(|&output| scope.lifetimes.holds_pointer(function.type_of(output)))
-        {
+        if results.iter().chain(addresses).any(|&output| scope.holds_pointer(function.type_of(output))) {
             self.lost.extend(operands.iter().chain(results));
         }
         let callees = apus_sil::Callees::Module(scope.module);

@@ -75,9 +75,7 @@ pub fn leaves_values_alive(
     let terminator = &function.blocks[block].terminator;
     match terminator.kind {
         TerminatorKind::Unreachable => true,
-        TerminatorKind::Jump => {
-            flow.goes_back(block, terminator.targets[0].block) && scope.lifetimes.is_observed(ty)
-        }
+        TerminatorKind::Jump => flow.goes_back(block, terminator.targets[0].block) && scope.is_observed(ty),
         _ => false,
     }
 }

@@ -339,7 +339,7 @@ fn has_placeholder(ty: Type, scope: &Scope<'_>) -> bool {
     let mut scratch =
         Function::new(String::new(), apus_sil::Signature::new(Vec::new(), ty), apus_source::Span::NONE);
     !scope.facts.is_trivial(ty)
-        && !scope.lifetimes.is_observed(ty)
+        && !scope.is_observed(ty)
         && holds_storage(ty, scope)
         && placeholder(&mut scratch.at_end(Function::ENTRY, apus_sil::Location::NONE), ty, scope).is_some()
 }

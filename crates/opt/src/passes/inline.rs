@@ -5,10 +5,10 @@
 
 use apus_sil::{Builtin, Callee, Function, FunctionId, Inst, Op};
 use apus_types::Inline;
-use cranelift_entity::SecondaryMap;
 
 use crate::analysis::frequency::{CallGraph, Frequency, block_frequencies};
 use crate::ownership::Scope;
+use crate::parallel::Notes;
 use crate::transform::{CallSite, inline_calls};
 use crate::{Context, Level};
 
@@ -32,21 +32,18 @@ pub struct Inliner<'a> {
     graph: &'a CallGraph,
     favors_size: bool,
     /// Of the functions that can be inlined.
-    costs: SecondaryMap<FunctionId, Option<usize>>,
+    costs: &'a Notes<usize>,
+}
+
+/// `None` if its callers are not to inline it.
+pub fn cost_as_callee(id: FunctionId, function: &Function) -> Option<usize> {
+    let is_recursive = || function.callees().any(|callee| *callee == Callee::Function(id));
+    (function.inline != Inline::Never && !is_recursive()).then(|| cost(function))
 }
 
 impl<'a> Inliner<'a> {
-    pub fn new(graph: &'a CallGraph, context: &Context<'_>) -> Inliner<'a> {
-        Inliner { graph, favors_size: context.options.level == Level::Size, costs: SecondaryMap::new() }
-    }
-
-    /// Makes `function` available to its callers.
-    pub fn finish(&mut self, id: FunctionId, function: &Function) {
-        if function.inline != Inline::Never
-            && function.callees().all(|callee| *callee != Callee::Function(id))
-        {
-            self.costs[id] = Some(cost(function));
-        }
+    pub fn new(graph: &'a CallGraph, costs: &'a Notes<usize>, context: &Context<'_>) -> Inliner<'a> {
+        Inliner { graph, favors_size: context.options.level == Level::Size, costs }
     }
 
     /// Whether it inlined anything.

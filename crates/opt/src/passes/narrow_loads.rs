@@ -28,7 +28,7 @@ pub fn run(function: &mut Function, scope: &Scope<'_>) -> bool {
                         .entry(inst.operands[0])
                         .and_modify(|extracts| extracts.push((index, inst.results[0]))),
                 ),
-                Op::Destroy if !scope.lifetimes.is_observed(function.type_of(inst.operands[0])) => {}
+                Op::Destroy if !scope.is_observed(function.type_of(inst.operands[0])) => {}
                 _ => inst.operands.iter().for_each(|operand| drop(loads.swap_remove(operand))),
             }
         }

@@ -2,16 +2,14 @@
 //!
 //! The rewrites work on the relaxed function, so their copies and destroys are placed afresh afterwards.
 
-use apus_sil::{Function, Module, TypeFacts};
+use apus_sil::{Function, Module};
 
-use super::inline::Inliner;
+use super::inline::{self, Inliner};
 use super::{REWRITES, empty_before_update};
 use crate::Context;
-use crate::analysis::closures::OnlyClosures;
-use crate::analysis::effects::Effects;
 use crate::analysis::frequency::CallGraph;
-use crate::analysis::lifetimes::Lifetimes;
 use crate::ownership::{Scope, relax, restore};
+use crate::parallel::for_each_function;
 use crate::transform::remove_dead_values;
 
 /// Changes a relaxed function, and tells whether it did.
@@ -34,48 +32,29 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
 fn optimize(module: &mut Module, context: &Context<'_>, stays_called: fn(&Function, &Scope<'_>) -> bool) {
     let rewrites: Vec<Rewrite> = REWRITES.iter().filter_map(|pass| pass.as_rewrite(context)).collect();
     let graph = CallGraph::new(module);
-    let mut inliner = Inliner::new(&graph, context);
-    for_each_function(module, context, &graph, |id, function, scope| {
+    for_each_function(module, context, &graph.waves, &|id, function, scope, costs| {
         // The fetch and the store are closest together before anything is inlined between them.
         if empty_before_update::may_apply(function, scope) {
             improve(function, &rewrites, scope);
         }
+        let inliner = Inliner::new(&graph, costs, scope.context);
         for round in 0..MOST_INLINING_ROUNDS {
             if !inliner.run(id, function, scope) && round > 0 {
                 break;
             }
             improve(function, &rewrites, scope);
         }
-        if !stays_called(function, scope) {
-            inliner.finish(id, function);
-        }
+        inline::cost_as_callee(id, function).filter(|_| !stays_called(function, scope))
     });
 }
 
 /// Runs one rewrite and no inlining.
 pub fn run_alone(rewrite: Rewrite, module: &mut Module, context: &Context<'_>) {
-    for_each_function(module, context, &CallGraph::new(module), |_, function, scope| {
-        improve(function, &[rewrite], scope)
+    let waves = CallGraph::new(module).waves;
+    for_each_function::<()>(module, context, &waves, &|_, function, scope, _| {
+        improve(function, &[rewrite], scope);
+        None
     });
-}
-
-fn for_each_function(
-    module: &mut Module,
-    context: &Context<'_>,
-    graph: &CallGraph,
-    mut visit: impl FnMut(apus_sil::FunctionId, &mut Function, &Scope<'_>),
-) {
-    let facts: &TypeFacts<'_> = &context.facts;
-    let (effects, lifetimes) = (&Effects::new(module, context), &Lifetimes::new(module, facts));
-    let closures = &OnlyClosures::new(module, context);
-    for &id in &graph.bottom_up {
-        if module.shared.functions.contains_key(&id) {
-            continue;
-        }
-        module.rewrite(id, |function, module| {
-            visit(id, function, &Scope { module, context, facts, effects, lifetimes, closures })
-        });
-    }
 }
 
 fn improve(function: &mut Function, rewrites: &[Rewrite], scope: &Scope<'_>) {

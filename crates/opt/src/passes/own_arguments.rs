@@ -40,8 +40,8 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
             let is_wanted = |need: &Need| *need == Need::Always || spare.contains(&(id, index));
             if param.convention == Convention::Borrowed
                 && copied.get(&function.params()[index]).is_some_and(is_wanted)
-                && !lifetimes.is_observed(param.ty)
-                && !lifetimes.holds_pointer(function.signature.result)
+                && !lifetimes.is_observed(param.ty, &context.facts)
+                && !lifetimes.holds_pointer(function.signature.result, &context.facts)
                 && context.may_rewrite(&function.name)
             {
                 changes[id].push(index);
