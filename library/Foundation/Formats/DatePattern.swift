@@ -132,7 +132,9 @@ struct DatePattern {
         else {
             return nil
         }
-        return calendar.date(from: parts)
+        // Rounds as whole milliseconds since 1970 do.
+        let milliseconds = calendar.date(from: parts).map { ($0.timeIntervalSince1970 * 1000).rounded() }
+        return milliseconds.map { Date(timeIntervalSince1970: $0 / 1000) }
     }
 
     private func readValue(_ letter: Character, width: Int, atMost limit: Int, _ reader: inout TextReader) -> Int? {

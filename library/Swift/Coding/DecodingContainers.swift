@@ -56,6 +56,20 @@ public protocol UnkeyedDecodingContainer {
     mutating func decode(_ type: UInt32.Type) throws -> UInt32
     mutating func decode(_ type: UInt64.Type) throws -> UInt64
     mutating func decode<T: Decodable>(_ type: T.Type) throws -> T
+    mutating func decodeIfPresent(_ type: Bool.Type) throws -> Bool?
+    mutating func decodeIfPresent(_ type: String.Type) throws -> String?
+    mutating func decodeIfPresent(_ type: Double.Type) throws -> Double?
+    mutating func decodeIfPresent(_ type: Float.Type) throws -> Float?
+    mutating func decodeIfPresent(_ type: Int.Type) throws -> Int?
+    mutating func decodeIfPresent(_ type: Int8.Type) throws -> Int8?
+    mutating func decodeIfPresent(_ type: Int16.Type) throws -> Int16?
+    mutating func decodeIfPresent(_ type: Int32.Type) throws -> Int32?
+    mutating func decodeIfPresent(_ type: Int64.Type) throws -> Int64?
+    mutating func decodeIfPresent(_ type: UInt.Type) throws -> UInt?
+    mutating func decodeIfPresent(_ type: UInt8.Type) throws -> UInt8?
+    mutating func decodeIfPresent(_ type: UInt16.Type) throws -> UInt16?
+    mutating func decodeIfPresent(_ type: UInt32.Type) throws -> UInt32?
+    mutating func decodeIfPresent(_ type: UInt64.Type) throws -> UInt64?
     mutating func decodeIfPresent<T: Decodable>(_ type: T.Type) throws -> T?
 
     mutating func nestedContainer<NestedKey>(keyedBy type: NestedKey.Type) throws -> KeyedDecodingContainer<NestedKey>
@@ -151,6 +165,20 @@ public protocol KeyedDecodingContainerProtocol<Key> {
     func decode(_ type: UInt32.Type, forKey key: Key) throws -> UInt32
     func decode(_ type: UInt64.Type, forKey key: Key) throws -> UInt64
     func decode<T: Decodable>(_ type: T.Type, forKey key: Key) throws -> T
+    func decodeIfPresent(_ type: Bool.Type, forKey key: Key) throws -> Bool?
+    func decodeIfPresent(_ type: String.Type, forKey key: Key) throws -> String?
+    func decodeIfPresent(_ type: Double.Type, forKey key: Key) throws -> Double?
+    func decodeIfPresent(_ type: Float.Type, forKey key: Key) throws -> Float?
+    func decodeIfPresent(_ type: Int.Type, forKey key: Key) throws -> Int?
+    func decodeIfPresent(_ type: Int8.Type, forKey key: Key) throws -> Int8?
+    func decodeIfPresent(_ type: Int16.Type, forKey key: Key) throws -> Int16?
+    func decodeIfPresent(_ type: Int32.Type, forKey key: Key) throws -> Int32?
+    func decodeIfPresent(_ type: Int64.Type, forKey key: Key) throws -> Int64?
+    func decodeIfPresent(_ type: UInt.Type, forKey key: Key) throws -> UInt?
+    func decodeIfPresent(_ type: UInt8.Type, forKey key: Key) throws -> UInt8?
+    func decodeIfPresent(_ type: UInt16.Type, forKey key: Key) throws -> UInt16?
+    func decodeIfPresent(_ type: UInt32.Type, forKey key: Key) throws -> UInt32?
+    func decodeIfPresent(_ type: UInt64.Type, forKey key: Key) throws -> UInt64?
     func decodeIfPresent<T: Decodable>(_ type: T.Type, forKey key: Key) throws -> T?
 
     func nestedContainer<NestedKey>(
@@ -254,6 +282,66 @@ public struct KeyedDecodingContainer<K: CodingKey>: KeyedDecodingContainerProtoc
     public func decode(_ type: UInt32.Type, forKey key: K) throws -> UInt32 { try _base.decode(type, forKey: key) }
     public func decode(_ type: UInt64.Type, forKey key: K) throws -> UInt64 { try _base.decode(type, forKey: key) }
     public func decode<T: Decodable>(_ type: T.Type, forKey key: K) throws -> T { try _base.decode(type, forKey: key) }
+
+    public func decodeIfPresent(_ type: Bool.Type, forKey key: K) throws -> Bool? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent(_ type: String.Type, forKey key: K) throws -> String? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent(_ type: Double.Type, forKey key: K) throws -> Double? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent(_ type: Float.Type, forKey key: K) throws -> Float? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent(_ type: Int.Type, forKey key: K) throws -> Int? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent(_ type: Int8.Type, forKey key: K) throws -> Int8? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent(_ type: Int16.Type, forKey key: K) throws -> Int16? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent(_ type: Int32.Type, forKey key: K) throws -> Int32? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent(_ type: Int64.Type, forKey key: K) throws -> Int64? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent(_ type: UInt.Type, forKey key: K) throws -> UInt? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent(_ type: UInt8.Type, forKey key: K) throws -> UInt8? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent(_ type: UInt16.Type, forKey key: K) throws -> UInt16? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent(_ type: UInt32.Type, forKey key: K) throws -> UInt32? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent(_ type: UInt64.Type, forKey key: K) throws -> UInt64? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
+
+    public func decodeIfPresent<T: Decodable>(_ type: T.Type, forKey key: K) throws -> T? {
+        try _base.decodeIfPresent(type, forKey: key)
+    }
 
     public func nestedContainer<NestedKey>(
         keyedBy type: NestedKey.Type, forKey key: K

@@ -91,6 +91,20 @@ public protocol KeyedEncodingContainerProtocol<Key> {
     mutating func encode(_ value: UInt32, forKey key: Key) throws
     mutating func encode(_ value: UInt64, forKey key: Key) throws
     mutating func encode<T: Encodable>(_ value: T, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: Bool?, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: String?, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: Double?, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: Float?, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: Int?, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: Int8?, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: Int16?, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: Int32?, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: Int64?, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: UInt?, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: UInt8?, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: UInt16?, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: UInt32?, forKey key: Key) throws
+    mutating func encodeIfPresent(_ value: UInt64?, forKey key: Key) throws
     mutating func encodeIfPresent<T: Encodable>(_ value: T?, forKey key: Key) throws
     mutating func encodeConditional<T: AnyObject & Encodable>(_ object: T, forKey key: Key) throws
 
@@ -195,6 +209,66 @@ public struct KeyedEncodingContainer<K: CodingKey>: KeyedEncodingContainerProtoc
     public mutating func encode(_ value: UInt32, forKey key: K) throws { try _base.encode(value, forKey: key) }
     public mutating func encode(_ value: UInt64, forKey key: K) throws { try _base.encode(value, forKey: key) }
     public mutating func encode<T: Encodable>(_ value: T, forKey key: K) throws { try _base.encode(value, forKey: key) }
+
+    public mutating func encodeIfPresent(_ value: Bool?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent(_ value: String?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent(_ value: Double?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent(_ value: Float?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent(_ value: Int?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent(_ value: Int8?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent(_ value: Int16?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent(_ value: Int32?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent(_ value: Int64?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent(_ value: UInt?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent(_ value: UInt8?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent(_ value: UInt16?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent(_ value: UInt32?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent(_ value: UInt64?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
+
+    public mutating func encodeIfPresent<T: Encodable>(_ value: T?, forKey key: K) throws {
+        try _base.encodeIfPresent(value, forKey: key)
+    }
 
     public mutating func encodeConditional<T: AnyObject & Encodable>(_ object: T, forKey key: K) throws {
         try _base.encodeConditional(object, forKey: key)

@@ -70,7 +70,11 @@ extension _RegexParser {
         guard first == "\\" else { return first }
         guard let letter = rest.popFirst() else { throw _RegexError("expected escape sequence") }
         switch letter {
-        case "0": return "\0"
+        case "0":
+            let digits = rest.prefix(3).prefix { "01234567".contains($0) }
+            rest.removeFirst(digits.count)
+            return Character(Unicode.Scalar(_unchecked: UInt32(digits, radix: 8) ?? 0))
+        case "c": return Character(Unicode.Scalar((rest.popFirst()?.asciiValue ?? 0) & 0x1F))
         case "a": return "\u{7}"
         case "b": return "\u{8}"
         case "e": return "\u{1B}"
@@ -82,7 +86,10 @@ extension _RegexParser {
         case "u": return try scalar(digitCount: 4)
         case "U": return try scalar(digitCount: 8)
         default:
-            if letter.isASCII && letter.isLetter { throw _RegexError("invalid escape sequence '\\\(letter)'") }
+            // ICU takes a letter that means nothing for itself.
+            if letter.isASCII && letter.isLetter && (!options.followsICU || "Gk".contains(letter)) {
+                throw _RegexError("invalid escape sequence '\\\(letter)'")
+            }
             return letter
         }
     }
@@ -154,10 +161,11 @@ extension _RegexParser {
 
     /// What follows a `[`, through its `]`.
     mutating func characterClass() throws -> _CharacterTest {
-        if eat(":") {
+        let word = rest.dropFirst(rest.hasPrefix(":^") ? 2 : 1).prefix { $0.isLetter || "_= ".contains($0) }
+        if !word.isEmpty && rest[word.endIndex...].hasPrefix(":]") && eat(":") {
             let isNegated = eat("^")
             let test = try namedClass(read(until: ":"))
-            guard eat("]") else { throw _RegexError("expected ']'") }
+            rest.removeFirst(1)
             return isNegated ? Self.complement(test) : test
         }
         let isNegated = eat("^")
@@ -194,7 +202,7 @@ extension _RegexParser {
             return respectingCase { (character: Character) -> Bool in character == first }
         }
         let last = try character()
-        guard first <= last else {
+        guard first._key <= last._key else {
             throw _RegexError("character '\(first)' must compare less than or equal to '\(last)'")
         }
         // The keys of single scalars are their values, and those of longer clusters are above them all.

@@ -27,3 +27,21 @@ let styled = NSMutableAttributedString(string: "hello world")
 styled.addAttribute(NSAttributedString.Key("k"), value: 1, range: NSRange(2..<7))
 styled.replaceCharacters(in: NSRange(3..<4), with: "XY")
 styled.enumerateAttributes(in: NSRange(0..<styled.length)) { attributes, range, _ in print(attributes.count, range) }
+
+for pattern in ["[:.]", "[[:alpha:]]:", "\\0141\\y?", "\\cI"] { print("a:\t".replacingOccurrences(of: pattern, with: "_", options: .regularExpression).debugDescription) }
+
+/// A container that has its own way with absent values.
+struct Spelling<Key: CodingKey>: KeyedEncodingContainerProtocol {
+    var codingPath: [any CodingKey] = []
+
+    func encodeIfPresent(_ value: Int?, forKey key: Key) { print(key.stringValue, value ?? "absent") }
+    func encodeNil(forKey key: Key) {}
+    func encode<T: Encodable>(_ value: T, forKey key: Key) {}
+    func nestedContainer<Nested>(keyedBy type: Nested.Type, forKey key: Key) -> KeyedEncodingContainer<Nested> { fatalError() }
+    func nestedUnkeyedContainer(forKey key: Key) -> any UnkeyedEncodingContainer { fatalError() }
+    func superEncoder() -> any Encoder { fatalError() }
+    func superEncoder(forKey key: Key) -> any Encoder { fatalError() }
+}
+enum Field: CodingKey { case age }
+var container = KeyedEncodingContainer(Spelling<Field>())
+try container.encodeIfPresent(Int?.none, forKey: .age)
