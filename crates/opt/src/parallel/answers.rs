@@ -62,6 +62,8 @@ tables! {
     witness: (DeclId, DeclId) => Option<Witness>,
     substitute: (Type, Types, Environment) => Type,
     reveal: Type => Type,
+    may_be_overridden: DeclId => bool,
+    bodies_of_module: ModuleId => Vec<BodyOwner>,
     user_bodies: () => Vec<BodyOwner>,
     user_types: () => Vec<DeclId>,
 }
@@ -145,6 +147,8 @@ impl Program for View<'_, '_> {
         fn requires_class(ty: Type, environment: Environment) -> bool;
         fn is_copyable(ty: Type, environment: Environment) -> bool;
         fn reveal(ty: Type) -> Type;
+        fn may_be_overridden(storage: DeclId) -> bool;
+        fn bodies_of_module(module: ModuleId) -> Vec<BodyOwner>;
         fn user_bodies() -> Vec<BodyOwner>;
         fn user_types() -> Vec<DeclId>;
     }
