@@ -190,7 +190,8 @@ impl Checker<'_> {
                     || has_initializer(&|it| !self.takes_wrapped_value(it))
             }
             None => has_initializer(&|it| {
-                self.parameter_syntax(it).iter().all(|it| it.default.is_some())
+                self.parameter_syntax(it).iter().filter(|it| it.default.is_some()).count()
+                    == self.decl(it).labels.len()
                     && self.decl(it).parent.is_some_and(|parent| !self.is_extension(parent))
             }),
         };
@@ -276,6 +277,12 @@ impl Checker<'_> {
         let writes_mutate = storages.iter().all(|it| it.setter_mutates) || !observers.is_empty();
         let modifier = if is_in_value && !writes_mutate { "nonmutating " } else { "" };
         text += &format!("{modifier}set(_new) {{\n{before}{path} = _new\n{after}}}\n");
+        // A wrapper that holds a lock across a change must see the change as one access.
+        if observers.is_empty()
+            && storages.iter().any(|it| it.accessor(apus_types::AccessorKind::Modify).is_some())
+        {
+            text += &format!("{modifier}_modify {{ yield &{path} }}\n");
+        }
         text
     }
 
