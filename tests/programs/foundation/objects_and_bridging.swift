@@ -1,4 +1,5 @@
 // Collections of objects, numbers as objects, and the casts between them and Swift's values.
+import CoreFoundation
 import Foundation
 
 func show(_ values: Any?...) { print(values.map { $0.map { "\($0)" } ?? "nil" }.joined(separator: " | ")) }
@@ -59,3 +60,4 @@ let input = InputStream(data: Data([1, 2, 3]))
 var bytes = [UInt8](repeating: 0, count: 2)
 input.open()
 while input.hasBytesAvailable { show(input.read(&bytes, maxLength: 2), bytes, input.streamStatus.rawValue) }
+show([true, 1].map { (number: NSNumber) in CFGetTypeID(number) == CFBooleanGetTypeID() }, CFAbsoluteTimeGetCurrent() > 0)
