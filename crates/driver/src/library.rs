@@ -67,7 +67,7 @@ fn collect_embedded(folder: &'static Dir, files: &mut Vec<LibraryFile>) {
             DirEntry::Dir(inner) => collect_embedded(inner, files),
             DirEntry::File(file) if is_swift(file.path()) => files.push(LibraryFile {
                 path: Path::new("library").join(file.path()),
-                text: String::from_utf8_lossy(file.contents()),
+                text: file.contents_utf8().expect("the library is UTF-8").into(),
             }),
             DirEntry::File(_) => {}
         }

@@ -3,13 +3,15 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use apus_sema::{Language, ModuleSource};
-use apus_source::{FileId, Name, SourceFile};
-use apus_syntax::{Configuration, OperatorTable, SyntaxTree, fold_operators, parse};
+use apus_source::{Diagnostics, FileId, Name, SourceFile};
+use apus_syntax::{Configuration, OperatorTable, SyntaxTree, fold_operators, parse, parse_outline};
+use rayon::prelude::*;
 
-use crate::library::STANDARD_MODULE;
-use crate::{Compiler, Failure, ModuleSettings};
+use crate::library::{LibraryFile, STANDARD_MODULE};
+use crate::{Compiler, Failure, Library, ModuleSettings};
 
 pub(crate) struct Loaded {
     /// Each module comes after those that it imports, so the standard one is first and the program last.
@@ -39,7 +41,7 @@ impl Compiler {
                 importable: in_library.clone(),
                 ..Configuration::default()
             },
-
+            outlines_library: matches!(self.options.library, Library::Embedded) && extra.is_empty(),
             loading: Vec::new(),
             modules: Vec::new(),
         };
@@ -94,6 +96,8 @@ struct Loader<'a> {
     compiler: &'a Compiler,
     /// The library is parsed the same way whatever the program's options.
     library_configuration: Configuration,
+    /// Not for a library that is being edited or checked, whose every syntax error must be reported.
+    outlines_library: bool,
     /// The modules whose imports are being loaded, each imported by the one before it.
     loading: Vec<Name>,
     modules: Vec<ModuleSource>,
@@ -102,15 +106,30 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn parse_module(&self, name: Name, files: &[FileId], settings: &ModuleSettings) -> ModuleSource {
         let configuration = self.compiler.configuration(settings, &self.library_configuration.importable);
-        let Compiler { sources, diagnostics, .. } = self.compiler;
-        let files = files.iter().map(|&file| parse(&sources[file], &configuration, diagnostics)).collect();
+        let files = self.parse_files(files, |file, diagnostics| parse(&file, &configuration, diagnostics));
         let language = Language::new(&configuration, settings.defaults_to_main_actor);
         ModuleSource { name, is_library: false, language, files }
     }
 
+    /// On all cores.
+    fn parse_files(
+        &self,
+        files: &[FileId],
+        parse: impl Fn(Arc<SourceFile>, &Diagnostics) -> SyntaxTree + Sync,
+    ) -> Vec<SyntaxTree> {
+        let files: Vec<_> = files.iter().map(|&file| self.compiler.sources.shared(file)).collect();
+        let parse_apart = |file| {
+            let diagnostics = Diagnostics::default();
+            (parse(file, &diagnostics), diagnostics.take())
+        };
+        let (trees, reported): (_, Vec<_>) = files.into_par_iter().map(parse_apart).unzip();
+        reported.into_iter().flatten().for_each(|diagnostic| self.compiler.diagnostics.report(diagnostic));
+        trees
+    }
+
     /// Does nothing for a module that is loaded already, or unknown: checking reports those.
     fn import(&mut self, name: Name) -> Result<(), Failure> {
-        let Compiler { options, sources, diagnostics, modules, .. } = self.compiler;
+        let Compiler { options, sources, modules, .. } = self.compiler;
         if self.modules.iter().any(|module| module.name == name) {
             return Ok(());
         }
@@ -120,11 +139,14 @@ impl Loader<'_> {
         if !self.library_configuration.importable.iter().any(|module| *module == *name) {
             return Ok(());
         }
-        let mut files = Vec::new();
-        for file in options.library.files(&name)? {
-            let source = sources.add(file.path.to_string_lossy(), file.text, true);
-            files.push(parse(source, &self.library_configuration, diagnostics));
-        }
+        let add =
+            |file: LibraryFile| sources.add_text(file.path.to_string_lossy().into(), file.text, true).id;
+        let files: Vec<FileId> = options.library.files(&name)?.into_iter().map(add).collect();
+        let (configuration, is_outlined) = (&self.library_configuration, self.outlines_library);
+        let files = self.parse_files(&files, |file, diagnostics| match is_outlined {
+            true => parse_outline(file, configuration, diagnostics),
+            false => parse(&file, configuration, diagnostics),
+        });
         self.add(ModuleSource { name, is_library: true, language: Language::default(), files })
     }
 

@@ -1,7 +1,8 @@
 //! The text of source files, and lines and columns in them.
 
-use std::cell::{OnceCell, RefCell};
+use std::borrow::Cow;
 use std::ops::Index;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use cranelift_entity::EntityRef;
 use elsa::FrozenVec;
@@ -12,13 +13,13 @@ pub struct SourceFile {
     pub id: FileId,
     /// As the user spelled it.
     pub path: String,
-    pub text: String,
+    pub text: Cow<'static, str>,
     /// Whether the file belongs to a module that comes with the compiler.
     pub is_library: bool,
     /// Computed on first use: most library files never need it.
-    line_starts: OnceCell<Vec<u32>>,
+    line_starts: OnceLock<Vec<u32>>,
     /// In the order of their lines.
-    relocations: RefCell<Vec<Relocation>>,
+    relocations: Mutex<Vec<Relocation>>,
 }
 
 /// What a `#sourceLocation` directive says about the lines after it.
@@ -49,7 +50,7 @@ impl SourceFile {
     /// The path and position that `#file` and `#line` give: the real ones, unless the source claims others.
     pub fn presumed_location(&self, offset: u32) -> (&str, LineColumn) {
         let real = self.line_column(offset);
-        let relocations = self.relocations.borrow();
+        let relocations = self.relocations();
         match relocations[..relocations.partition_point(|relocation| relocation.first_line <= real.line)] {
             [.., Relocation { first_line, claim: Some((path, line)) }] => {
                 (path.as_str(), LineColumn { line: line.saturating_add(real.line - first_line), ..real })
@@ -60,9 +61,12 @@ impl SourceFile {
 
     /// Claims a path and line number for the line after the one at `offset`, or with none ends such a claim.
     pub fn relocate_after(&self, offset: u32, claim: Option<(Name, u32)>) {
-        self.relocations
-            .borrow_mut()
-            .push(Relocation { first_line: self.line_column(offset).line + 1, claim });
+        let first_line = self.line_column(offset).line + 1;
+        self.relocations().push(Relocation { first_line, claim });
+    }
+
+    fn relocations(&self) -> MutexGuard<'_, Vec<Relocation>> {
+        self.relocations.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The text of a line (counted from 1), without its line break.
@@ -97,24 +101,34 @@ impl SourceFile {
 /// Every file of a compilation. Grows through a shared reference, because checking synthesizes source.
 #[derive(Default)]
 pub struct SourceMap {
-    files: FrozenVec<Box<SourceFile>>,
+    files: FrozenVec<Box<Arc<SourceFile>>>,
 }
 
 impl SourceMap {
     pub fn add(&self, path: impl Into<String>, text: impl Into<String>, is_library: bool) -> &SourceFile {
-        self.files.push_get(Box::new(SourceFile {
+        self.add_text(path.into(), Cow::Owned(text.into()), is_library)
+    }
+
+    /// Does not copy a text that is part of the compiler.
+    pub fn add_text(&self, path: String, text: Cow<'static, str>, is_library: bool) -> &SourceFile {
+        self.files.push_get(Box::new(Arc::new(SourceFile {
             id: FileId::new(self.files.len()),
-            path: path.into(),
-            text: text.into(),
+            path,
+            text,
             is_library,
-            line_starts: OnceCell::new(),
-            relocations: RefCell::default(),
-        }))
+            line_starts: OnceLock::new(),
+            relocations: Mutex::default(),
+        })))
+    }
+
+    /// For what outlives a borrow of the map, or goes to another thread.
+    pub fn shared(&self, file: FileId) -> Arc<SourceFile> {
+        Arc::clone(&self.files[file.index()])
     }
 
     /// The file that a span lies in; none for `Span::NONE`.
     pub fn file_of(&self, span: Span) -> Option<&SourceFile> {
-        self.files.get(span.file.index())
+        self.files.get(span.file.index()).map(Arc::as_ref)
     }
 
     /// The file and position at which a span starts; none for `Span::NONE`.

@@ -7,6 +7,9 @@ use crate::tree::*;
 
 /// Replaces every `Sequence` in the tree, keeping its id, and reports operators that are not declared.
 pub fn fold_operators(tree: &mut SyntaxTree, table: &OperatorTable, diagnostics: &Diagnostics) {
+    if let Some(outline) = &tree.outline {
+        outline.operators.get_or_init(|| table.clone());
+    }
     let mut folder = Folder { tree, table, diagnostics, waiting: Vec::new() };
     for expr in folder.tree.exprs.keys() {
         folder.tree[expr].kind = match folder.tree[expr].kind {

@@ -1,18 +1,21 @@
 //! The declared operators and the order of their precedence groups.
 
+use std::sync::Arc;
+
 use apus_source::{Diagnostics, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::tree::{Associativity, Fixity, Ident, ItemKind, PrecedenceGroup, SyntaxTree};
 
-#[derive(Debug, Default)]
+/// Cheap to clone.
+#[derive(Clone, Debug, Default)]
 pub struct OperatorTable {
     /// The precedence group of each operator; it matters for infix operators only.
-    operators: FxHashMap<(Name, Fixity), Name>,
-    groups: FxHashMap<Name, Group>,
+    operators: Arc<FxHashMap<(Name, Fixity), Name>>,
+    groups: Arc<FxHashMap<Name, Group>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Group {
     associativity: Associativity,
     is_assignment: bool,
@@ -32,7 +35,7 @@ impl OperatorTable {
                     ItemKind::Operator { name, fixity, group } => {
                         mentions.extend(group);
                         let group = group.map_or_else(|| Name::from("DefaultPrecedence"), |group| group.name);
-                        table.operators.insert((name.name, *fixity), group);
+                        Arc::make_mut(&mut table.operators).insert((name.name, *fixity), group);
                     }
                     ItemKind::PrecedenceGroup(group) => {
                         mentions.extend(group.higher_than.iter().chain(&group.lower_than));
@@ -96,7 +99,7 @@ impl OperatorTable {
             if looser.contains(&name.name) {
                 cycle = Some(name);
             }
-            self.groups.insert(name.name, Group { associativity, is_assignment, looser });
+            Arc::make_mut(&mut self.groups).insert(name.name, Group { associativity, is_assignment, looser });
         }
         if let Some(last) = cycle {
             diagnostics.error(last.span, format!("precedence group '{}' is ranked above itself", last.name));

@@ -58,6 +58,8 @@ pub(crate) struct Token<'a> {
     pub follows_space: bool,
     /// Whether an `#if`, `#else` or `#endif` line was removed directly before.
     pub follows_directive: bool,
+    /// For a `{`, whether the lexer has jumped to its `}`.
+    pub is_deferred: bool,
 }
 
 impl Token<'_> {

@@ -1,13 +1,17 @@
 //! Source text to tokens. The tokens of an interpolation lie in line between those of its string.
 
 mod characters;
+mod outline;
 mod quoted;
+
+use std::ops::Range;
 
 use apus_source::{Diagnostic, SourceFile};
 
 use crate::token::{Token, TokenKind};
 pub use characters::is_identifier;
 use characters::{continues_identifier, continues_operator, is_reserved, starts_identifier, starts_operator};
+use outline::Outlining;
 use quoted::OpenString;
 
 pub(crate) struct Lexed<'a> {
@@ -17,16 +21,31 @@ pub(crate) struct Lexed<'a> {
     pub errors: Vec<Diagnostic>,
 }
 
-pub(crate) fn lex(file: &SourceFile, allows_bare_regex: bool) -> Lexed<'_> {
+/// What to lex of a file.
+pub(crate) struct Extent {
+    pub text: Range<usize>,
+    /// For an outline, how many brackets are open around the declarations whose groups are skipped.
+    pub outline_depth: Option<i32>,
+}
+
+pub(crate) fn lex(
+    file: &SourceFile,
+    Extent { text, outline_depth }: Extent,
+    allows_bare_regex: bool,
+) -> Lexed<'_> {
     let mut lexer = Lexer {
         file,
-        text: &file.text,
-        position: file.content_start() as usize,
+        text: &file.text[..text.end],
+        position: text.start,
+        outlining: outline_depth.map(|distance| Outlining { distance, expects_group: false }),
         allows_bare_regex,
         starts_line: true,
         follows_space: true,
         open_strings: Vec::new(),
-        output: Lexed { tokens: Vec::with_capacity(file.text.len() / 5), errors: Vec::new() },
+        output: Lexed {
+            tokens: Vec::with_capacity(text.len() / if outline_depth.is_some() { 32 } else { 5 }),
+            errors: Vec::new(),
+        },
     };
     if lexer.rest().starts_with("#!") {
         lexer.skip_line();
@@ -35,6 +54,7 @@ pub(crate) fn lex(file: &SourceFile, allows_bare_regex: bool) -> Lexed<'_> {
         lexer.skip_trivia();
         let Some(first) = lexer.rest().chars().next() else { break };
         lexer.token(first);
+        lexer.outline();
     }
     lexer.abandon_open_strings();
     lexer.push(TokenKind::End, lexer.position);
@@ -45,6 +65,7 @@ struct Lexer<'a> {
     file: &'a SourceFile,
     text: &'a str,
     position: usize,
+    outlining: Option<Outlining>,
     allows_bare_regex: bool,
     starts_line: bool,
     follows_space: bool,
@@ -121,7 +142,7 @@ impl<'a> Lexer<'a> {
 
     fn skip_line(&mut self) {
         let rest = self.rest();
-        self.position += rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len());
+        self.position += memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
     }
 
     fn skip_block_comment(&mut self) {
@@ -231,6 +252,7 @@ impl<'a> Lexer<'a> {
             starts_line: std::mem::take(&mut self.starts_line),
             follows_space: std::mem::take(&mut self.follows_space),
             follows_directive: false,
+            is_deferred: false,
         });
     }
 

@@ -18,7 +18,7 @@ impl Parser<'_> {
             effects: Effects::default(),
             result: None,
             anonymous_parameter_count: 0,
-            body: Block { statements: Vec::new(), span: self.token_span() },
+            body: Block { statements: Vec::new().into(), span: self.token_span() },
         });
         if self.looks_like(Self::skips_closure_signature) {
             self.in_context(Context::default(), |parser| parser.closure_signature(&mut closure));
@@ -28,7 +28,7 @@ impl Parser<'_> {
             None => Body::ClosureWithoutParameters { anonymous_count: 0 },
         };
         let outer = std::mem::replace(&mut self.body, body);
-        closure.body.statements = self.statements();
+        closure.body.statements = self.statements().into();
         if let Body::ClosureWithoutParameters { anonymous_count } = std::mem::replace(&mut self.body, outer) {
             closure.anonymous_parameter_count = anonymous_count;
         }

@@ -132,7 +132,7 @@ impl Parser<'_> {
         let body_start = self.token.start;
         let statements = self.lines(Self::at_end_of_case, Self::statement);
         self.resume();
-        let body = Block { statements, span: self.span_from(body_start) };
+        let body = Block { statements: statements.into(), span: self.span_from(body_start) };
         SwitchCase { labels, is_default, is_unknown, body, span }
     }
 

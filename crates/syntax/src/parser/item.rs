@@ -5,6 +5,7 @@ use apus_source::Name;
 use super::attribute::AttributePlace;
 use super::function::LabelRule;
 use super::{Body, Parser};
+use crate::Lines;
 use crate::token::TokenKind;
 use crate::tree::*;
 
@@ -120,9 +121,9 @@ impl Parser<'_> {
         })
     }
 
-    fn members(&mut self) -> Vec<ItemId> {
+    fn members(&mut self) -> Lines<ItemId> {
         let outer = std::mem::replace(&mut self.body, Body::Function);
-        let members = self.braced_lines("the members", Self::item);
+        let members = self.deferrable(true, |parser| parser.braced_lines("the members", Parser::item));
         self.body = outer;
         members
     }

@@ -16,9 +16,12 @@ mod string;
 mod type_expr;
 mod variable;
 
+use std::sync::Arc;
+
 use apus_source::{Diagnostic, Diagnostics, Name, SourceFile, Span};
 use rustc_hash::FxHashMap;
 
+use crate::deferred::{Lines, Outline};
 use crate::lexer::operator_at;
 use crate::token::{Token, TokenKind};
 use crate::tree::*;
@@ -30,31 +33,12 @@ const MAX_NESTING: u32 = 512;
 /// How many operators, postfix parts or `else if` branches may follow each other: each deepens the tree.
 const MAX_CHAIN: usize = 10_000;
 
-pub(crate) fn parse_file(tokens: &[Token], file: &SourceFile, diagnostics: &Diagnostics) -> SyntaxTree {
-    let mut parser = Parser {
-        file,
-        tokens,
-        diagnostics,
-        tree: SyntaxTree::new(file.id),
-        token: tokens[0],
-        index: 0,
-        previous_end: 0,
-        recovery: Recovery::None,
-        is_speculating: false,
-        depth: 0,
-        context: Context::default(),
-        body: Body::default(),
-        embedded_patterns: FxHashMap::default(),
-    };
-    parser.tree.top_level = parser.top_level();
-    parser.tree
-}
-
-struct Parser<'a> {
+pub(crate) struct Parser<'a> {
     file: &'a SourceFile,
     tokens: &'a [Token<'a>],
     diagnostics: &'a Diagnostics,
     tree: SyntaxTree,
+    outline: Option<&'a Arc<Outline>>,
     /// The next token: `tokens[index]`, or a part of it where an operator such as `>>` was split.
     token: Token<'a>,
     index: usize,
@@ -98,6 +82,47 @@ enum Body {
 }
 
 impl<'a> Parser<'a> {
+    pub(crate) fn new(
+        tokens: &'a [Token<'a>],
+        file: &'a SourceFile,
+        tree: SyntaxTree,
+        outline: Option<&'a Arc<Outline>>,
+        diagnostics: &'a Diagnostics,
+    ) -> Self {
+        Parser {
+            file,
+            tokens,
+            diagnostics,
+            tree,
+            outline,
+            token: tokens[0],
+            index: 0,
+            previous_end: 0,
+            recovery: Recovery::None,
+            is_speculating: false,
+            depth: 0,
+            context: Context::default(),
+            body: Body::default(),
+            embedded_patterns: FxHashMap::default(),
+        }
+    }
+
+    pub(crate) fn finish(self) -> SyntaxTree {
+        self.tree
+    }
+
+    /// Has `parse` read the braces that are next: now, or when they are asked for if the lexer has jumped over them.
+    fn deferrable<Id>(&mut self, is_outlined: bool, parse: fn(&mut Parser) -> Vec<Id>) -> Lines<Id> {
+        match self.outline.filter(|_| self.token.is_deferred) {
+            Some(outline) => {
+                let start = self.token.start;
+                self.skip_group();
+                outline.defer(start as usize..self.previous_end as usize, is_outlined, parse)
+            }
+            None => parse(self).into(),
+        }
+    }
+
     fn at(&self, kind: TokenKind) -> bool {
         self.token.kind == kind
     }

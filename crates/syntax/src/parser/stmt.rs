@@ -7,13 +7,13 @@ use crate::token::TokenKind;
 use crate::tree::*;
 
 impl Parser<'_> {
-    pub(super) fn top_level(&mut self) -> Vec<StmtId> {
+    pub(crate) fn top_level(&mut self) -> Vec<StmtId> {
         self.lines(|_| false, Self::statement)
     }
 
     pub(super) fn block(&mut self, what: &str) -> Block {
         let start = self.token.start;
-        let statements = self.braced_lines(what, Self::statement);
+        let statements = self.braced_lines(what, Self::statement).into();
         Block { statements, span: self.span_from(start) }
     }
 
@@ -38,9 +38,10 @@ impl Parser<'_> {
 
     pub(super) fn function_body(&mut self, body: Body) -> Block {
         let outer = std::mem::replace(&mut self.body, body);
-        let block = self.block("the body");
+        let start = self.token.start;
+        let statements = self.deferrable(false, |parser| parser.braced_lines("the body", Parser::statement));
         self.body = outer;
-        block
+        Block { statements, span: self.span_from(start) }
     }
 
     /// Skips what is left of a broken header, up to the `{` on the same line.

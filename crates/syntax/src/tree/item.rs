@@ -5,6 +5,7 @@ use apus_source::Span;
 use super::{
     Argument, Block, Effects, ExprId, Ident, ItemId, MacroExpansion, Ownership, PatternId, TypeExprId,
 };
+use crate::Lines;
 
 #[derive(Clone, Debug)]
 pub struct Item {
@@ -250,7 +251,7 @@ pub struct Nominal {
     /// `protocol P<Element>`
     pub primary_associated_types: Vec<Ident>,
     pub inherited: Vec<TypeExprId>,
-    pub members: Vec<ItemId>,
+    pub members: Lines<ItemId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -267,7 +268,7 @@ pub struct Extension {
     pub extended: TypeExprId,
     pub inherited: Vec<TypeExprId>,
     pub requirements: Vec<Requirement>,
-    pub members: Vec<ItemId>,
+    pub members: Lines<ItemId>,
 }
 
 #[derive(Clone, Debug)]

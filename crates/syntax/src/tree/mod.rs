@@ -1,5 +1,6 @@
 //! The syntax tree of one file: five arenas of `{ kind, span }` nodes.
 
+mod arena;
 mod expr;
 mod item;
 mod pattern;
@@ -7,10 +8,13 @@ mod stmt;
 mod type_expr;
 
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use apus_source::{FileId, Name, Span};
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::entity_impl;
 
+use crate::deferred::Outline;
+pub use arena::Arena;
 pub use expr::*;
 pub use item::*;
 pub use pattern::*;
@@ -18,29 +22,36 @@ pub use stmt::*;
 pub use type_expr::*;
 
 /// The arenas also hold nodes that the parser abandoned or that `#if` left out: start from `top_level`.
+/// They lack those that an outline defers, which indexing the tree finds all the same.
 #[derive(Debug)]
 pub struct SyntaxTree {
     pub file: FileId,
     /// Declarations appear here as `StmtKind::Item`, in source order with the top-level code.
     pub top_level: Vec<StmtId>,
-    pub exprs: PrimaryMap<ExprId, Expr>,
-    pub stmts: PrimaryMap<StmtId, Stmt>,
-    pub items: PrimaryMap<ItemId, Item>,
-    pub types: PrimaryMap<TypeExprId, TypeExpr>,
-    pub patterns: PrimaryMap<PatternId, Pattern>,
+    pub exprs: Arena<ExprId, Expr>,
+    pub stmts: Arena<StmtId, Stmt>,
+    pub items: Arena<ItemId, Item>,
+    pub types: Arena<TypeExprId, TypeExpr>,
+    pub patterns: Arena<PatternId, Pattern>,
+    pub(crate) outline: Option<Arc<Outline>>,
 }
 
 impl SyntaxTree {
-    pub fn new(file: FileId) -> Self {
+    pub(crate) fn new(file: FileId, part: Option<usize>) -> Self {
         Self {
             file,
             top_level: Vec::new(),
-            exprs: PrimaryMap::new(),
-            stmts: PrimaryMap::new(),
-            items: PrimaryMap::new(),
-            types: PrimaryMap::new(),
-            patterns: PrimaryMap::new(),
+            exprs: Arena::new(part),
+            stmts: Arena::new(part),
+            items: Arena::new(part),
+            types: Arena::new(part),
+            patterns: Arena::new(part),
+            outline: None,
         }
+    }
+
+    fn part(&self, number: usize) -> Option<&SyntaxTree> {
+        self.outline.as_ref()?.parts.get(number)?.get()
     }
 
     pub fn top_level_items(&self) -> impl Iterator<Item = ItemId> + '_ {
@@ -88,13 +99,14 @@ macro_rules! arena {
             type Output = $node;
 
             fn index(&self, id: $id) -> &$node {
-                &self.$field[id]
+                let deferred = || self.part(arena::part_of(id))?.$field.get(id);
+                self.$field.get(id).or_else(deferred).expect("the node is of this tree")
             }
         }
 
         impl IndexMut<$id> for SyntaxTree {
             fn index_mut(&mut self, id: $id) -> &mut $node {
-                &mut self.$field[id]
+                self.$field.get_mut(id).expect("the node is of this tree, and was not deferred")
             }
         }
     };

@@ -3,6 +3,7 @@
 use apus_source::Span;
 
 use super::{ExprId, Ident, ItemId, PatternId, StmtId, Throws, TypeExprId};
+use crate::Lines;
 
 #[derive(Clone, Debug)]
 pub struct Stmt {
@@ -61,7 +62,7 @@ pub enum StmtKind {
 
 #[derive(Clone, Debug)]
 pub struct Block {
-    pub statements: Vec<StmtId>,
+    pub statements: Lines<StmtId>,
     /// Includes the braces.
     pub span: Span,
 }
