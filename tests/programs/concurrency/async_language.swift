@@ -11,8 +11,10 @@ func twice(_ work: @Sendable () async -> Int) async -> Int {
     return await first + { await work() }()
 }
 
+@propertyWrapper struct Kept { var wrappedValue: Int }
+
 struct Settings {
-    var port: Int
+    @Kept var port: Int
     init(path: String) async throws { port = try await checked(path.count) }
     var address: String { get async throws { "host:\(try await checked(port))" } }
     subscript(key: String) -> Int { get async { key.count } }
