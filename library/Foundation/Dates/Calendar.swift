@@ -303,8 +303,10 @@ public struct Calendar: Hashable, Sendable {
             return ordinality(of: .day, in: larger, for: date).map { ($0 + 6) / 7 }
         }
         let unit: Component = smaller == .weekday ? .day : smaller
+        // The era starts on the Gregorian 1 January of year 1, which is the Julian 3 January.
         guard
-            let start = larger == .era ? self.date(from: DateComponents()) : dateInterval(of: larger, for: date)?.start
+            let start = larger == .era
+                ? self.date(from: DateComponents(day: 3)) : dateInterval(of: larger, for: date)?.start
         else { return nil }
         return dateComponents([unit], from: start, to: date).values[unit].map { $0 + 1 }
     }

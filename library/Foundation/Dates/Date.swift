@@ -65,7 +65,7 @@ func readClock(_ clock: clockid_t) -> TimeInterval {
 
 extension Date: CustomStringConvertible, CustomDebugStringConvertible {
     public var description: String {
-        let time = CivilTime(localSeconds: unixSeconds)
+        let time = CivilTime(localSeconds: unixSeconds, isAlwaysGregorian: true)
         return time.dateText(separator: "-") + " " + time.timeText(separator: ":") + " +0000"
     }
 

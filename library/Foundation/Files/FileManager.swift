@@ -161,8 +161,9 @@ open class FileManager: NSObject, @unchecked Sendable {
     // MARK: Changing
 
     open func setAttributes(_ attributes: Attributes, ofItemAtPath path: String) throws {
-        if let mode = attributes[.posixPermissions] as? NSNumber {
-            try check(chmod(path, mode.uint32Value), path, isReading: false)
+        // Through its text, since casts to `NSNumber` would add much to every program that makes a file.
+        if let mode = attributes[.posixPermissions].flatMap({ mode_t("\($0)") }) {
+            try check(chmod(path, mode), path, isReading: false)
         }
         if let date = attributes[.modificationDate] as? Date {
             let time = timespec(tv_sec: date.unixSeconds, tv_nsec: Int(date.fractionOfSecond * 1e9))

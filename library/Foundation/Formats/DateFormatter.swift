@@ -88,6 +88,14 @@ open class DateFormatter: Formatter, @unchecked Sendable {
         return formatter.string(from: date)
     }
 
+    open override func copy(with zone: NSZone? = nil) -> Any {
+        let copy = DateFormatter()
+        (copy.locale, copy.dateStyle, copy.timeStyle, copy.isLenient) = (locale, dateStyle, timeStyle, isLenient)
+        (copy.defaultDate, copy.twoDigitStartDate) = (defaultDate, twoDigitStartDate)
+        (copy.doesRelativeDateFormatting, copy.chosen) = (doesRelativeDateFormatting, chosen)
+        return copy
+    }
+
     private func pattern(_ text: String) -> DatePattern {
         var pattern = DatePattern(text, locale: locale, calendar: calendar.in(timeZone))
         pattern.months = setting("monthSymbols") ?? pattern.months

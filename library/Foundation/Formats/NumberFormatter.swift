@@ -166,6 +166,27 @@ open class NumberFormatter: Formatter, @unchecked Sendable {
             alwaysShowsSeparator: alwaysShowsDecimalSeparator)
     }
 
+    open override func copy(with zone: NSZone? = nil) -> Any {
+        let copy = NumberFormatter()
+        func take<T>(_ paths: ReferenceWritableKeyPath<NumberFormatter, T>...) {
+            for path in paths { copy[keyPath: path] = self[keyPath: path] }
+        }
+        take(
+            \.groupingSize, \.secondaryGroupingSize, \.minimumIntegerDigits, \.maximumIntegerDigits,
+            \.minimumSignificantDigits, \.maximumSignificantDigits, \.formatWidth)
+        take(
+            \.usesSignificantDigits, \.alwaysShowsDecimalSeparator, \.allowsFloats, \.isLenient,
+            \.generatesDecimalNumbers)
+        take(
+            \.paddingCharacter, \.minusSign, \.plusSign, \.percentSymbol, \.exponentSymbol, \.zeroSymbol,
+            \.notANumberSymbol)
+        take(\.positiveInfinitySymbol, \.negativeInfinitySymbol)
+        take(\.roundingIncrement, \.multiplier, \.minimum, \.maximum)
+        (copy.numberStyle, copy.locale, copy.roundingMode) = (numberStyle, locale, roundingMode)
+        (copy.paddingPosition, copy.chosen) = (paddingPosition, chosen)
+        return copy
+    }
+
     open class func localizedString(from number: NSNumber, number style: Style) -> String {
         let formatter = NumberFormatter()
         formatter.numberStyle = style

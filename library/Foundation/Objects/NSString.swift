@@ -106,6 +106,11 @@ open class NSString: NSObject, NSCopying, NSMutableCopying, NSSecureCoding, Expr
         located(part(range).range(of: needle, options: options))
     }
 
+    open func range(of needle: String) -> NSRange { located(text.range(of: needle)) }
+    open func replacingOccurrences(of target: String, with replacement: String) -> String {
+        text.replacingOccurrences(of: target, with: replacement)
+    }
+
     open func rangeOfCharacter(from set: CharacterSet, options: CompareOptions = [], range: NSRange? = nil) -> NSRange {
         located(part(range).rangeOfCharacter(from: set, options: options))
     }

@@ -44,11 +44,11 @@ open class Scanner: NSObject {
     open func scanCharacter() -> Character? { take(rest.prefix(1))?.first }
 
     open func scanString(_ wanted: String) -> String? {
-        rest.range(of: wanted, options: searchOptions.union(.anchored)).flatMap { take(string[$0]) }
+        rest.search(wanted[...], searchOptions.union(.anchored)).flatMap { take(string[$0]) }
     }
 
     open func scanUpToString(_ stop: String) -> String? {
-        take(rest.prefix(upTo: rest.range(of: stop, options: searchOptions)?.lowerBound ?? string.endIndex))
+        take(rest.prefix(upTo: rest.search(stop[...], searchOptions)?.lowerBound ?? string.endIndex))
     }
 
     open func scanCharacters(from set: CharacterSet) -> String? {

@@ -104,6 +104,11 @@ extension Range where Bound == Int {
 }
 
 extension Substring {
+    /// The needle is plain text, whatever the options say.
+    func search(_ needle: Substring, _ options: String.CompareOptions) -> Range<String.Index>? {
+        _TextSearch(self, needle, options).find(_start, _end)?.stringIndices
+    }
+
     /// This text, with each of the ranges replaced by the text for its position in the list.
     func replacing(_ ranges: [Range<Int>], by replacement: (Int) -> String) -> String {
         var result = String()
@@ -147,14 +152,13 @@ extension StringProtocol {
         if options.contains(.regularExpression) {
             return text.matches(ofPattern: String(needle), options, limit: 1).first?[0]?.stringIndices
         }
-        return _TextSearch(text, needle._substring, options).find(text._start, text._end)?.stringIndices
+        return text.search(needle._substring, options)
     }
 
     // The forms without options leave the engine for regular expressions out of the program.
 
     public func range<T: StringProtocol>(of needle: T, range: Range<String.Index>? = nil) -> Range<String.Index>? {
-        let text = part(range)
-        return _TextSearch(text, needle._substring, []).find(text._start, text._end)?.stringIndices
+        part(range).search(needle._substring, [])
     }
 
     public func replacingOccurrences<Target: StringProtocol, Replacement: StringProtocol>(
@@ -170,11 +174,11 @@ extension StringProtocol {
     }
 
     public func localizedCaseInsensitiveContains<T: StringProtocol>(_ other: T) -> Bool {
-        range(of: other, options: .caseInsensitive) != nil
+        _substring.search(other._substring, .caseInsensitive) != nil
     }
 
     public func localizedStandardRange<T: StringProtocol>(of other: T) -> Range<String.Index>? {
-        range(of: other, options: [.caseInsensitive, .diacriticInsensitive])
+        _substring.search(other._substring, [.caseInsensitive, .diacriticInsensitive])
     }
 
     public func localizedStandardContains<T: StringProtocol>(_ other: T) -> Bool {

@@ -61,3 +61,11 @@ struct Scaled: CodableWithConfiguration {
     func encode(to encoder: any Encoder, configuration factor: Int) throws { try (value * factor).encode(to: encoder) }
 }
 show(try JSONDecoder().decode([Scaled].self, from: encoder.encode([Scaled()], configuration: 6), configuration: 2)[0].value)
+
+let days = DateFormatter()
+(days.dateFormat, days.timeZone) = ("yyyy-MM-dd EEE", .gmt)
+let reform = days.date(from: "1582-10-15 Fri")!
+show([.distantPast, reform - 86400, reform, reform + 86400 * 17].map(days.string(from:)), days.date(from: "1500-02-29 Sat"))
+let (otherDays, otherNumbers) = (days.copy() as! DateFormatter, numbers.copy() as! NumberFormatter)
+(days.dateFormat, numbers.minimumIntegerDigits) = ("y", 5)
+show(otherDays.string(from: date), otherNumbers.string(from: 3), calendar.ordinality(of: .day, in: .era, for: date))

@@ -39,3 +39,10 @@ extension CGFloat: Named { static var name: String { "CGFloat" } }
 let (real, point) = (0.5, CGPoint(x: 3, y: 4))
 let length: Double = hypot(point.x, point.y)
 print(length, type(of: point.x).name, type(of: sin(point.x)).name, type(of: sin(1.0)).name, type(of: point.x * real).name, CGPoint(x: real, y: real * 2), Int(point.y), String(format: "%.1f", point.x), (point.x as Any) is Double)
+
+let whole = Progress(totalUnitCount: 10), part = Progress(totalUnitCount: 4)
+whole.addChild(part, withPendingUnitCount: 5)
+for done: Int64 in [1, 4] {
+    part.completedUnitCount = done
+    print(whole.fractionCompleted, whole.completedUnitCount, whole.isFinished)
+}
