@@ -51,7 +51,7 @@ public func setvbuf(
 public func fputs(_ text: UnsafePointer<CChar>, _ file: UnsafeMutablePointer<FILE>) -> Int32
 
 @_silgen_name("fwrite") @discardableResult
-public func fwrite(_ items: UnsafeRawPointer?, _ size: Int, _ count: Int, _ file: UnsafeMutablePointer<FILE>) -> UInt
+public func fwrite(_ items: UnsafeRawPointer?, _ size: Int, _ count: Int, _ file: UnsafeMutablePointer<FILE>) -> Int
 
 @_silgen_name("vprintf") @discardableResult
 public func vprintf(_ format: UnsafePointer<CChar>, _ arguments: CVaListPointer) -> Int32
@@ -91,7 +91,7 @@ public func fgets(
 @_silgen_name("fread") @discardableResult
 public func fread(
     _ items: UnsafeMutableRawPointer?, _ size: Int, _ count: Int, _ file: UnsafeMutablePointer<FILE>
-) -> UInt
+) -> Int
 
 @_silgen_name("fdopen")
 public func fdopen(_ descriptor: Int32, _ mode: UnsafePointer<CChar>) -> UnsafeMutablePointer<FILE>!

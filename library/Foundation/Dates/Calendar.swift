@@ -27,7 +27,7 @@ public struct Calendar: Hashable, Sendable {
     }
 
     public let identifier: Identifier
-    public var timeZone = TimeZone.current
+    public var timeZone = TimeZone.preferred
     public var locale: Locale? = Locale(identifier: "") {
         didSet {
             weekOfLocale =
@@ -73,7 +73,8 @@ public struct Calendar: Hashable, Sendable {
         precondition(identifier == .gregorian || identifier == .iso8601, "Only the Gregorian calendar is supported")
     }
 
-    public static let current = Locale.current.calendar
+    private static let localized = Locale.current.calendar
+    public static var current: Calendar { localized.in(.preferred) }
     public static var autoupdatingCurrent: Calendar { current }
 
     func `in`(_ zone: TimeZone?) -> Calendar {

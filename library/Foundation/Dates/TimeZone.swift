@@ -53,6 +53,15 @@ public struct TimeZone: Hashable, CustomStringConvertible, Sendable {
     public static var gmt: TimeZone { TimeZone(secondsFromGMT: 0)! }
     public static var autoupdatingCurrent: TimeZone { current }
 
+    private static let monitor = _Monitor.make()
+    nonisolated(unsafe) private static var chosen: TimeZone?
+
+    /// What new calendars and formatters start with.
+    static var preferred: TimeZone {
+        get { monitor.locked { chosen } ?? current }
+        set { monitor.locked { chosen = newValue } }
+    }
+
     public static let current: TimeZone = {
         let local = (try? FileManager.default.destinationOfSymbolicLink(atPath: "/etc/localtime")) ?? ""
         return TimeZone(identifier: environmentValue("TZ") ?? local.components(separatedBy: "zoneinfo/").last ?? "")

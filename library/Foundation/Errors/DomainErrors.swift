@@ -10,10 +10,10 @@ public protocol _DomainError: CustomNSError, Hashable, CustomStringConvertible {
 
 extension _DomainError {
     public var errorCode: Int { Int(code.rawValue) }
+    /// The older classes throw their errors in this form.
+    var object: NSError { NSError(domain: Self.errorDomain, code: errorCode, userInfo: userInfo) }
     public var errorUserInfo: [String: Any] { userInfo }
-    public var description: String {
-        NSError(domain: Self.errorDomain, code: errorCode, userInfo: userInfo).description
-    }
+    public var description: String { object.description }
     public static func == (lhs: Self, rhs: Self) -> Bool { lhs.code == rhs.code }
     public func hash(into hasher: inout Hasher) { hasher.combine(code) }
 }

@@ -19,7 +19,7 @@ struct JSONNode {
 struct JSONSyntaxError: Error {
     let problem: String
 
-    var cocoaError: CocoaError { CocoaError(.propertyListReadCorrupt, because: problem) }
+    var cocoaError: NSError { CocoaError(.propertyListReadCorrupt, because: problem).object }
 }
 
 struct JSONDocument {

@@ -74,19 +74,31 @@ private final class EncodingSession {
         if Builtin.isSameType(T.self, Bool.self) {
             return tree.set(node, literal: (Builtin.bitCast(value) as Bool).description)
         }
-        if Builtin.isSameType(T.self, Int.self) { return store(digitsOf: value, as: Int.self, at: node) }
-        if Builtin.isSameType(T.self, Int8.self) { return store(digitsOf: value, as: Int8.self, at: node) }
-        if Builtin.isSameType(T.self, Int16.self) { return store(digitsOf: value, as: Int16.self, at: node) }
-        if Builtin.isSameType(T.self, Int32.self) { return store(digitsOf: value, as: Int32.self, at: node) }
-        if Builtin.isSameType(T.self, Int64.self) { return store(digitsOf: value, as: Int64.self, at: node) }
-        if Builtin.isSameType(T.self, Int128.self) { return store(digitsOf: value, as: Int128.self, at: node) }
-        if Builtin.isSameType(T.self, UInt.self) { return store(digitsOf: value, as: UInt.self, at: node) }
-        if Builtin.isSameType(T.self, UInt8.self) { return store(digitsOf: value, as: UInt8.self, at: node) }
-        if Builtin.isSameType(T.self, UInt16.self) { return store(digitsOf: value, as: UInt16.self, at: node) }
-        if Builtin.isSameType(T.self, UInt32.self) { return store(digitsOf: value, as: UInt32.self, at: node) }
-        if Builtin.isSameType(T.self, UInt64.self) { return store(digitsOf: value, as: UInt64.self, at: node) }
-        if Builtin.isSameType(T.self, UInt128.self) { return store(digitsOf: value, as: UInt128.self, at: node) }
-        if Builtin.isSameType(T.self, Decimal.self) { return store(digitsOf: value, as: Decimal.self, at: node) }
+        if Builtin.isSameType(T.self, Int.self) { return store(digitsOf: Builtin.bitCast(value) as Int, at: node) }
+        if Builtin.isSameType(T.self, Int8.self) { return store(digitsOf: Builtin.bitCast(value) as Int8, at: node) }
+        if Builtin.isSameType(T.self, Int16.self) { return store(digitsOf: Builtin.bitCast(value) as Int16, at: node) }
+        if Builtin.isSameType(T.self, Int32.self) { return store(digitsOf: Builtin.bitCast(value) as Int32, at: node) }
+        if Builtin.isSameType(T.self, Int64.self) { return store(digitsOf: Builtin.bitCast(value) as Int64, at: node) }
+        if Builtin.isSameType(T.self, Int128.self) {
+            return store(digitsOf: Builtin.bitCast(value) as Int128, at: node)
+        }
+        if Builtin.isSameType(T.self, UInt.self) { return store(digitsOf: Builtin.bitCast(value) as UInt, at: node) }
+        if Builtin.isSameType(T.self, UInt8.self) { return store(digitsOf: Builtin.bitCast(value) as UInt8, at: node) }
+        if Builtin.isSameType(T.self, UInt16.self) {
+            return store(digitsOf: Builtin.bitCast(value) as UInt16, at: node)
+        }
+        if Builtin.isSameType(T.self, UInt32.self) {
+            return store(digitsOf: Builtin.bitCast(value) as UInt32, at: node)
+        }
+        if Builtin.isSameType(T.self, UInt64.self) {
+            return store(digitsOf: Builtin.bitCast(value) as UInt64, at: node)
+        }
+        if Builtin.isSameType(T.self, UInt128.self) {
+            return store(digitsOf: Builtin.bitCast(value) as UInt128, at: node)
+        }
+        if Builtin.isSameType(T.self, Decimal.self) {
+            return store(digitsOf: Builtin.bitCast(value) as Decimal, at: node)
+        }
         if Builtin.isSameType(T.self, URL.self) {
             return tree.set(node, string: (Builtin.bitCast(value) as URL).absoluteString)
         }
@@ -96,9 +108,8 @@ private final class EncodingSession {
         try value.encode(to: encoder)
     }
 
-    /// `T` is `Number`.
-    private func store<T, Number: CustomStringConvertible>(digitsOf value: T, as type: Number.Type, at node: Int) {
-        tree.set(node, literal: (Builtin.bitCast(value) as Number).description)
+    private func store<T: CustomStringConvertible>(digitsOf value: T, at node: Int) {
+        tree.set(node, literal: value.description)
     }
 
     private func store<T: _PrimitiveFloat>(real value: T, at node: Int, path: @autoclosure () -> CodingPath) throws {

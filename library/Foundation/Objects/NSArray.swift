@@ -153,13 +153,26 @@ open class NSPredicate: NSObject {
 }
 
 open class NSCompoundPredicate: NSPredicate {
-    public init(andPredicateWithSubpredicates all: [NSPredicate]) {
-        super.init { object, names in all.allSatisfy { $0.evaluate(with: object, substitutionVariables: names) } }
+    public enum LogicalType: UInt, Sendable { case not, and, or }
+
+    public let compoundPredicateType: LogicalType
+    public let subpredicates: [NSPredicate]
+
+    public init(type: LogicalType, subpredicates: [NSPredicate]) {
+        (compoundPredicateType, self.subpredicates) = (type, subpredicates)
+        super.init { object, names in
+            let results = subpredicates.lazy.map { $0.evaluate(with: object, substitutionVariables: names) }
+            return type == .or ? results.contains(true) : results.contains(false) == (type == .not)
+        }
     }
-    public init(orPredicateWithSubpredicates all: [NSPredicate]) {
-        super.init { object, names in all.contains { $0.evaluate(with: object, substitutionVariables: names) } }
+
+    public convenience init(andPredicateWithSubpredicates all: [NSPredicate]) {
+        self.init(type: .and, subpredicates: all)
     }
-    public init(notPredicateWithSubpredicate other: NSPredicate) {
-        super.init { !other.evaluate(with: $0, substitutionVariables: $1) }
+    public convenience init(orPredicateWithSubpredicates all: [NSPredicate]) {
+        self.init(type: .or, subpredicates: all)
+    }
+    public convenience init(notPredicateWithSubpredicate other: NSPredicate) {
+        self.init(type: .not, subpredicates: [other])
     }
 }

@@ -190,7 +190,11 @@ extension Locale {
 open class NSTimeZone: NSObject {
     open class var local: TimeZone { .current }
     open class var system: TimeZone { .current }
-    open class var `default`: TimeZone { .current }
+
+    open class var `default`: TimeZone {
+        get { TimeZone.preferred }
+        set { TimeZone.preferred = newValue }
+    }
 }
 
 open class NSCalendar: NSObject {

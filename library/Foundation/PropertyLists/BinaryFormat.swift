@@ -74,7 +74,7 @@ struct BinaryPropertyListReader {
     /// Each object is read once, however many refer to it.
     private var known: [Int: PropertyList] = [:]
 
-    private static var damage: CocoaError { PropertyList.corrupt("The binary property list is damaged.") }
+    private static var damage: NSError { PropertyList.corrupt("The binary property list is damaged.") }
 
     static func read(_ bytes: [UInt8]) throws -> PropertyList {
         var reader = BinaryPropertyListReader(bytes: bytes)

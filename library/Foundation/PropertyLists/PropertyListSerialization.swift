@@ -15,7 +15,7 @@ enum PropertyList {
     /// Keeps the recursion of the readers within the stack.
     static var deepestNesting: Int { 512 }
 
-    static func corrupt(_ problem: String) -> CocoaError { CocoaError(.propertyListReadCorrupt, because: problem) }
+    static func corrupt(_ problem: String) -> NSError { CocoaError(.propertyListReadCorrupt, because: problem).object }
 
     init(_ data: Data, format: inout PropertyListSerialization.PropertyListFormat) throws {
         if data.starts(with: "bplist0".utf8) {

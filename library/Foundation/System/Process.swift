@@ -84,7 +84,7 @@ open class Process: NSObject, @unchecked Sendable {
         let failure = posix_spawn(&child, path, &actions, nil, words, settings)
         if failure != 0 {
             errno = failure
-            throw CocoaError(path: path, isReading: true)
+            throw CocoaError(path: path, isReading: true).object
         }
         processIdentifier = child
         // A reader sees the end of a pipe only once no one else has it open.

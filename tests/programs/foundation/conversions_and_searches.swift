@@ -45,3 +45,7 @@ struct Spelling<Key: CodingKey>: KeyedEncodingContainerProtocol {
 enum Field: CodingKey { case age }
 var container = KeyedEncodingContainer(Spelling<Field>())
 try container.encodeIfPresent(Int?.none, forKey: .age)
+
+do { _ = try JSONSerialization.jsonObject(with: Data("{".utf8)) } catch let error as NSError { print(error.domain, error.code, error as Error is CocoaError) }
+NSTimeZone.default = calendar.timeZone
+print(Calendar.current.timeZone, DateFormatter().timeZone!)
