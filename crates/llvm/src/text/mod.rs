@@ -186,7 +186,9 @@ impl<'a> Writer<'a> {
                 write!(self.out, " %{}", body.blocks[apus_lir::Block::ENTRY].params[index])?;
             }
         }
-        self.out.push_str(if function.linkage == Linkage::Internal { ") unnamed_addr #0" } else { ") #0" });
+        // Another part may compare its address with one from a table, which merging it here would change.
+        let may_be_merged = function.linkage == Linkage::Internal && presence == Presence::Own;
+        self.out.push_str(if may_be_merged { ") unnamed_addr #0" } else { ") #0" });
         self.function_attributes(function);
         match body {
             Some(body) => body::write(self, function, body),

@@ -4,6 +4,8 @@ public protocol Actor: AnyObject, Sendable {
     nonisolated var unownedExecutor: UnownedSerialExecutor { get }
 }
 
+public typealias AnyActor = AnyObject & Sendable
+
 /// What the compiler gives each actor that names no executor.
 public final class _ActorQueue: @unchecked Sendable {
     struct State {

@@ -6,7 +6,9 @@
 /// That of a task or a group. It outlives its children.
 struct _Cancellation {
     struct State {
-        var isCancelled: Int32 = 0
+        var isCancelled: UInt8 = 0
+        /// Zero unless the task's priority has been raised.
+        var raisedPriority: UInt8 = 0
         var lock = _Lock()
         var parent: _Cancellation? = nil
         /// Its place among the parent's handlers.
@@ -16,7 +18,7 @@ struct _Cancellation {
 
     let state: UnsafeMutablePointer<State>
 
-    @_transparent private var flag: UnsafeMutablePointer<Int32> { Builtin.address(&state.pointee.isCancelled) }
+    @_transparent private var flag: UnsafeMutablePointer<UInt8> { Builtin.address(&state.pointee.isCancelled) }
 
     var isCancelled: Bool {
         var next: _Cancellation? = self
@@ -60,6 +62,17 @@ struct _Cancellation {
         state.pointee.lock.unlock()
     }
 
+    /// Tells the handlers here, and those of the children, that the task's priority has risen.
+    func escalate(from old: TaskPriority, to new: TaskPriority) {
+        state.pointee.lock.lock()
+        var next = state.pointee.newestHandler
+        while let handler = next {
+            handler.escalate(from: old, to: new)
+            next = handler.older
+        }
+        state.pointee.lock.unlock()
+    }
+
     /// For when the task or group has ended.
     @inline(__always) func detach() {
         if state.pointee.link != nil { state.pointee.parent.unsafelyUnwrapped.remove(state.pointee.link.take().unsafelyUnwrapped) }
@@ -72,6 +85,7 @@ class _CancellationHandler {
     private final var hasRun = false
 
     func run() {}
+    func escalate(from old: TaskPriority, to new: TaskPriority) {}
 
     fileprivate final func runOnce() {
         if hasRun { return }
@@ -85,6 +99,7 @@ private final class _Link: _CancellationHandler {
 
     init(to child: _Cancellation) { self.child = child }
     override func run() { child.cancel() }
+    override func escalate(from old: TaskPriority, to new: TaskPriority) { child.escalate(from: old, to: new) }
 }
 
 private final class _UsersHandler: _CancellationHandler {

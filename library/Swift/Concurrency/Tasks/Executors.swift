@@ -84,7 +84,7 @@ public struct UnownedJob: Sendable, CustomStringConvertible {
     init(_job: _Job) { self._job = _job }
     public init(_ job: consuming ExecutorJob) { self = job._unowned }
 
-    public var priority: JobPriority { JobPriority(rawValue: _job.state.pointee.priority) }
+    public var priority: JobPriority { JobPriority(_job.priority) }
     public var description: String { "UnownedJob(id: \(_job.word))" }
 
     /// A job knows which executor it was given to.
@@ -109,6 +109,9 @@ public struct ExecutorJob: Sendable, ~Copyable {
         _unowned._job.run()
     }
 }
+
+public typealias Job = ExecutorJob
+public typealias PartialAsyncTask = UnownedJob
 
 // MARK: Preferences
 

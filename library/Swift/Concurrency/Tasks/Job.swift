@@ -13,7 +13,6 @@ struct _Job: Equatable {
         /// What it must hold to go on. This counts as a reference.
         var executor: UnownedSerialExecutor? = nil
         var signal: Int32 = _Job.noSignal
-        var priority: UInt8 = 0
         var basePriority: UInt8 = 0
         /// The task executor that it runs on in place of the pool.
         var preference: AnyObject? = nil

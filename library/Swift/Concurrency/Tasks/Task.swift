@@ -5,7 +5,7 @@ public struct Task<Success: Sendable, Failure: Error>: Sendable, Hashable {
 
     public func cancel() { _object.job.cancellation.cancel() }
     public var isCancelled: Bool { _object.job.cancellation.isCancelled }
-    public func escalatePriority(to newPriority: TaskPriority) { _object.job.escalate(to: newPriority.rawValue) }
+    public func escalatePriority(to newPriority: TaskPriority) { _object.job.escalate(to: newPriority) }
 
     public var result: Result<Success, Failure> {
         @_unsafeInheritExecutor get async {
@@ -144,7 +144,7 @@ extension Task where Failure == any Error {
 
 extension Task where Success == Never, Failure == Never {
     public static var isCancelled: Bool { _Job.current?.cancellation.isCancelled ?? false }
-    public static var currentPriority: TaskPriority { _Job.current.map { UnsafeCurrentTask(_job: $0).priority } ?? .medium }
+    public static var currentPriority: TaskPriority { _Job.current?.priority ?? .medium }
     public static var basePriority: TaskPriority? { _Job.current.map { UnsafeCurrentTask(_job: $0).basePriority } }
     public static var name: String? { _Job.current?.state.pointee.name }
 
@@ -166,13 +166,13 @@ public struct UnsafeCurrentTask: Hashable {
     let _job: _Job
 
     public var isCancelled: Bool { _job.cancellation.isCancelled }
-    public var priority: TaskPriority { TaskPriority(rawValue: _job.state.pointee.priority) }
+    public var priority: TaskPriority { _job.priority }
     public var basePriority: TaskPriority { TaskPriority(rawValue: _job.state.pointee.basePriority) }
     public var name: String? { _job.state.pointee.name }
     public var unownedTaskExecutor: UnownedTaskExecutor? { _job.state.pointee.preference.map(UnownedTaskExecutor.init(_object:)) }
 
     public func cancel() { _job.cancellation.cancel() }
-    public func escalatePriority(to newPriority: TaskPriority) { _job.escalate(to: newPriority.rawValue) }
+    public func escalatePriority(to newPriority: TaskPriority) { _job.escalate(to: newPriority) }
     public func hash(into hasher: inout Hasher) { hasher.combine(_job.word) }
 }
 
@@ -182,32 +182,4 @@ public func withUnsafeCurrentTask<T>(body: (UnsafeCurrentTask?) throws -> T) ret
 
 @_unsafeInheritExecutor public func withUnsafeCurrentTask<T>(body: (UnsafeCurrentTask?) async throws -> T) async rethrows -> T {
     try await body(UnsafeCurrentTask(_job: _Job.running))
-}
-
-/// Tasks keep and inherit a priority, but the pool runs them in the order in which they became ready.
-public struct TaskPriority: RawRepresentable, Sendable, Comparable, Codable, CustomStringConvertible {
-    public var rawValue: UInt8
-
-    public init(rawValue: UInt8) { self.rawValue = rawValue }
-    public init?(_ priority: JobPriority) { rawValue = priority.rawValue }
-
-    public static var high: TaskPriority { TaskPriority(rawValue: 25) }
-    public static var medium: TaskPriority { TaskPriority(rawValue: 21) }
-    public static var low: TaskPriority { TaskPriority(rawValue: 17) }
-    public static var background: TaskPriority { TaskPriority(rawValue: 9) }
-    public static var userInitiated: TaskPriority { high }
-    public static var `default`: TaskPriority { medium }
-    public static var utility: TaskPriority { low }
-
-    public static func < (lhs: TaskPriority, rhs: TaskPriority) -> Bool { lhs.rawValue < rhs.rawValue }
-
-    public var description: String {
-        switch self {
-        case .high: "TaskPriority.high"
-        case .medium: "TaskPriority.medium"
-        case .low: "TaskPriority.low"
-        case .background: "TaskPriority.background"
-        default: "TaskPriority(rawValue: \(rawValue))"
-        }
-    }
 }

@@ -15,7 +15,7 @@ class _TaskObject {
 
     /// Makes it own itself. It begins once the job is woken.
     @inline(__always) final func prepare(priority: TaskPriority, executor: UnownedSerialExecutor?) -> _Job {
-        (state.priority, state.basePriority) = (priority.rawValue, priority.rawValue)
+        state.basePriority = priority.rawValue
         state.executor = executor?._retained()
         state.task = self
         return job
@@ -27,7 +27,7 @@ class _TaskObject {
         state.cancellation.parent = scope
         state.locals = parent.pointee.locals
         state.preference = parent.pointee.preference
-        return prepare(priority: priority ?? TaskPriority(rawValue: parent.pointee.priority), executor: executor)
+        return prepare(priority: priority ?? TaskPriority(rawValue: parent.pointee.basePriority), executor: executor)
     }
 }
 
@@ -72,7 +72,7 @@ class _AwaitableTask<Success>: _ProducingTask<Success> {
 
 @inline(never) private func _wait(for other: _Job, among waiters: _Arrivals) {
     let job = _Job.running
-    other.escalate(to: job.state.pointee.priority)
+    if other.cancellation.state.pointee.parent == nil { other.escalate(to: job.priority) }
     job.suspend(at: UnsafeMutableRawPointer(waiters.word)) { address, place in
         let (job, waiters) = (_Job(address), _Arrivals(word: Builtin.bitCast(place)))
         var found = Builtin.atomicLoad(waiters.word)
@@ -80,13 +80,6 @@ class _AwaitableTask<Success>: _ProducingTask<Success> {
             if waiters.push(job, expecting: &found) { return }
         }
         job.wake()
-    }
-}
-
-extension _Job {
-    @inline(__always) func escalate(to priority: UInt8) {
-        let word = Builtin.address(&state.pointee.priority)
-        if Builtin.atomicLoad(word) < priority { Builtin.atomicStore(word, priority) }
     }
 }
 
