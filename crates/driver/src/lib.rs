@@ -10,6 +10,7 @@
 
 mod explain;
 mod failure;
+mod front;
 mod library;
 mod link;
 mod load;

@@ -2,14 +2,16 @@
 
 use std::time::Instant;
 
+use apus_archive::Archive;
 use apus_llvm::Llvm;
-use apus_opt::{Level, Scope, TypeSize};
+use apus_opt::{Level, Scope};
 use apus_sema::Checker;
 use apus_sil::{Callees, TypeFacts, print_function, verify_function};
 use apus_silgen::Generator;
 use apus_types::{ModuleId, Program};
 use cranelift_entity::EntityRef;
 
+use crate::front::Extent;
 use crate::load::Loaded;
 use crate::reuse::Goal;
 use crate::{Compiler, Failure, Output, link, timings};
@@ -30,12 +32,13 @@ pub struct Checked<'a> {
     pub program: &'a dyn Program,
     pub generator: &'a Generator<'a>,
     pub layouts: apus_opt::Layouts<'a>,
+    pub(crate) archive: &'a Archive<'a>,
 }
 
 impl Compiler {
     /// Reports the mistakes in the program, and generates no code.
     pub fn check(&self) -> Result<(), Failure> {
-        self.reusing(Goal::Check, || self.with_checked(|_| Ok(Vec::new()))).map(drop)
+        self.reusing(Goal::Check, || self.with_extent(Extent::OnDemand, |_| Ok(Vec::new()))).map(drop)
     }
 
     /// Checks every declaration of one library module or of all, where a build checks only those it reaches.
@@ -61,7 +64,8 @@ impl Compiler {
     }
 
     pub fn listing(&self, listing: Listing) -> Result<String, Failure> {
-        self.with_checked(|checked| match listing {
+        let extent = if listing == Listing::GeneratedSil { Extent::Whole } else { Extent::OnDemand };
+        self.with_extent(extent, |checked| match listing {
             Listing::GeneratedSil => Ok(self.generated_sil(checked)),
             Listing::Sil => Ok(apus_sil::print_module(checked.program, &self.optimize(checked)?)),
             Listing::Ir => self.generate_code(checked, Llvm::optimized_text),
@@ -75,37 +79,14 @@ impl Compiler {
     /// The bytes of the program's executable.
     pub fn executable(&self) -> Result<Vec<u8>, Failure> {
         self.reusing(Goal::Executable, || {
-            let objects = self.with_checked(|checked| self.generate_code(checked, Llvm::compile))?;
+            let objects = self.with_extent(Extent::OnDemand, |checked| self.generate_code(checked, Llvm::compile))?;
             self.timed("link", || link::link(&objects))
         })
     }
 
     /// Checks the program, its control flow included, and runs `then` if it has no errors.
     pub fn with_checked<T>(&self, then: impl FnOnce(&Checked) -> Result<T, Failure>) -> Result<T, Failure> {
-        let Loaded { modules, operators } = self.timed("parse", || self.load(&[]))?;
-        let own_modules: Vec<ModuleId> =
-            (0..modules.len()).filter(|&index| !modules[index].is_library).map(ModuleId::new).collect();
-        let options = apus_sema::Options { parse_as_library: self.options.parse_as_library };
-        let checker = self.timed("declare", || {
-            Checker::new(modules, &self.sources, &operators, &self.diagnostics, options)
-        });
-        self.timed("check", || own_modules.iter().for_each(|&module| checker.check_module(module)));
-        self.stop_on_errors()?;
-
-        let program = checker.program();
-        let generator = Generator::new(program);
-        self.timed("silgen", || generator.check_user_bodies());
-        self.stop_on_errors()?;
-
-        let layouts = apus_lower::Layouts::new(program);
-        let size_of = |ty| {
-            let layout = layouts.of(ty);
-            TypeSize { size: layout.size, stride: layout.stride(), alignment: layout.alignment.into() }
-        };
-        let result = then(&Checked { program, generator: &generator, layouts: &size_of });
-        self.discard((generator, layouts));
-        self.discard(checker);
-        result
+        self.with_extent(Extent::Whole, then)
     }
 
     fn generated_sil(&self, &Checked { program, generator, .. }: &Checked) -> String {
@@ -142,6 +123,7 @@ impl Compiler {
     ) -> Result<apus_sil::Module, Failure> {
         let compile = || apus_opt::compile(checked.program, checked.generator, checked.layouts, options);
         let module = self.timed("optimize", compile);
+        checked.archive.save();
         self.stop_on_errors()?;
         module.ok_or(Failure::Reported)
     }
@@ -162,7 +144,7 @@ impl Compiler {
         code
     }
 
-    fn timed<T>(&self, stage: &'static str, run: impl FnOnce() -> T) -> T {
+    pub(crate) fn timed<T>(&self, stage: &'static str, run: impl FnOnce() -> T) -> T {
         let start = Instant::now();
         let result = timings::timed(stage, run);
         if self.options.debug.times {

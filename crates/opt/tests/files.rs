@@ -96,7 +96,7 @@ impl<'t> Test<'t> {
     }
 
     fn transform(&self, checked: &Checked<'_>) -> Result<Module, String> {
-        let &Checked { program, generator: source, layouts } = checked;
+        let &Checked { program, generator: source, layouts, .. } = checked;
         let whole_level = self.values("level").next();
         let level = match whole_level {
             Some("Onone") | None => Level::None,

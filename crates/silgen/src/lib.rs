@@ -72,13 +72,6 @@ impl<'p> Generator<'p> {
         Generator { store: Some(store), ..Generator::new(program) }
     }
 
-    /// Generates every body outside the library, which reports the mistakes in its flow.
-    pub fn check_user_bodies(&self) {
-        for owner in self.program.user_bodies() {
-            self.functions_of(owner);
-        }
-    }
-
     /// The function that holds the body, then each closure in it, except those that have errors. They are generated
     /// from source, which reports the mistakes in their flow.
     pub fn functions_of(&self, owner: BodyOwner) -> Vec<&Function> {

@@ -1,0 +1,98 @@
+//! Checks the modules outside the library, except those that an earlier build has checked.
+
+use apus_archive::Archive;
+use apus_cache::Key;
+use apus_opt::TypeSize;
+use apus_sema::Checker;
+use apus_silgen::Generator;
+use apus_types::{Module, ModuleId, Program};
+use cranelift_entity::EntityRef;
+
+use crate::load::Loaded;
+use crate::{Checked, Compiler, Failure, Library};
+
+/// What the checker has to know afterwards.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// Only what it is asked about.
+    OnDemand,
+    /// Every body and local type, so that they can be listed.
+    Whole,
+}
+
+impl Compiler {
+    /// Checks the program, its control flow included, and runs `then` if it has no errors.
+    pub(crate) fn with_extent<T>(
+        &self,
+        extent: Extent,
+        then: impl FnOnce(&Checked) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let Loaded { modules, operators } = self.timed("parse", || self.load(&[]))?;
+        let in_library = self.options.library.module_names()?;
+        let options = apus_sema::Options { parse_as_library: self.options.parse_as_library };
+        let checker = self.timed("declare", || {
+            Checker::new(modules, &self.sources, &operators, &self.diagnostics, options)
+        });
+        let inputs = |module| self.module_inputs(&checker, module, &in_library);
+        let archive = self.timed("cache", || Archive::new(&checker, &self.options.cache, inputs));
+        let program = checker.program();
+        let generator = Generator::with_store(program, &archive);
+        self.timed("check", || self.check_modules(&checker, &generator, &archive, extent));
+
+        let layouts = apus_lower::Layouts::new(program);
+        let size_of = |ty| {
+            let layout = layouts.of(ty);
+            TypeSize { size: layout.size, stride: layout.stride(), alignment: layout.alignment.into() }
+        };
+        let checked = Checked { program, generator: &generator, layouts: &size_of, archive: &archive };
+        let result = self.stop_on_errors().and_then(|()| then(&checked));
+        self.discard((generator, layouts));
+        self.timed("cache", || drop(archive));
+        self.discard(checker);
+        result
+    }
+
+    /// Stands for a module's own sources and settings. `None` if its code is not to be kept.
+    fn module_inputs(&self, checker: &Checker, module: ModuleId, in_library: &[String]) -> Option<Key> {
+        let &Module { name, is_library } = checker.module(module);
+        if self.options.cache.folder().is_none() || module == checker.main_module() {
+            return None;
+        }
+        let settings = match is_library {
+            true => format!("{in_library:?}"),
+            false => {
+                let settings = &self.modules.iter().find(|added| added.name == *name)?.settings;
+                format!("{:?}", (settings, self.configuration(settings, in_library)))
+            }
+        };
+        // The embedded library is part of the compiler, which every key covers.
+        let is_embedded = is_library && matches!(self.options.library, Library::Embedded);
+        let files = if is_embedded { &[] } else { checker.files_of_module(module) };
+        let files: Vec<_> = files.iter().map(|&file| (&self.sources[file].path, &self.sources[file].text)).collect();
+        Some(Key::new("module inputs", (name.as_str(), is_library, settings, files)))
+    }
+
+    /// Control flow is checked only until a module has other errors.
+    fn check_modules(&self, checker: &Checker, generator: &Generator, archive: &Archive, extent: Extent) {
+        let mut has_type_errors = self.diagnostics.has_errors();
+        let modules = (0..=checker.main_module().index()).map(ModuleId::new);
+        for module in modules.filter(|&module| !checker.module(module).is_library) {
+            if let Some(warnings) = archive.verdict(module).filter(|_| extent == Extent::OnDemand) {
+                warnings.into_iter().for_each(|warning| self.diagnostics.report(warning));
+                continue;
+            }
+            let errors = self.diagnostics.error_count();
+            checker.check_module(module);
+            has_type_errors |= self.diagnostics.error_count() > errors;
+            if has_type_errors {
+                continue;
+            }
+            for owner in checker.bodies_of_module(module) {
+                generator.functions_of(owner);
+            }
+            if !self.diagnostics.has_errors() {
+                archive.note_checked(module);
+            }
+        }
+    }
+}
