@@ -166,3 +166,9 @@ public func mmap(
 
 @_silgen_name("munmap") @discardableResult
 public func munmap(_ address: UnsafeMutableRawPointer?, _ count: Int) -> Int32
+
+@_silgen_name("truncate") @discardableResult
+public func truncate(_ path: UnsafePointer<CChar>, _ length: off_t) -> Int32
+
+@_silgen_name("creat") public func creat(_ path: UnsafePointer<CChar>, _ mode: mode_t) -> Int32
+@_silgen_name("ttyname") public func ttyname(_ descriptor: Int32) -> UnsafeMutablePointer<CChar>!

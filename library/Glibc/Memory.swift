@@ -155,3 +155,35 @@ public func strncasecmp(_ first: UnsafePointer<CChar>, _ second: UnsafePointer<C
 
 @_silgen_name("strtof")
 public func strtof(_ text: UnsafePointer<CChar>, _ end: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?) -> Float
+
+@_silgen_name("strncat") @discardableResult
+public func strncat(
+    _ text: UnsafeMutablePointer<CChar>, _ more: UnsafePointer<CChar>, _ limit: Int
+) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("strtok")
+public func strtok(
+    _ text: UnsafeMutablePointer<CChar>?, _ separators: UnsafePointer<CChar>
+) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("strsep")
+public func strsep(
+    _ text: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>, _ separators: UnsafePointer<CChar>
+) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("strpbrk")
+public func strpbrk(_ text: UnsafePointer<CChar>, _ stops: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("strcasestr")
+public func strcasestr(_ text: UnsafePointer<CChar>, _ needle: UnsafePointer<CChar>) -> UnsafeMutablePointer<CChar>!
+
+@_silgen_name("strcoll") public func strcoll(_ first: UnsafePointer<CChar>, _ second: UnsafePointer<CChar>) -> Int32
+@_silgen_name("atoll") public func atoll(_ text: UnsafePointer<CChar>) -> Int64
+@_silgen_name("isblank") public func isblank(_ character: Int32) -> Int32
+@_silgen_name("iscntrl") public func iscntrl(_ character: Int32) -> Int32
+@_silgen_name("isgraph") public func isgraph(_ character: Int32) -> Int32
+@_silgen_name("isascii") public func isascii(_ character: Int32) -> Int32
+@_silgen_name("wcwidth") public func wcwidth(_ character: Int32) -> Int32
+
+@_silgen_name("getentropy") @discardableResult
+public func getentropy(_ buffer: UnsafeMutableRawPointer, _ count: Int) -> Int32

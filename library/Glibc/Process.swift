@@ -23,12 +23,8 @@ public func setenv(_ name: UnsafePointer<CChar>, _ value: UnsafePointer<CChar>, 
 
 @_silgen_name("strerror") public func strerror(_ code: Int32) -> UnsafeMutablePointer<CChar>!
 
-@_silgen_name("dlsym") private func addressOfSymbol(
-    _ library: UnsafeRawPointer?, _ name: UnsafePointer<CChar>
-) -> UnsafeRawPointer
-
 public var environ: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?> {
-    addressOfSymbol(nil, "environ").load(as: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>.self)
+    dlsym(nil, "environ").load(as: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>.self)
 }
 
 public var SIGINT: Int32 { 2 }

@@ -109,3 +109,16 @@ public func popen(_ command: UnsafePointer<CChar>, _ mode: UnsafePointer<CChar>)
 
 @_silgen_name("clearerr") public func clearerr(_ stream: UnsafeMutablePointer<FILE>)
 @_silgen_name("setlinebuf") public func setlinebuf(_ stream: UnsafeMutablePointer<FILE>)
+
+public var BUFSIZ: Int32 { 8192 }
+
+@_silgen_name("ftello") public func ftello(_ stream: UnsafeMutablePointer<FILE>) -> off_t
+
+@_silgen_name("fseeko") @discardableResult
+public func fseeko(_ stream: UnsafeMutablePointer<FILE>, _ offset: off_t, _ origin: Int32) -> Int32
+
+@_silgen_name("vasprintf") @discardableResult
+public func vasprintf(
+    _ output: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>, _ format: UnsafePointer<CChar>,
+    _ arguments: CVaListPointer
+) -> Int32

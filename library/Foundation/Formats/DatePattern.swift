@@ -33,8 +33,10 @@ struct DatePattern {
         return width > 4 ? long.map { String($0.prefix(width - 4)) } : long
     }
 
-    func string(from date: Date) -> String {
-        patternPieces(text).map { (piece: PatternPiece) -> String in
+    func string(from exact: Date) -> String {
+        // Less than half a millisecond before a second counts as that second.
+        let date = exact.fractionOfSecond >= 0.9995 ? exact + (1 - exact.fractionOfSecond) : exact
+        return patternPieces(text).map { (piece: PatternPiece) -> String in
             switch piece {
             case .literal(let character): return String(character)
             case .field(let letter, let width): return field(letter, width: width, of: date)
@@ -243,7 +245,8 @@ extension Locale {
                 literal += character.isASCII && character.isLetter ? "'\(character)'" : String(character)
             case .field(let letter, let own):
                 if isAfterKept || !punctuationFollows { pending = literal }
-                let width = widths[letter] ?? 0
+                // Where even the full pattern numbers the months, a name follows the number.
+                let width = letter == "M" && own == 1 && widths[letter, default: 0] > 2 ? 1 : widths[letter] ?? 0
                 (literal, isAfterKept) = ("", width > 0)
                 if isAfterKept {
                     result +=
@@ -252,6 +255,7 @@ extension Locale {
                 }
             }
         }
-        return (result + (isAfterKept ? literal : "")).replacingOccurrences(of: "''", with: "")
+        return (result + (isAfterKept ? literal : result.isEmpty ? "" : String(pending.prefix { $0.isLetter })))
+            .replacingOccurrences(of: "''", with: "")
     }
 }

@@ -118,7 +118,10 @@ extension Date {
                 .pattern(in: timeZone)
         }
 
-        public func format(_ date: Date) -> String { pattern.string(from: date) }
+        /// Drops what is less than a millisecond.
+        public func format(_ date: Date) -> String {
+            pattern.string(from: date - date.fractionOfSecond + (date.fractionOfSecond * 1000).rounded(.down) / 1000)
+        }
 
         public func parse(_ text: String) throws -> Date {
             try (fields.isEmpty ? Date(internetText: text) : nil) ?? pattern.parse(text)

@@ -89,7 +89,20 @@ public struct Locale: Hashable, CustomStringConvertible, CustomDebugStringConver
         !identifier.isEmpty && isIn("AT BE CH CZ DE DK EE ES FI FR GB GR IE IT LT LU NL NO PL PT RU SE SK") ? 4 : 1
     }
 
+    private static let monitor = _Monitor.make()
+    /// Formatting asks several times for each value.
+    nonisolated(unsafe) private static var latest: (identifier: String, conventions: Conventions)?
+
     var conventions: Conventions {
+        Locale.monitor.locked {
+            if let latest = Locale.latest, latest.identifier == identifier { return latest.conventions }
+            let found = nearestConventions
+            Locale.latest = (identifier, found)
+            return found
+        }
+    }
+
+    private var nearestConventions: Conventions {
         let language = languageCode ?? "en"
         let name = language == "en" && likelyRegion != "US" ? "en_" + (isIn("GB CA") ? likelyRegion : "001") : language
         return Conventions.byLocale[name] ?? Conventions.byLocale["en"]!

@@ -50,8 +50,9 @@ open class NumberFormatter: Formatter, @unchecked Sendable {
     private var scale: Decimal { multiplier?.decimalValue ?? (numberStyle == .percent ? 100 : 1) }
 
     private var styleAffixes: (prefix: String, suffix: String) {
+        guard isCurrency || numberStyle == .percent else { return ("", "") }
         let pattern =
-            isCurrency ? locale.currencyPattern : numberStyle == .percent ? locale.conventions.percentPattern : "#"
+            isCurrency ? locale.currencyPattern : locale.conventions.percentPattern
         return NumberLayout.affixes(
             of: pattern.replacingOccurrences(of: "%", with: percentSymbol),
             currency: numberStyle == .currencyISOCode ? currencyCode : currencySymbol)

@@ -36,7 +36,7 @@ open class NSString: NSObject, NSCopying, NSMutableCopying, NSSecureCoding, Expr
 
     public convenience init(format: String, arguments: CVaListPointer) {
         var output: UnsafeMutablePointer<CChar>? = nil
-        let isFormatted = formatAllocating(&output, format, arguments) >= 0
+        let isFormatted = vasprintf(&output, format, arguments) >= 0
         self.init(string: isFormatted ? String(cString: output!) : "")
         if isFormatted { free(output) }
     }
@@ -254,12 +254,6 @@ open class NSString: NSObject, NSCopying, NSMutableCopying, NSSecureCoding, Expr
 
     func located(_ bounds: Range<String.Index>?) -> NSRange { bounds.map { NSRange($0, in: text) } ?? NSRange.notFound }
 }
-
-@_silgen_name("vasprintf")
-private func formatAllocating(
-    _ output: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>, _ format: UnsafePointer<CChar>,
-    _ arguments: CVaListPointer
-) -> Int32
 
 extension NSString: Bridge, _BridgedObject {
     package static func wrapping(_ value: Any) -> NSObject? {

@@ -69,3 +69,5 @@ show([.distantPast, reform - 86400, reform, reform + 86400 * 17].map(days.string
 let (otherDays, otherNumbers) = (days.copy() as! DateFormatter, numbers.copy() as! NumberFormatter)
 (days.dateFormat, numbers.minimumIntegerDigits) = ("y", 5)
 show(otherDays.string(from: date), otherNumbers.string(from: 3), calendar.ordinality(of: .day, in: .era, for: date))
+days.dateFormat = "ss.SSS"
+show(days.string(from: date + 0.7497), (date + 0.7497).formatted(.iso8601.time(includingFractionalSeconds: true)), DateFormatter.dateFormat(fromTemplate: "MMMMd", options: 0, locale: Locale(identifier: "ja_JP")))
