@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use apus_driver::{
-    Cache, DebugOptions, Level, Library, Listing, Options, Scope, Version, default_module_name,
+    BackEnd, Cache, DebugOptions, Level, Library, Listing, Options, Scope, Version, default_module_name,
 };
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::error::ErrorKind;
@@ -176,7 +176,10 @@ pub struct Compilation {
     /// The isolation of declarations that have no other
     #[arg(long, value_name = "ACTOR", default_value = "nonisolated", value_parser = ["MainActor", "nonisolated"])]
     default_isolation: String,
-    /// Accepted for compatibility; executables have function names but no line tables
+    /// What generates the machine code [default: cranelift for -Onone and where there is no LLVM, else llvm]
+    #[arg(long, value_name = "NAME", value_parser = back_end_parser())]
+    back_end: Option<BackEnd>,
+    /// Describe the program to debuggers: every line, and at -Onone the variables
     #[arg(short = 'g')]
     debug_info: bool,
     /// How much of the program the optimizer sees at once
@@ -273,6 +276,8 @@ impl Compilation {
         Options {
             module_name: self.module_name.clone().unwrap_or_else(|| default_module_name(files, executable)),
             level: self.level.unwrap_or_default(),
+            back_end: self.back_end,
+            has_debug_info: self.debug_info,
             scope: if self.no_whole_module_optimization { Scope::File } else { self.scope },
             shares_generics: self.no_specialize,
             defines: self.defines.clone(),
@@ -306,6 +311,11 @@ impl Developer {
 /// Each thread reserves a large stack.
 fn jobs_parser() -> impl TypedValueParser<Value = NonZeroUsize> {
     RangedU64ValueParser::<usize>::new().range(1..=1024).try_map(NonZeroUsize::try_from)
+}
+
+fn back_end_parser() -> impl TypedValueParser<Value = BackEnd> {
+    PossibleValuesParser::new(["cranelift", "llvm"])
+        .map(|name| if name == "llvm" { BackEnd::Llvm } else { BackEnd::Cranelift })
 }
 
 fn scope_parser() -> impl TypedValueParser<Value = Scope> {

@@ -138,7 +138,7 @@ fn an_output_that_cannot_be_written_gets_one_line() {
 fn a_missing_tool_gets_one_line() {
     let folder = Folder::with(&[("a.swift", HELLO)]);
     let build =
-        |variable, value| folder.command(&["build", "a.swift"]).env(variable, value).output().unwrap();
+        |variable, value| folder.command(&["build", "-O", "a.swift"]).env(variable, value).output().unwrap();
     assert_one_line(build("PATH", folder.path("")), "cannot find 'cc'");
     assert_one_line(build("APUS_LLVM", folder.path("absent.so")), "APUS_LLVM");
     assert_eq!(folder.names(), ["a.swift"]);

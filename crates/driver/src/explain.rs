@@ -13,13 +13,12 @@ use std::{env, fs, thread};
 
 use apus_explain::{Build, Configuration, Finding, Hints, Report, Row, SourceText, Variant};
 use apus_layout::counters::FILE_VARIABLE;
-use apus_llvm::Llvm;
 use apus_lower::{Layouts, Site};
 use apus_opt::Level;
 use object::{Object, ObjectSection, SectionKind};
 use tempfile::TempDir;
 
-use crate::pipeline::{back_end_level, lowering_options};
+use crate::pipeline::lowering_options;
 use crate::{Checked, Compiler, Failure, Output, link};
 
 /// What a report is to hold besides the costs that remain.
@@ -196,9 +195,7 @@ impl Inquiry<'_> {
 
     /// The executable, and how much machine code the program itself adds to the runtime's.
     fn link(&self, module: &apus_lir::Module, level: Level) -> Result<(PathBuf, u64), Failure> {
-        let objects = Llvm::load()
-            .and_then(|llvm| llvm.compile(module, back_end_level(level)))
-            .map_err(Failure::Llvm)?;
+        let objects = self.compiler.machine_code(module, level)?;
         let executable = self.scratch.path().join("program");
         Output::new(&executable, &[])?.write_executable(&link::link(&objects)?)?;
         let is_code = |section: &object::Section| section.kind() == SectionKind::Text;

@@ -1,13 +1,14 @@
 //! The pipeline as a library, and the only stage of the compiler that touches files or starts processes.
 //!
 //! ```text
-//! load -> syntax -> sema -> silgen -> opt -> lower -> LLVM -> link
+//! load -> syntax -> sema -> silgen -> opt -> lower -> Cranelift or LLVM -> link
 //! ```
 //!
 //! A [`Compiler`] holds the sources and diagnostics of one compilation. A stage runs only if those before it
 //! found no error, so that one mistake does not set off others. Checking recurses as deep as the program
 //! nests: run it on a thread with [`STACK_BYTES`] of stack.
 
+mod back_end;
 mod explain;
 mod failure;
 mod front;
@@ -30,6 +31,7 @@ pub use apus_cache::Cache;
 pub use apus_explain::{Appearance, Format};
 pub use apus_opt::{DebugOptions, Level, Scope};
 pub use apus_syntax::{Version, is_identifier};
+pub use back_end::BackEnd;
 pub use explain::Questions;
 pub use failure::Failure;
 pub use library::Library;

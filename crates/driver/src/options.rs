@@ -7,7 +7,7 @@ use apus_cache::Cache;
 use apus_opt::{DebugOptions, Level, Scope};
 use apus_syntax::{Configuration, Version};
 
-use crate::Library;
+use crate::{BackEnd, Library};
 
 const FALLBACK_MODULE_NAME: &str = "main";
 
@@ -15,6 +15,10 @@ const FALLBACK_MODULE_NAME: &str = "main";
 pub struct Options {
     pub module_name: String,
     pub level: Level,
+    /// `None` leaves the choice to the level, and to whether there is an LLVM.
+    pub back_end: Option<BackEnd>,
+    /// Describes the program to debuggers.
+    pub has_debug_info: bool,
     pub scope: Scope,
     /// Compiles the user's generic code once for all types.
     pub shares_generics: bool,
@@ -42,6 +46,8 @@ impl Default for Options {
         Self {
             module_name: FALLBACK_MODULE_NAME.to_string(),
             level: Level::None,
+            back_end: None,
+            has_debug_info: false,
             scope: Scope::Program,
             shares_generics: false,
             defines: Vec::new(),

@@ -3,7 +3,6 @@
 use std::time::Instant;
 
 use apus_archive::Archive;
-use apus_llvm::Llvm;
 use apus_opt::{Level, Scope};
 use apus_sema::Checker;
 use apus_sil::{Callees, TypeFacts, print_function, verify_function};
@@ -68,7 +67,7 @@ impl Compiler {
         self.with_extent(extent, |checked| match listing {
             Listing::GeneratedSil => Ok(self.generated_sil(checked)),
             Listing::Sil => Ok(apus_sil::print_module(checked.program, &self.optimize(checked)?)),
-            Listing::Ir => self.generate_code(checked, Llvm::optimized_text),
+            Listing::Ir => self.generate_code(checked, Self::llvm_text),
         })
     }
 
@@ -79,7 +78,8 @@ impl Compiler {
     /// The bytes of the program's executable.
     pub fn executable(&self) -> Result<Vec<u8>, Failure> {
         self.reusing(Goal::Executable, || {
-            let objects = self.with_extent(Extent::OnDemand, |checked| self.generate_code(checked, Llvm::compile))?;
+            let objects = self
+                .with_extent(Extent::OnDemand, |checked| self.generate_code(checked, Self::machine_code))?;
             self.timed("link", || link::link(&objects))
         })
     }
@@ -131,15 +131,13 @@ impl Compiler {
     fn generate_code<T>(
         &self,
         checked: &Checked,
-        translate: fn(&Llvm, &apus_lir::Module, apus_llvm::Level) -> Result<T, apus_llvm::Error>,
+        translate: fn(&Self, &apus_lir::Module, Level) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let llvm = Llvm::load().map_err(Failure::Llvm)?;
         let sil = self.optimize(checked)?;
         let options = lowering_options(self.options.level, self.options.scope);
         let lir = self.timed("lower", || apus_lower::lower(checked.program, &self.sources, &sil, &options));
         self.stop_on_errors()?;
-        let level = back_end_level(self.options.level);
-        let code = self.timed("llvm", || translate(&llvm, &lir, level)).map_err(Failure::Llvm);
+        let code = translate(self, &lir, self.options.level);
         self.discard((sil, lir));
         code
     }
@@ -156,12 +154,4 @@ impl Compiler {
 
 pub(crate) fn lowering_options(level: Level, scope: Scope) -> apus_lower::Options {
     apus_lower::Options { optimize: level != Level::None, has_narrow_scope: scope != Scope::Program }
-}
-
-pub(crate) fn back_end_level(level: Level) -> apus_llvm::Level {
-    match level {
-        Level::None => apus_llvm::Level::None,
-        Level::Speed => apus_llvm::Level::Speed,
-        Level::Size => apus_llvm::Level::Size,
-    }
 }

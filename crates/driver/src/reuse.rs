@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use apus_cache::{Cache, FileIdentity, Key};
 use apus_source::Diagnostic;
 
-use crate::{Compiler, Failure, Options, link, timings};
+use crate::{BackEnd, Compiler, Failure, Options, link, timings};
 
 /// What a compilation is asked for.
 #[derive(Clone, Copy, Hash)]
@@ -67,6 +67,9 @@ impl Compiler {
     fn tools(&self, goal: Goal) -> Vec<PathBuf> {
         match goal {
             Goal::Check => Vec::new(),
+            Goal::Executable if self.preferred_back_end(self.options.level) == BackEnd::Cranelift => {
+                link::tools()
+            }
             Goal::Executable => [llvm_files(), link::tools()].concat(),
         }
     }

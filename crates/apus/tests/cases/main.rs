@@ -7,7 +7,8 @@
 //! | `// error: WHY` on lines | fail to compile, with errors on just those lines |
 //!
 //! `// args:` and `// flags:` headers go to the program and the compiler. A program is built at `-Onone` and
-//! at `-O`, with the SIL verifier on; half of them also with shared generics, a narrow scope or `-Osize`.
+//! at `-O`, with the verifiers on; half of them also with shared generics, a narrow scope, `-Osize` or the other
+//! back end. `APUS_TEST_FLAGS`, such as `--back-end llvm`, go to every build.
 //! `APUS_BLESS=1` writes the `.out` files from what `-Onone` prints.
 
 mod case;
@@ -49,7 +50,14 @@ fn main() -> ExitCode {
 
 /// One of the other modes for some of the programs. It follows from the name, so new cases do not change it.
 fn sampled_mode(name: &str) -> Option<&'static str> {
-    const MODES: [&str; 4] = ["-Onone --no-specialize", "-O --no-specialize", "-O --scope file", "-Osize"];
+    const MODES: [&str; 6] = [
+        "-Onone --no-specialize",
+        "-O --no-specialize",
+        "-O --scope file",
+        "-Osize",
+        "-Onone -g --back-end llvm",
+        "-O -g --back-end cranelift",
+    ];
     let sum: usize = name.bytes().map(usize::from).sum();
     MODES.get(sum % (2 * MODES.len())).copied()
 }
@@ -118,6 +126,7 @@ fn build(case: &Case, level: &str, scratch: &Path) -> Result<Finished, Failed> {
     apus.arg("build")
         .args(level.split(' '))
         .args(["--verify", "-module-name", "main"])
+        .args(std::env::var("APUS_TEST_FLAGS").unwrap_or_default().split_whitespace())
         .args(case.header_words("flags"));
     apus.env("APUS_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
     apus.args(case.sources()).arg("-o").arg(scratch.join("program")).current_dir(case.folder());

@@ -1,5 +1,6 @@
-//! Programs written in LIR, compiled by LLVM, linked with the runtime and run.
+//! Programs written in LIR, compiled by each back end, linked with the runtime and run.
 
+mod agreement;
 mod instructions;
 mod objects;
 mod traps;
@@ -57,7 +58,7 @@ impl Program {
     }
 }
 
-/// Runs the program with and without optimization, which must make no difference but to addresses.
+/// Runs the program from each back end, with and without optimization, which must make no difference but to addresses.
 fn run(leak_check: bool, build: impl FnOnce(&mut Program, &mut Builder)) -> Outcome {
     let mut module = Module::default();
     let runtime = Runtime::new(&mut module, false);
@@ -69,9 +70,14 @@ fn run(leak_check: bool, build: impl FnOnce(&mut Program, &mut Builder)) -> Outc
     let folder = tempfile::tempdir().unwrap();
     let [archive, executable] = ["runtime.a", "program"].map(|name| folder.path().join(name));
     fs::write(&archive, ARCHIVE).unwrap();
-    let [plain, optimized] = [Level::None, Level::Speed].map(|level| {
+    let by_llvm = |level| Llvm::load().unwrap().compile(&module, level).unwrap();
+    let by_cranelift = |optimizes| {
+        vec![apus_cranelift::compile(&module, apus_cranelift::Options { optimizes, verifies: true }).unwrap()]
+    };
+    let builds = [by_llvm(Level::None), by_llvm(Level::Speed), by_cranelift(false), by_cranelift(true)];
+    let [plain, others @ ..] = builds.map(|objects| {
         let mut link = Command::new("cc");
-        for (index, object) in Llvm::load().unwrap().compile(&module, level).unwrap().iter().enumerate() {
+        for (index, object) in objects.iter().enumerate() {
             let path = folder.path().join(format!("{index}.o"));
             fs::write(&path, object).unwrap();
             link.arg(path);
@@ -94,7 +100,7 @@ fn run(leak_check: bool, build: impl FnOnce(&mut Program, &mut Builder)) -> Outc
             trapped: output.status.signal().is_some(),
         }
     });
-    assert_eq!(plain, optimized);
+    others.iter().for_each(|other| assert_eq!(*other, plain));
     plain
 }
 
