@@ -130,8 +130,16 @@ open class NSError: NSObject, Error, NSCopying, NSSecureCoding, @unchecked Senda
     }
 }
 
-/// An error of a domain that has a type of its own casts to that type.
-extension NSError: _BridgedCastSource {
+/// An error of a domain that has a type of its own casts to that type. Of Swift's errors, only `CocoaError` casts back.
+extension NSError: _BridgedCastSource, _CastTarget {
+    package static func _cast(_ source: Any, into result: UnsafeMutableRawPointer) -> Bool {
+        guard self == NSError.self, !(type(of: source) is AnyClass), let error = source as? CocoaError else {
+            return false
+        }
+        Builtin.initialize(result, error.object)
+        return true
+    }
+
     package func _castValue(for target: Any.Type) -> Any? {
         if domain == NSCocoaErrorDomain && target == CocoaError.self {
             return CocoaError(.init(rawValue: code), userInfo: userInfo)

@@ -28,6 +28,30 @@ open class FileManager: NSObject, @unchecked Sendable {
 
     @discardableResult open func changeCurrentDirectoryPath(_ path: String) -> Bool { chdir(path) == 0 }
 
+    // MARK: Standard folders
+
+    open func homeDirectory(forUser name: String) -> URL? {
+        NSHomeDirectoryForUser(name).map { URL(fileURLWithPath: $0, isDirectory: true) }
+    }
+
+    open func urls(for directory: SearchPathDirectory, in domains: SearchPathDomainMask) -> [URL] {
+        guard domains.contains(.userDomainMask), let path = directory.path else { return [] }
+        return [URL(fileURLWithPath: path)]
+    }
+
+    open func url(
+        for directory: SearchPathDirectory, in domain: SearchPathDomainMask, appropriateFor other: URL?, create: Bool
+    ) throws -> URL {
+        let isTemporary = directory == .itemReplacementDirectory
+        guard
+            let url = isTemporary
+                ? temporaryDirectory.appendingPathComponent(UUID().uuidString, isDirectory: true)
+                : urls(for: directory, in: domain).first
+        else { throw CocoaError(.fileReadUnknown) }
+        if create || isTemporary { try createDirectory(at: url, withIntermediateDirectories: true) }
+        return url
+    }
+
     // MARK: Asking
 
     open func fileExists(atPath path: String) -> Bool { access(path, F_OK) == 0 }

@@ -29,7 +29,7 @@ extension FileManager {
         case itemReplacementDirectory = 99
         case allApplicationsDirectory, allLibrariesDirectory, trashDirectory
 
-        fileprivate var path: String? {
+        var path: String? {
             func inHome(_ name: String) -> String { Path.appending(name, to: NSHomeDirectory()) }
             let data = environmentValue("XDG_DATA_HOME") ?? inHome(".local/share")
             switch self {
@@ -60,27 +60,5 @@ extension FileManager {
         public static var networkDomainMask: Self { Self(rawValue: 4) }
         public static var systemDomainMask: Self { Self(rawValue: 8) }
         public static var allDomainsMask: Self { Self(rawValue: 0xFFFF) }
-    }
-
-    public func homeDirectory(forUser name: String) -> URL? {
-        NSHomeDirectoryForUser(name).map { URL(fileURLWithPath: $0, isDirectory: true) }
-    }
-
-    public func urls(for directory: SearchPathDirectory, in domains: SearchPathDomainMask) -> [URL] {
-        guard domains.contains(.userDomainMask), let path = directory.path else { return [] }
-        return [URL(fileURLWithPath: path)]
-    }
-
-    public func url(
-        for directory: SearchPathDirectory, in domain: SearchPathDomainMask, appropriateFor other: URL?, create: Bool
-    ) throws -> URL {
-        let isTemporary = directory == .itemReplacementDirectory
-        guard
-            let url = isTemporary
-                ? temporaryDirectory.appendingPathComponent(UUID().uuidString, isDirectory: true)
-                : urls(for: directory, in: domain).first
-        else { throw CocoaError(.fileReadUnknown) }
-        if create || isTemporary { try createDirectory(at: url, withIntermediateDirectories: true) }
-        return url
     }
 }

@@ -51,7 +51,9 @@ open class NotificationCenter: NSObject, @unchecked Sendable {
         return observer
     }
 
-    open func removeObserver(_ observer: Any, name: Notification.Name? = nil, object: Any? = nil) {
+    open func removeObserver(_ observer: Any) { removeObserver(observer, name: nil, object: nil) }
+
+    open func removeObserver(_ observer: Any, name: Notification.Name?, object: Any?) {
         lock.withLock {
             observers.removeAll {
                 $0 === observer as? Observer && (name == nil || name == $0.name)

@@ -35,6 +35,10 @@ open class UserDefaults: NSObject, @unchecked Sendable {
     }
     open func dictionaryRepresentation() -> [String: Any] { withSuite { $0.registered.merging($0.saved) { $1 } } }
     open func removePersistentDomain(forName suite: String) { withSuite(suite) { $0.saved = [:] } }
+    open func set(_ value: Bool, forKey key: String) { set(value as Any?, forKey: key) }
+    open func set(_ value: Int, forKey key: String) { set(value as Any?, forKey: key) }
+    open func set(_ value: Float, forKey key: String) { set(value as Any?, forKey: key) }
+    open func set(_ value: Double, forKey key: String) { set(value as Any?, forKey: key) }
     open func set(_ url: URL?, forKey key: String) {
         set(url.map { $0.isFileURL ? $0.path : $0.absoluteString }, forKey: key)
     }

@@ -44,6 +44,7 @@ for encoding: String.Encoding in [.windowsCP1252, .isoLatin2, .shiftJIS, .utf16B
 }
 
 do { _ = try Data(contentsOf: URL(fileURLWithPath: "/no/such/file")) } catch CocoaError.fileReadNoSuchFile { print("missing") }
+do { _ = try String(contentsOfFile: "/no/such/file", encoding: .utf8) } catch let error as NSError { show(error.code, POSIXError(.EIO) as Any is NSError) }
 do { throw POSIXError(.ENOENT) } catch { show((error as NSError).domain, (error as NSError).code, error.localizedDescription) }
 show(URLError(.badURL), CocoaError(.fileNoSuchFile), NSError(domain: NSCocoaErrorDomain, code: 4) as? CocoaError == CocoaError(.fileNoSuchFile))
 

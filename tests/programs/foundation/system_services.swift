@@ -46,3 +46,8 @@ for done: Int64 in [1, 4] {
     part.completedUnitCount = done
     print(whole.fractionCompleted, whole.completedUnitCount, whole.isFinished)
 }
+
+final class Sandbox: FileManager {
+    override func urls(for directory: SearchPathDirectory, in domains: SearchPathDomainMask) -> [URL] { [URL(fileURLWithPath: "/sandbox")] }
+}
+print((Sandbox() as FileManager).urls(for: .cachesDirectory, in: .userDomainMask))
