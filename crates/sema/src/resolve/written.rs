@@ -80,9 +80,12 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
                 let is_c =
                     attributes.iter().any(|it| it.name.name == "convention" && it.first_word() == Some("c"));
                 let is_sendable = attributes.iter().any(|it| it.name.name == "Sendable");
+                let isolation = self.isolation(attributes);
                 match ty.as_function() {
                     Some(function) => Type::new(TypeKind::Function(FunctionType {
-                        isolation: self.isolation(attributes).unwrap_or(function.isolation),
+                        isolation: isolation.unwrap_or(function.isolation),
+                        // Every call of one is awaited, and as an async function it goes to its actor itself.
+                        is_async: function.is_async || isolation == Some(Isolation::Erased),
                         is_c: is_c || function.is_c,
                         is_sendable: is_sendable || function.is_sendable,
                         ..function.clone()

@@ -7,8 +7,8 @@
 struct _Cancellation {
     struct State {
         var isCancelled: UInt8 = 0
-        /// Zero unless the task's priority has been raised.
-        var raisedPriority: UInt8 = 0
+        /// Zero in a group, and in a child until it is raised.
+        var priority: UInt8 = 0
         var lock = _Lock()
         var parent: _Cancellation? = nil
         /// Its place among the parent's handlers.

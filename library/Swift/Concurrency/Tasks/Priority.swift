@@ -31,24 +31,24 @@ public struct TaskPriority: RawRepresentable, Sendable, Comparable, Codable, Cus
 }
 
 extension _Job {
-    /// A child's is at least what the tasks above it have been raised to.
+    /// A child runs at its parent's, whatever its base priority.
     var priority: TaskPriority {
-        var (highest, next): (UInt8, _Cancellation?) = (state.pointee.basePriority, cancellation)
+        var (highest, next): (UInt8, _Cancellation?) = (0, cancellation)
         while let scope = next {
-            highest = max(highest, Builtin.atomicLoad(Builtin.address(&scope.state.pointee.raisedPriority)))
+            highest = max(highest, Builtin.atomicLoad(Builtin.address(&scope.state.pointee.priority)))
             next = scope.state.pointee.parent
         }
         return TaskPriority(rawValue: highest)
     }
 
     @inline(__always) func escalate(to new: TaskPriority) {
-        if state.pointee.basePriority < new.rawValue { raise(to: new) }
+        if Builtin.atomicLoad(Builtin.address(&state.pointee.cancellation.priority)) < new.rawValue { raise(to: new) }
     }
 
     @inline(never) private func raise(to new: TaskPriority) {
         let old = priority
         guard old < new else { return }
-        Builtin.atomicStore(Builtin.address(&state.pointee.cancellation.raisedPriority), new.rawValue)
+        Builtin.atomicStore(Builtin.address(&state.pointee.cancellation.priority), new.rawValue)
         cancellation.escalate(from: old, to: new)
     }
 }

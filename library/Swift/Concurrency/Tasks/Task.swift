@@ -31,7 +31,7 @@ public struct Task<Success: Sendable, Failure: Error>: Sendable, Hashable {
     ) -> (task: Task, job: _Job) {
         let object = _AwaitableTask<Success>(operation)
         if !isDetached { object.state.locals = _LocalBinding.innermost }
-        let priority = priority ?? (isDetached ? .medium : Task<Never, Never>.currentPriority)
+        let priority = priority ?? (isDetached ? .medium : _Job.current.map { max($0.priority, UnsafeCurrentTask(_job: $0).basePriority) } ?? .medium)
         let job = object.prepare(priority: priority, executor: actor?.unownedExecutor)
         object.state.name = name
         return (Task(_object: object), job)

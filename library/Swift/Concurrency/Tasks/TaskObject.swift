@@ -16,6 +16,7 @@ class _TaskObject {
     /// Makes it own itself. It begins once the job is woken.
     @inline(__always) final func prepare(priority: TaskPriority, executor: UnownedSerialExecutor?) -> _Job {
         state.basePriority = priority.rawValue
+        if state.cancellation.parent == nil { state.cancellation.priority = priority.rawValue }
         state.executor = executor?._retained()
         state.task = self
         return job
