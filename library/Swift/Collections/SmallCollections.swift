@@ -4,9 +4,14 @@ public struct EmptyCollection<Element>: RandomAccessCollection, MutableCollectio
     public typealias Index = Int
     public typealias Indices = Range<Int>
     public typealias SubSequence = EmptyCollection<Element>
-    public typealias Iterator = IndexingIterator<EmptyCollection<Element>>
+
+    public struct Iterator: IteratorProtocol, Sequence {
+        public init() {}
+        public mutating func next() -> Element? { nil }
+    }
 
     public init() {}
+    public func makeIterator() -> Iterator { Iterator() }
 
     public var startIndex: Int { 0 }
     public var endIndex: Int { 0 }

@@ -24,6 +24,11 @@ public struct AnyHashable: Hashable, CustomStringConvertible, CustomDebugStringC
     public var debugDescription: String { "AnyHashable(\(String(reflecting: base)))" }
 }
 
+/// Every `Hashable` type has this member, so conforming only says that a type gives its own.
+public protocol _HasCustomAnyHashableRepresentation {
+    func _toCustomAnyHashable() -> AnyHashable?
+}
+
 protocol _AnyHashableBox: AnyObject {
     var base: Any { get }
     var numericIdentity: _NumericIdentity? { get }

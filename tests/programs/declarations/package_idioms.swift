@@ -171,3 +171,15 @@ struct Doubled<Base: Source>: Source {
     func pull() rethrows -> Int { try base.pull() * 2 }
 }
 print(Doubled(base: Doubled(base: Steady())).pull(), (try? Doubled(base: Doubled(base: Dry())).pull()) as Any)
+
+struct Bounds<Limit> { let low: Limit }
+extension Bounds: Equatable where Limit: Equatable {}
+extension Bounds where Self: Equatable {
+    func starts(at limit: Limit) -> Bool { low == limit }
+}
+print(Bounds(low: 1).starts(at: 1))
+
+enum Languages {
+    struct Swift: Hashable, Encodable { var version = 6 }
+}
+print(Languages.Swift() == Languages.Swift())

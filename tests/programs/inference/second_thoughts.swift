@@ -174,3 +174,35 @@ struct Quartz: Ticker { var name = "quartz" }
 extension Ticker where Self == Quartz { static var quartz: Quartz { Quartz() } }
 func tick<T: Ticker>(with ticker: T = .quartz) -> String { ticker.name }
 print(tick())
+
+struct Instant { let seconds: Double; static func now() -> Instant { Instant(seconds: 1) } }
+extension Instant { static func + (start: Instant, delay: Double) -> Instant { Instant(seconds: start.seconds + delay) } }
+func wait(until deadline: Instant?) { print(deadline?.seconds as Any) }
+let delay = 0.5
+wait(until: .now() + delay)
+
+enum Season: String { case winter }
+extension Optional where Wrapped: RawRepresentable, Wrapped.RawValue == String {
+    static func == (left: Optional, right: String?) -> Bool { left?.rawValue == right }
+}
+let (season, seasonName) = (Season.winter, "winter")
+print(season == seasonName)
+
+func edit(number change: (inout Int) -> Void) { print("number") }
+func edit(list change: (inout [Int]) -> Void) { print("list") }
+edit { value in
+    value.append(1)
+    value.reverse()
+}
+
+class Model: Blank { required init() {} }
+func decode<T: Blank>() throws -> T { T() }
+let model: Model? = try? decode()
+print(model != nil)
+
+struct Format {
+    let width: Int
+    static func padded(to width: Int) -> Format { Format(width: width) }
+    static let padded = Format.padded(to: 2)
+}
+print(Format.padded.width)

@@ -2,7 +2,7 @@
 
 use apus_source::Span;
 use apus_types::tree::{Argument, Block, CastKind, ExprId, ExprKind};
-use apus_types::{FunctionParam, FunctionType, TupleElement, Type, TypeKind};
+use apus_types::{FunctionParam, FunctionType, Primitive, TupleElement, Type, TypeKind};
 
 use super::BodyChecker;
 use super::mutability::Change;
@@ -132,7 +132,17 @@ impl BodyChecker<'_, '_> {
             Some(inner) => self.map_optional(value, inner, to, |body, payload| body.coerce(payload, wrapped)),
             None => {
                 let payload = self.coerce(value, wrapped);
-                self.expr(ExprKind::Some(payload), to, span)
+                // What a pointer refers to must outlive the wrapping.
+                let (block, payload) = match &self.tree.exprs[payload].kind {
+                    ExprKind::Block(block, pointer)
+                        if self.program.primitive(wrapped) == Some(Primitive::Pointer) =>
+                    {
+                        (block.clone(), *pointer)
+                    }
+                    _ => (Block::new(), payload),
+                };
+                let optional = self.expr(ExprKind::Some(payload), to, span);
+                self.after(block, optional)
             }
         }
     }
@@ -284,9 +294,19 @@ impl BodyChecker<'_, '_> {
             return self.after(block, address);
         }
         if let Some(inner) = self.program.wrapped_type(from).filter(|&inner| inner != pointer) {
-            return self.map_optional(value, inner, self.program.optional(pointer), |body, payload| {
+            if inner == self.program.string_type() {
+                let bytes = self.program.library_type("Array", &[self.program.library_type("Int8", &[])]);
+                let bytes = self.map_optional(value, inner, self.program.optional(bytes), |body, text| {
+                    body.call_library("_nulTerminated", &[], vec![Argument::Value(text)], span)
+                });
+                return self.pointer_argument(bytes, false, pointer);
+            }
+            let mut block = Block::new();
+            let owner = self.stable(value, &mut block);
+            let address = self.map_optional(owner, inner, self.program.optional(pointer), |body, payload| {
                 body.pointer_argument(payload, false, pointer)
             });
+            return self.after(block, address);
         }
         if from != pointer && self.program.primitive(from).is_some() {
             return self.call_library(

@@ -2,11 +2,13 @@
 
 use apus_source::{Diagnostic, Span};
 use apus_syntax::{self as syntax, Node, SyntaxTree, TryKind};
-use apus_types::tree::{Block, Body, Case, ExprId, ExprKind, Label, PatternKind, Stmt, StmtKind};
+use apus_types::tree::{
+    Block, Body, Case, ExprId, ExprKind, Label, LocalKind, PatternId, PatternKind, Stmt, StmtKind,
+};
 use apus_types::{DeclId, DeclKind, Type};
 
 use super::BodyChecker;
-use super::solver::Role;
+use super::solver::{Role, Solver};
 
 /// What is thrown inside one `do`, `try?` or `try!`.
 pub(super) struct Handler {
@@ -136,7 +138,7 @@ impl BodyChecker<'_, '_> {
             found.first().map(|first| first.0).filter(|&first| found.iter().all(|other| other.0 == first));
         let thrown = declared.or(common).unwrap_or(self.program.any_error());
         let was_in_catch = std::mem::replace(&mut self.function_mut().is_in_catch, true);
-        let catches: Vec<Case> = catches
+        let mut catches: Vec<Case> = catches
             .iter()
             .map(|clause| {
                 self.check_case(&clause.labels, thrown, clause.span, |body| {
@@ -145,14 +147,36 @@ impl BodyChecker<'_, '_> {
             })
             .collect();
         self.function_mut().is_in_catch = was_in_catch;
+        catches.iter_mut().for_each(|clause| self.bridge_caught_error(clause, thrown));
         let mut unguarded =
             catches.iter().flat_map(|clause| &clause.alternatives).filter(|(_, guard)| guard.is_none());
-        if !unguarded.any(|&(pattern, _)| {
-            matches!(self.tree.patterns[pattern].kind, PatternKind::Wildcard | PatternKind::Bind(_))
-        }) {
+        if !unguarded.any(|&(pattern, _)| self.matches_all(pattern)) {
             found.into_iter().for_each(|(_, span)| self.note_thrown(thrown, span));
         }
         StmtKind::Do { label, body, thrown: Some(thrown), catches }
+    }
+
+    fn matches_all(&self, pattern: PatternId) -> bool {
+        matches!(self.tree.patterns[pattern].kind, PatternKind::Wildcard | PatternKind::Bind(_))
+    }
+
+    /// `catch let error as NSError` catches everything, and bridges it.
+    fn bridge_caught_error(&mut self, clause: &mut Case, thrown: Type) {
+        let ([(pattern, None)], span) = (&mut clause.alternatives[..], clause.span) else { return };
+        let PatternKind::Cast(inner) = self.tree.patterns[*pattern].kind else { return };
+        let class = self.tree.patterns[inner].ty;
+        let is_ns_error =
+            |(decl, _)| self.program.is_library(decl) && self.program.decl(decl).name == "NSError";
+        if !self.matches_all(inner) || !class.as_nominal().is_some_and(is_ns_error) {
+            return;
+        }
+        let error = self.temporary(thrown, LocalKind::Let, span);
+        *pattern = self.pattern(PatternKind::Bind(error), thrown, span);
+        let mut solver = Solver::new(self);
+        let error = solver.local(error, span);
+        let bridged = solver.bridged(error, class, span);
+        let value = Some(solver.finish(&bridged));
+        clause.body.insert(0, Stmt { kind: StmtKind::Let { pattern: inner, value }, span });
     }
 }
 

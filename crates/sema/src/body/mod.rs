@@ -39,6 +39,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::functions::Function;
 use self::results::Inferred;
+pub(crate) use self::results::mentioned_names;
 use self::scope::Locals;
 use self::solver::{Blame, Rank, Relation, Role, Solver};
 use crate::conformance::without_dynamic_self;

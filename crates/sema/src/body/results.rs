@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use apus_source::{Diagnostic, Name, Span};
+use apus_source::{Diagnostic, Name, Severity, Span};
 use apus_syntax::{self as syntax, Node, SyntaxTree};
 use apus_types::tree::{Block, ClosureKind, ExprId, LocalId, Stmt, StmtKind};
 use apus_types::{BodyOwner, Type, TypeKind};
@@ -27,6 +27,14 @@ pub(super) enum Inferred {
     Type(Type),
     Literal(Literal),
     Mistake(Option<Diagnostic>),
+}
+
+/// What is kept of a trial of a deferred body.
+struct Tried {
+    results: Vec<Inferred>,
+    /// The types that its inputs have at the end.
+    inputs: Vec<Type>,
+    has_mistakes: bool,
 }
 
 impl BodyChecker<'_, '_> {
@@ -219,7 +227,7 @@ impl BodyChecker<'_, '_> {
         if let Some(known) = self.inferred.get(&key) {
             return known.clone();
         }
-        let (mut found, _) = self.try_deferred(deferred, inputs, builder, template);
+        let mut found = self.try_deferred(deferred, inputs, builder, template).results;
         let kind = &self.syntax()[deferred.expr].kind;
         // A closure's lone `if` or `switch` is a plain statement if any branch gives nothing.
         let is_void = |it: &Inferred| matches!(it, Inferred::Type(ty) if ty.is_void());
@@ -231,23 +239,27 @@ impl BodyChecker<'_, '_> {
         found
     }
 
-    /// The types of the inputs, as far as the statements of a deferred body decide their unknowns.
-    pub(super) fn infer_inputs(&mut self, deferred: &DeferredBody, inputs: &[(LocalId, Type)]) -> Vec<Type> {
+    /// The types of the inputs, as far as the statements of a deferred body decide their unknowns, and whether
+    /// those statements have mistakes.
+    pub(super) fn infer_inputs(
+        &mut self,
+        deferred: &DeferredBody,
+        inputs: &[(LocalId, Type)],
+    ) -> (Vec<Type>, bool) {
         let outer = self.open_locals.clone();
         self.open_locals.extend(inputs.iter().filter(|input| input.1.has_variable()).map(|input| input.0));
-        let (_, learnt) = self.try_deferred(deferred, inputs, None, Type::new(TypeKind::Variable(0)));
+        let tried = self.try_deferred(deferred, inputs, None, Type::new(TypeKind::Variable(0)));
         self.open_locals = outer;
-        learnt
+        (tried.inputs, tried.has_mistakes)
     }
 
-    /// Gives what the results say, and the types that the inputs have at the end.
     fn try_deferred(
         &mut self,
         deferred: &DeferredBody,
         inputs: &[(LocalId, Type)],
         builder: Option<Type>,
         template: Type,
-    ) -> (Vec<Inferred>, Vec<Type>) {
+    ) -> Tried {
         let swap = |body: &mut Self, &(local, ty): &(LocalId, Type)| {
             (local, std::mem::replace(&mut body.tree.locals[local].ty, ty))
         };
@@ -264,9 +276,10 @@ impl BodyChecker<'_, '_> {
             _ => body.deliver(deferred.expr, Destination::Infer(template), true, &mut Block::new()),
         });
         self.end_closure(Vec::new(), Block::new());
-        let found = std::mem::replace(&mut self.trial, outer.0).map(|(_, found)| found).unwrap_or_default();
+        let (mistakes, results) = std::mem::replace(&mut self.trial, outer.0).unwrap_or_default();
         self.has_errors = outer.1;
-        (found, unsolved.iter().map(|input| swap(self, input).1).collect())
+        let inputs = unsolved.iter().map(|input| swap(self, input).1).collect();
+        Tried { results, inputs, has_mistakes: mistakes.iter().any(|it| it.severity == Severity::Error) }
     }
 
     fn infer_result(&mut self, generate: Generate, template: Type) {
@@ -329,7 +342,7 @@ pub(super) fn gives_value(syntax: &SyntaxTree, statements: &[syntax::StmtId]) ->
 }
 
 /// Every unqualified name in a piece of code, once, in order.
-pub(super) fn mentioned_names(syntax: &SyntaxTree, root: Node) -> Vec<Name> {
+pub(crate) fn mentioned_names(syntax: &SyntaxTree, root: Node) -> Vec<Name> {
     let mut names = indexmap::IndexSet::new();
     syntax.walk(root, |node| {
         if let Node::Expr(expr) = node

@@ -1,12 +1,14 @@
 //! Makes the declarations of variables, subscripts and their accessors.
 
-use apus_syntax::{self as syntax, Item, ItemId, ItemKind, ModifierKind};
+use apus_source::Name;
+use apus_syntax::{self as syntax, Item, ItemId, ItemKind, ModifierKind, SyntaxTree};
 use apus_types::{AccessorKind, Decl, DeclId, DeclKind, Inline, Program, Reference, Storage};
 use cranelift_entity::EntityRef;
 
 use super::declare::{access, attributes};
 use super::{Origin, Site};
 use crate::Checker;
+use crate::body::mentioned_names;
 
 impl Checker<'_> {
     /// One variable for each name in the pattern of the `index`th binding.
@@ -23,7 +25,8 @@ impl Checker<'_> {
             let mut storage = self.new_storage(site, item, &decl, &binding.accessors);
             storage.is_let = !is_mutable;
             storage.is_settable &= is_mutable;
-            storage.is_top_level = is_in_main_file && storage.is_stored;
+            storage.is_top_level =
+                is_in_main_file && storage.is_stored && !is_needed_early_by_manifest(tree, id, name.name);
             let is_initialized = storage.is_stored || storage.accessor(AccessorKind::Init).is_some();
             storage.has_initial_value =
                 is_initialized && (binding.initializer.is_some() || *is_mutable && is_optional);
@@ -120,6 +123,15 @@ impl Checker<'_> {
         }
         id
     }
+}
+
+/// Manifests get away with using a variable before its line under SwiftPM. Here it is initialized at that first use.
+fn is_needed_early_by_manifest(tree: &SyntaxTree, variable: ItemId, name: Name) -> bool {
+    let is_variable = |item: &ItemId| matches!(&tree[*item].kind, ItemKind::Variable { bindings, .. } if bindings.iter().all(|it| it.initializer.is_some()));
+    let mut earlier = tree.top_level_items().take_while(|&item| item != variable).filter(is_variable);
+    is_variable(&variable)
+        && tree.imports().any(|import| import.name == "PackageDescription")
+        && earlier.any(|item| mentioned_names(tree, syntax::Node::Item(item)).contains(&name))
 }
 
 /// A requirement's getter has no body, and needs a declaration only to say that it throws or is async.

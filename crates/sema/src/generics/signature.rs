@@ -306,7 +306,20 @@ impl Gatherer<'_, '_> {
     fn add_bound(&mut self, subject: Type, written: TypeExprId) {
         let bound = self.resolve(written);
         match self.checker.requirements_of_bound(subject, bound) {
-            Some(requirements) => requirements.into_iter().for_each(|requirement| self.add(requirement)),
+            Some(requirements) => {
+                for requirement in requirements {
+                    // In an extension of a generic type, `Self: Equatable` stands for the conditions of that.
+                    if let Requirement::Conforms(_, protocol) = requirement
+                        && subject.has_param()
+                        && subject.as_nominal().is_some()
+                        && self.checker.conformance(subject, protocol, None).is_some()
+                    {
+                        self.add_conditions_of(subject, protocol);
+                    } else {
+                        self.add(requirement);
+                    }
+                }
+            }
             None => {
                 let text = self.checker.program().describe(bound);
                 let span = self.checker.tree(self.scope.file)[written].span;

@@ -21,9 +21,10 @@ impl Checker<'_> {
     /// The type that a bare name means.
     ///
     /// What a struct, enum or class has only through its protocols comes last. Such a type is often inferred
-    /// from the very declaration that mentions the name, which then means the type further out.
+    /// from the very declaration that mentions the name, which then means the type further out. So does a
+    /// member type that the scope has no access to.
     pub(crate) fn lookup_type(&self, scope: Scope, name: Name) -> Option<DeclId> {
-        let mut through_protocol = None;
+        let mut fallback = None;
         for level in self.levels(scope) {
             let found = match level {
                 Level::LocalTypes(types) => types.iter().copied().find(|&it| self.decl(it).name == name),
@@ -34,15 +35,16 @@ impl Checker<'_> {
             };
             match (found, level) {
                 (Some(found), Level::Decl(decl)) if self.is_through_protocol(decl, found) => {
-                    through_protocol.get_or_insert(found);
+                    fallback.get_or_insert(found);
                 }
+                (Some(found), _) if !self.is_accessible(scope, found) => _ = fallback.get_or_insert(found),
                 (Some(found), _) => return Some(found),
                 (None, _) => {}
             }
         }
         let mut modules = self.modules_to_search(scope.file, name);
         let at_top_level = modules.find_map(|module| self.type_in_module(scope, module, name));
-        at_top_level.or(through_protocol)
+        at_top_level.or(fallback)
     }
 
     /// Whether the struct, enum or class of `context` has the member type `member` only by conforming.
@@ -188,6 +190,13 @@ impl Checker<'_> {
     /// The module that the base of `Base.Name` names, unless a type has that name.
     pub(crate) fn qualifying_module(&self, scope: Scope, base: TypeExprId) -> Option<ModuleId> {
         let TypeExprKind::Named { name, .. } = self.tree(scope.file)[base].kind else { return None };
-        self.lookup_module(scope, name.name).filter(|_| self.lookup_type(scope, name.name).is_none())
+        let is_module =
+            self.means_standard_module(scope, name.name) || self.lookup_type(scope, name.name).is_none();
+        self.lookup_module(scope, name.name).filter(|_| is_module)
+    }
+
+    /// Derived code names the standard library, whatever the program calls `Swift`.
+    pub(super) fn means_standard_module(&self, scope: Scope, name: Name) -> bool {
+        name == "Swift" && self.is_synthesized(scope)
     }
 }

@@ -18,6 +18,9 @@ pub(crate) struct Lookup {
 impl Checker<'_> {
     /// Innermost first. No group is empty.
     pub(crate) fn lookup_unqualified(&self, scope: Scope, name: Name) -> Vec<Lookup> {
+        if self.means_standard_module(scope, name) {
+            return Vec::new();
+        }
         let (mut groups, mut through_protocols) = (Vec::new(), Vec::new());
         let plain = |decls: Vec<DeclId>| Lookup { decls, member_of: None };
         for level in self.levels(scope) {
@@ -35,7 +38,7 @@ impl Checker<'_> {
                 groups.push(plain(vec![param]));
             } else if self.context_nominal(context).is_some() {
                 let decls = self.lookup_member(self.scope_of(context), self.self_type(context), name);
-                let is_fallback = matches!(decls[..], [only] if Some(only) == ty && self.is_through_protocol(context, only));
+                let is_fallback = matches!(decls[..], [only] if Some(only) == ty && (self.is_through_protocol(context, only) || !self.is_accessible(scope, only)));
                 let group = Lookup { decls, member_of: Some(context) };
                 if is_fallback { through_protocols.push(group) } else { groups.push(group) }
             }

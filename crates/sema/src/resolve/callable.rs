@@ -237,6 +237,10 @@ impl Checker<'_> {
         })
     }
 
+    pub(crate) fn is_inferring_type(&self, variable: DeclId) -> bool {
+        self.entry(variable).value_type.is_computing()
+    }
+
     /// The `Node` of the global `let root = Node { root }`, whose closures may mention the variable itself.
     fn constructed_type(&self, variable: DeclId) -> Option<Type> {
         let written = self.variable_syntax(variable).filter(|_| self.decl(variable).parent.is_none())?;

@@ -196,7 +196,13 @@ impl Solver<'_, '_, '_> {
             }
         }
         self.defer_body(
-            DeferredBody { expr, locals: self.body.locals.clone(), builder, inputs },
+            DeferredBody {
+                expr,
+                locals: self.body.locals.clone(),
+                gives_value: result.is_some(),
+                builder,
+                inputs,
+            },
             result,
             span,
         );

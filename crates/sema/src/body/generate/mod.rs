@@ -382,13 +382,14 @@ impl<'c> Solver<'_, 'c, '_> {
         };
         let crosses = self.program.is_class(target) != self.program.is_class(self.head(value.ty));
         if crosses && self.members(target.metatype(), Name::from("init")).into_iter().any(is_bridge) {
-            return self.generate_method_call(
-                Node::of_type(target, span),
-                "init",
-                Call { given: vec![(label, value)], ..Call::new(&[], span) },
-            );
+            return self.bridged(value, target, span);
         }
         self.converted(value, target, Role::Value)
+    }
+
+    pub(super) fn bridged(&mut self, value: Node, target: Type, span: Span) -> Node {
+        let call = Call { given: vec![(Some(Name::from("_bridging")), value)], ..Call::new(&[], span) };
+        self.generate_method_call(Node::of_type(target, span), "init", call)
     }
 
     fn generate_chain(&mut self, span: Span, generate: impl FnOnce(&mut Self) -> Node) -> Node {

@@ -118,7 +118,7 @@ impl Solver<'_, '_, '_> {
             Relation::Body(_) if self.checks_bodies || self.resolve(left).has_variable() => {
                 self.postpone(relation, left, right, blame)
             }
-            Relation::Inputs(index) if !self.are_inputs_known(index) => {
+            Relation::Inputs(index) if self.checks_bodies || !self.are_inputs_known(index) => {
                 self.postpone(relation, left, right, blame)
             }
             Relation::Inputs(_) => Ok(()),

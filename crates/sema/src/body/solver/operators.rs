@@ -7,7 +7,7 @@
 
 use apus_types::{DeclId, Type, TypeKind, Types};
 
-use super::{Candidate, Literal, Origin, Penalty, Site, SiteKind, Solver, Target, same_form};
+use super::{Candidate, Effort, Literal, Origin, Penalty, Site, SiteKind, Solver, Target, same_form};
 
 impl Solver<'_, '_, '_> {
     /// `None` where the answer needs a guess and there are no `guesses`.
@@ -60,8 +60,10 @@ impl Solver<'_, '_, '_> {
                 .filter(|&decl| fits(self, decl))
                 .map(|decl| Candidate::new(Target::Decl(decl), None)),
         );
-        if slots[..slots.len() - 1].iter().any(|&ty| self.unbound(ty).is_some()) {
-            // An operand of unknown type may turn out to be the type that declares the operator.
+        if self.effort > Effort::Quick
+            || slots[..slots.len() - 1].iter().any(|&ty| self.unbound(ty).is_some())
+        {
+            // An operand may turn out to be, or to convert to, the type that declares the operator.
             for decl in self.checker.member_operators(self.scope, site.name) {
                 if fits(self, decl) && !found.iter().any(|it| it.decl() == Some(decl)) {
                     let candidate = Candidate::new(Target::Decl(decl), None);
@@ -117,6 +119,9 @@ impl Solver<'_, '_, '_> {
                 .copied(),
         );
         owners.extend(guesses.iter().copied());
+        if self.effort > Effort::Quick {
+            owners.extend(slots.iter().filter_map(|&slot| self.program.wrapped_type(slot)));
+        }
         if owners.is_empty() {
             // Enough to find the range operators, which leave their bound open.
             owners.push(self.program.int_type());

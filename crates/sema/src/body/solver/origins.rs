@@ -87,6 +87,7 @@ pub(crate) struct DeferredBody {
     /// A closure, or an `if` or `switch` expression.
     pub expr: syntax::ExprId,
     pub locals: Locals,
+    pub gives_value: bool,
     pub builder: Option<Type>,
     /// The parameters and captures that it mentions, with their types in this solver.
     pub inputs: Vec<(LocalId, Type)>,
@@ -370,14 +371,24 @@ impl Solver<'_, '_, '_> {
             .all(|&(_, input)| !self.resolve(input).has_variable())
     }
 
-    /// Learns the types of a deferred body's inputs from the first statement that uses each.
+    /// Learns the types of a deferred body's inputs from the first statement that uses each. Among
+    /// overloads, one that gives the inputs types that its statements cannot use comes last.
     pub(super) fn infer_inputs(&mut self, index: u32) -> Outcome {
         let deferred = self.deferred_bodies[index as usize].clone();
         let inputs: Vec<(LocalId, Type)> =
             deferred.inputs.iter().map(|&(local, ty)| (local, self.resolve(ty))).collect();
         let blame = Blame::new(self.body.syntax()[deferred.expr].span, Role::Value);
-        let learnt = self.body.infer_inputs(&deferred, &inputs);
-        inputs.iter().zip(learnt).try_for_each(|(&(_, input), learnt)| self.unify(input, learnt, blame))
+        if !deferred.gives_value || inputs.iter().any(|input| input.1.has_variable()) {
+            let (learnt, has_mistakes) = self.body.infer_inputs(&deferred, &inputs);
+            if has_mistakes && self.checks_bodies && !deferred.gives_value {
+                self.score.charge(Penalty::Misuse);
+            }
+            inputs
+                .iter()
+                .zip(learnt)
+                .try_for_each(|(&(_, input), learnt)| self.unify(input, learnt, blame))?;
+        }
+        Ok(())
     }
 
     /// Checks a deferred body whose inputs are known, to learn its result.

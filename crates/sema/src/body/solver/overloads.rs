@@ -38,6 +38,15 @@ impl Solver<'_, '_, '_> {
         if !self.is_base_known(&site) || (site.is_operator() && !self.are_arguments_settled(&site)) {
             return wait(self);
         }
+        // In `.now() + delay`, only the wanted result says whose operator it is.
+        let is_implicit = |ty: Type| matches!(self.origin(ty), Some(Origin::ImplicitMember(_)));
+        if self.effort > Effort::Quick
+            && site.is_operator()
+            && self.unbound(site.result).is_some()
+            && site.inputs().any(is_implicit)
+        {
+            return wait(self);
+        }
         let viable = self.viable_candidates(id)?;
         let Some((best, others)) = viable.split_first() else { return wait(self) };
         if self.may_open_later(&site, &best.candidate) {
@@ -146,6 +155,11 @@ impl Solver<'_, '_, '_> {
                 .is_ok(),
             None => true,
         });
+        // In `static let zero = zero(scale: 1)`, the call is not one of the variable.
+        let is_defining = |it: &Candidate| it.decl().is_some_and(|decl| self.checker.is_inferring_type(decl));
+        if !candidates.iter().all(is_defining) {
+            candidates.retain(|candidate| !is_defining(candidate));
+        }
         match (&candidates[..], label_failure) {
             ([], Some(failure)) if all.len() == 1 => return Err(failure),
             (&[candidate], _) if !site.is_operator() => {

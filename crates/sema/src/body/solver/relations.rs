@@ -366,8 +366,12 @@ impl Solver<'_, '_, '_> {
             Some(Origin::Plain) => return self.postpone(Relation::Pointer { is_inout }, from, to, blame),
             None if !is_inout
                 && pointer != to
-                && let Some(inner) =
-                    self.program.wrapped_type(from).filter(|&inner| self.is_pointer(self.head(inner))) =>
+                && let Some(inner) = self.program.wrapped_type(from).filter(|&inner| {
+                    let inner = self.head(inner);
+                    self.is_pointer(inner)
+                        || inner == self.program.string_type()
+                        || self.program.library_args(inner, "Array").is_some()
+                }) =>
             {
                 return self.pass_as_pointer(self.head(inner), pointer, false, blame);
             }

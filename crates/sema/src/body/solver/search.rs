@@ -483,8 +483,13 @@ impl Solver<'_, '_, '_> {
         with_lower
             .or_else(|| {
                 all.iter()
-                    .find(|(_, it)| !it.defaults.is_empty())
+                    .find(|&(&variable, it)| it.defaults.iter().any(|&ty| self.unbound(ty) != Some(variable)))
                     .map(|(&variable, it)| Step::Bind(variable, it.defaults.clone()))
+            })
+            .or_else(|| {
+                let (&variable, bounds) =
+                    all.iter().find(|(_, it)| !it.upper.is_empty() && self.effort > Effort::Quick)?;
+                Some(Step::Bind(variable, bounds.upper.clone()))
             })
             .or_else(|| {
                 let (&variable, bounds) = all.iter().find(|(_, bounds)| !bounds.sinks.is_empty())?;
