@@ -8,6 +8,9 @@ public typealias CFTypeID = UInt
 
 public func CFAbsoluteTimeGetCurrent() -> CFAbsoluteTime { Date.timeIntervalSinceReferenceDate }
 
+public var kCFBooleanTrue: NSNumber! { true }
+public var kCFBooleanFalse: NSNumber! { false }
+
 public func CFBooleanGetTypeID() -> CFTypeID { 21 }
 public func CFNumberGetTypeID() -> CFTypeID { 22 }
 

@@ -16,7 +16,14 @@ open class NSNumber: NSValue, NSCopying, NSSecureCoding, ExpressibleByIntegerLit
     let value: Value
 
     init(_ value: Value) { self.value = value }
-    public convenience init(value: Bool) { self.init(.truth(value)) }
+
+    public convenience init(value: Bool) {
+        if let shared = (value ? __NSCFBoolean.yes : __NSCFBoolean.no) as? Self {
+            self.init(_bridging: shared)
+        } else {
+            self.init(.truth(value))
+        }
+    }
 
     public convenience init<T: BinaryInteger>(value: T) {
         self.init(.integer(Int128(truncatingIfNeeded: value), bits: value.bitWidth * (T.isSigned ? 1 : 2)))
@@ -123,6 +130,12 @@ open class NSNumber: NSValue, NSCopying, NSSecureCoding, ExpressibleByIntegerLit
         let keys = [doubleValue, other.doubleValue].map { $0.isNaN ? -Double.leastNonzeroMagnitude : $0 }
         return order(of: keys[0], keys[1])
     }
+}
+
+/// Programs tell truth values from numbers by this class, by its name, or by these two objects.
+final class __NSCFBoolean: NSNumber, @unchecked Sendable {
+    static let yes: NSNumber = __NSCFBoolean(.truth(true))
+    static let no: NSNumber = __NSCFBoolean(.truth(false))
 }
 
 extension NSNumber.Value {

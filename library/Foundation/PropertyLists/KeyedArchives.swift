@@ -87,7 +87,8 @@ open class NSKeyedArchiver: NSCoder {
         if let known = positions[ObjectIdentifier(object)] { return .reference(known.position) }
         let kind: AnyClass = type(of: object)
         let scalar =
-            kind == NSString.self || kind == NSNumber.self || kind == NSData.self ? PropertyList(scalar: wrapper) : nil
+            kind == NSString.self || kind == NSNumber.self || kind == __NSCFBoolean.self || kind == NSData.self
+            ? PropertyList(scalar: wrapper) : nil
         let position = append(scalar ?? .array([]), for: object, identity: ObjectIdentifier(object))
         if scalar != nil { return .reference(position) }
         let outer = (fields, unkeyedCount)

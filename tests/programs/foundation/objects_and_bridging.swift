@@ -62,3 +62,5 @@ var bytes = [UInt8](repeating: 0, count: 2)
 input.open()
 while input.hasBytesAvailable { show(input.read(&bytes, maxLength: 2), bytes, input.streamStatus.rawValue) }
 show([true, 1].map { (number: NSNumber) in CFGetTypeID(number) == CFBooleanGetTypeID() }, CFAbsoluteTimeGetCurrent() > 0)
+let truth = (true as Any) as! NSNumber
+show(type(of: truth), truth === NSNumber(value: true), type(of: NSNumber(value: 1)) == type(of: truth), NSDecimalNumber(value: true))
