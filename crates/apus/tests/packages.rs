@@ -264,3 +264,11 @@ fn a_broken_manifest_says_why() {
     folder.write("Package.swift", "// swift-tools-version: 6.0\n");
     assert_one_line(folder.apus(&["build"]), "makes no package");
 }
+
+#[test]
+fn a_package_declaration_is_hidden_from_other_packages() {
+    let folder = Folder::with(&[]);
+    write_library(&folder, "Kit", None, "package let secret = 1\n");
+    write_app(&folder, &[("Kit", ".package(path: \"../Kit\")".to_owned())], "secret");
+    assert!(complaint(run_app(&folder), 1).contains("'secret'"));
+}

@@ -107,7 +107,11 @@ impl Loader<'_> {
     fn parse_module(&self, name: Name, files: &[FileId], settings: &ModuleSettings) -> ModuleSource {
         let configuration = self.compiler.configuration(settings, &self.library_configuration.importable);
         let files = self.parse_files(files, |file, diagnostics| parse(&file, &configuration, diagnostics));
-        let language = Language::new(&configuration, settings.defaults_to_main_actor);
+        let language = Language::new(
+            &configuration,
+            settings.package.as_deref().map(Name::from),
+            settings.defaults_to_main_actor,
+        );
         ModuleSource { name, is_library: false, language, files }
     }
 

@@ -14,6 +14,8 @@ pub struct ModuleSettings {
     /// The upcoming and experimental features that are turned on.
     pub features: Vec<String>,
     pub language_mode: Version,
+    /// The package that it belongs to, for `package` access.
+    pub package: Option<String>,
     /// What has no other isolation belongs to the main actor.
     pub defaults_to_main_actor: bool,
     /// The added modules for which `canImport` is true; `None` for all of them.
@@ -48,6 +50,7 @@ impl ModuleSettings {
             features: options.features.clone(),
             defaults_to_main_actor: options.defaults_to_main_actor,
             language_mode: options.language_mode,
+            package: None,
             importable: None,
         }
     }

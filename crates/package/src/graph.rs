@@ -157,7 +157,11 @@ impl<'a> Graph<'a> {
                 ));
             }
         };
-        let mut settings = ModuleSettings { language_mode, ..ModuleSettings::default() };
+        let mut settings = ModuleSettings {
+            language_mode,
+            package: Some(package.manifest.name.clone()),
+            ..ModuleSettings::default()
+        };
         settings.defines.push("SWIFT_PACKAGE".to_owned());
         settings.defines.extend((self.configuration == Configuration::Debug).then(|| "DEBUG".to_owned()));
         settings

@@ -32,6 +32,9 @@ open class NSArray: NSObject, Sequence, NSCopying, NSMutableCopying, NSSecureCod
     public convenience init(array: NSArray) { self.init(array: array.members as [Any]) }
     public convenience init(object: Any) { self.init(array: [object]) }
     public convenience init(objects: Any...) { self.init(array: objects) }
+    public convenience init(objects: UnsafePointer<AnyObject>?, count: Int) {
+        self.init(array: Array(UnsafeBufferPointer(start: objects, count: count)))
+    }
     @_disfavoredOverload public convenience init(_bridging array: [Any]) { self.init(array: array) }
     public required convenience init(arrayLiteral elements: Any...) { self.init(array: elements) }
     public required convenience init?(coder: NSCoder) { self.init(array: coder.decodeObjects(forKey: "NS.objects")) }

@@ -183,3 +183,33 @@ enum Languages {
     struct Swift: Hashable, Encodable { var version = 6 }
 }
 print(Languages.Swift() == Languages.Swift())
+
+protocol Describer { func describe(_ type: String.Type) -> String }
+struct Picky: Describer {
+    func describe<T: Decodable>(_ type: T.Type) -> String { "plain" }
+    func describe<T: Decodable & LosslessStringConvertible>(_ type: T.Type) -> String { "constrained" }
+}
+print((Picky() as any Describer).describe(String.self))
+
+struct Lexer {
+    var position = 0
+    mutating func skip(over widths: [Int]) -> [Int] {
+        var current: Int { widths[position] }
+        position += current
+        position += current
+        return [1, 2].map { $0 * current }
+    }
+}
+func counting(from start: Int) -> () -> Int {
+    var count = start
+    var next: Int {
+        count += 1
+        return count
+    }
+    return { next + next }
+}
+var lexer = Lexer()
+print(lexer.skip(over: [1, 2, 0, 5]), counting(from: 1)())
+
+struct Kind { static let `subscript` = "a name like any other" }
+print(Kind.subscript)

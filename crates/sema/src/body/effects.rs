@@ -147,7 +147,9 @@ impl BodyChecker<'_, '_> {
             })
             .collect();
         self.function_mut().is_in_catch = was_in_catch;
-        catches.iter_mut().for_each(|clause| self.bridge_caught_error(clause, thrown));
+        if let Some(last) = catches.last_mut() {
+            self.bridge_caught_error(last, thrown);
+        }
         let mut unguarded =
             catches.iter().flat_map(|clause| &clause.alternatives).filter(|(_, guard)| guard.is_none());
         if !unguarded.any(|&(pattern, _)| self.matches_all(pattern)) {
@@ -160,7 +162,7 @@ impl BodyChecker<'_, '_> {
         matches!(self.tree.patterns[pattern].kind, PatternKind::Wildcard | PatternKind::Bind(_))
     }
 
-    /// `catch let error as NSError` catches everything, and bridges it.
+    /// A last `catch let error as NSError` catches everything, and bridges it.
     fn bridge_caught_error(&mut self, clause: &mut Case, thrown: Type) {
         let ([(pattern, None)], span) = (&mut clause.alternatives[..], clause.span) else { return };
         let PatternKind::Cast(inner) = self.tree.patterns[*pattern].kind else { return };

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use apus_source::{Diagnostic, Name, Span};
 use apus_types::DeclId;
-use apus_types::tree::LocalId;
+use apus_types::tree::{ClosureId, LocalId};
 use smallvec::SmallVec;
 
 use super::BodyChecker;
@@ -21,6 +21,8 @@ pub(super) enum Binding {
         name: Name,
         depth: usize,
     },
+    /// A computed variable without a setter: each use calls this closure, which therefore does not escape.
+    Getter(ClosureId),
     Function(DeclId),
     /// A variable of a top-level `guard`.
     Global(DeclId),
@@ -30,7 +32,7 @@ impl Binding {
     pub(super) fn decl(&self) -> Option<DeclId> {
         match *self {
             Binding::Function(decl) | Binding::Global(decl) => Some(decl),
-            Binding::Local { .. } | Binding::Member { .. } => None,
+            Binding::Local { .. } | Binding::Member { .. } | Binding::Getter(_) => None,
         }
     }
 }

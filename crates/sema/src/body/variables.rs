@@ -3,8 +3,8 @@
 use apus_source::{Name, Span};
 use apus_syntax::{self as syntax, AccessorKind, ItemKind, ModifierKind, VariableBinding};
 use apus_types::tree::{
-    Argument, Block, ClosureKind, Condition, ExprId, ExprKind, LocalId, LocalKind, PatternKind, Stmt,
-    StmtKind,
+    Argument, Block, ClosureId, ClosureKind, Condition, ExprId, ExprKind, LocalId, LocalKind, PatternKind,
+    Stmt, StmtKind,
 };
 use apus_types::{DeclId, FunctionParam, Reference, Type};
 
@@ -151,7 +151,7 @@ impl BodyChecker<'_, '_> {
         }
     }
 
-    /// A computed, observed or lazy local is a pair of closures.
+    /// A computed, observed or lazy local is a pair of closures, or one if it cannot be set.
     fn check_computed_variable(&mut self, binding: &VariableBinding, is_lazy: bool, block: &mut Block) {
         let span = binding.span;
         let syntax::PatternKind::Binding { name, .. } = self.syntax()[binding.pattern].kind else {
@@ -163,10 +163,14 @@ impl BodyChecker<'_, '_> {
         } else if let Some(getter) = accessor(AccessorKind::Get) {
             let ty = self.check_variable_value(binding).1;
             let getter = self.accessor_closure(None, ty, span, |body, _| body.check_accessor(getter));
+            let Some(setter) = accessor(AccessorKind::Set) else {
+                if let ExprKind::Closure(closure) = self.tree.exprs[getter].kind {
+                    self.add_binding(name.name, name.span, Binding::Getter(closure));
+                }
+                return;
+            };
             let setter = self.accessor_closure(Some(ty), Type::void(), span, |body, new| {
-                accessor(AccessorKind::Set)
-                    .map(|setter| body.check_observer(setter, "newValue", new[0]))
-                    .unwrap_or_default()
+                body.check_observer(setter, "newValue", new[0])
             });
             (ty, getter, setter)
         } else {
@@ -184,6 +188,12 @@ impl BodyChecker<'_, '_> {
             name.span,
             Binding::Member { local: accessors, name: Name::from("value"), depth: 1 },
         );
+    }
+
+    pub(super) fn call_getter(&mut self, getter: ClosureId, span: Span) -> ExprId {
+        let ty = Type::function(Vec::new(), self.tree.closures[getter].result, None);
+        let callee = self.expr(ExprKind::Closure(getter), ty, span);
+        self.call_value(callee, Vec::new(), span)
     }
 
     fn accessor_closure(

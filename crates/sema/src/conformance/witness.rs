@@ -270,7 +270,8 @@ impl Checker<'_> {
         {
             return true;
         }
-        !self.is_context_more_specific(best, candidate) && is_specific(candidate) && !is_specific(best)
+        !self.is_context_more_specific(best, candidate)
+            && (is_specific(candidate) && !is_specific(best) || self.is_more_bounded(candidate, best))
     }
 }
 

@@ -5,6 +5,7 @@ mod inference;
 mod rules;
 mod sendable;
 
+use apus_source::Name;
 use apus_syntax::{Attribute, AttributeArguments, Configuration, ModifierKind, NominalKind};
 use apus_types::{DeclId, Isolation, Program, Type};
 
@@ -63,6 +64,8 @@ impl DeclIsolation {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Language {
     pub is_swift6: bool,
+    /// The modules of one package see each other's `package` declarations.
+    pub package: Option<Name>,
     /// What has no other isolation belongs to the main actor.
     pub defaults_to_main_actor: bool,
     /// A nonisolated async function stays on its caller's actor unless it is `@concurrent`.
@@ -76,10 +79,15 @@ pub struct Language {
 }
 
 impl Language {
-    pub fn new(configuration: &Configuration, defaults_to_main_actor: bool) -> Language {
+    pub fn new(
+        configuration: &Configuration,
+        package: Option<Name>,
+        defaults_to_main_actor: bool,
+    ) -> Language {
         let has = |feature| configuration.has_feature(feature);
         Language {
             is_swift6: configuration.language_mode.0[0] >= 6,
+            package,
             defaults_to_main_actor,
             stays_with_caller: has("NonisolatedNonsendingByDefault"),
             checks_completely: defaults_to_main_actor

@@ -32,7 +32,10 @@ impl Checker<'_> {
             Access::Open | Access::Public => true,
             _ if decl.is_local => true,
             Access::Package => {
-                self.module(self.scope_module(scope)).is_library == self.module(decl.module).is_library
+                let package =
+                    |module| (self.module(module).is_library, self.module_entry(module).language.package);
+                package(self.scope_module(scope)) == package(decl.module)
+                    || self.sees_internals(scope, decl.module)
             }
             Access::Internal => self.sees_internals(scope, decl.module),
             Access::FilePrivate => is_same_file(),

@@ -169,6 +169,17 @@ impl Checker<'_> {
         first != second && self.implies(first, second) && !self.implies(second, first)
     }
 
+    /// Whether the generic parameters of `first` conform to more protocols than those of `second`.
+    pub(crate) fn is_more_bounded(&self, first: DeclId, second: DeclId) -> bool {
+        let counts = |decl: DeclId| -> Vec<usize> {
+            let outer = self.identity_args(self.decl(decl).parent).len();
+            let own = self.signature(decl).identity().into_iter().skip(outer);
+            own.map(|param| self.protocols_of(param, Some(decl)).len()).collect()
+        };
+        let (first, second) = (counts(first), counts(second));
+        first.len() == second.len() && first > second
+    }
+
     /// Whether the requirements of `weaker` hold in `stronger`, which has the same parameters.
     fn implies(&self, stronger: Environment, weaker: Environment) -> bool {
         let requirements = &self.generics_of(weaker).signature.requirements;

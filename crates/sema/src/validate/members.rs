@@ -258,7 +258,8 @@ impl Checker<'_> {
                 "needs a body for each accessor"
             })
         } else if !is_readable
-            && (has(&[Set, Modify, UnsafeMutableAddress, Init]) || decl.name == "subscript")
+            && (has(&[Set, Modify, UnsafeMutableAddress, Init])
+                || matches!(decl.kind, DeclKind::Subscript(_)))
         {
             Some("needs a getter")
         } else if is_readable && has(&[WillSet, DidSet]) {

@@ -371,8 +371,8 @@ impl<'c> Solver<'_, 'c, '_> {
         let own = self.head(value.ty);
         let is_object = !own.has_variable()
             && self.program.requires_class(self.program.wrapped_type(own).unwrap_or(own), self.environment);
-        if boxed != target && !is_object {
-            let value = Box::new(self.converted(value, boxed, Role::Value));
+        if boxed != target && (!is_object || self.is_covariant(target)) {
+            let value = Box::new(if is_object { value } else { self.converted(value, boxed, Role::Value) });
             let kind = NodeKind::Cast { value, target, dynamic_self: None, kind: tree::CastKind::Forced };
             return Node { kind, ty: target, span };
         }

@@ -124,6 +124,10 @@ impl<'c> Solver<'_, 'c, '_> {
                 }
                 node
             }
+            [Binding::Getter(getter)] => {
+                let value = self.body.call_getter(getter, span);
+                self.typed(value)
+            }
             [Binding::Member { local, name, depth }] => {
                 let member = NameRef { name, span, labels: None };
                 let start = self.local(local, span);

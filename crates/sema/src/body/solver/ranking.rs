@@ -83,17 +83,6 @@ impl Solver<'_, '_, '_> {
         )
     }
 
-    /// By how many protocols their own generic parameters conform to, which decides where only the result has them.
-    fn rank_by_bounds(&self, one: DeclId, other: DeclId) -> Rank {
-        let counts = |decl: DeclId| -> Vec<usize> {
-            let outer = self.checker.identity_args(self.program.decl(decl).parent).len();
-            let own = self.program.signature(decl).identity().into_iter().skip(outer);
-            own.map(|param| self.checker.protocols_of(param, Some(decl)).len()).collect()
-        };
-        let (first, second) = (counts(one), counts(other));
-        if first.len() == second.len() { Rank::by(first > second, second > first) } else { Rank::Neither }
-    }
-
     fn rank_signatures(
         &mut self,
         site: &Site,
@@ -124,7 +113,9 @@ impl Solver<'_, '_, '_> {
         rank.or_else(|| self.rank_by_context(one, other))
             .or_else(|| by(&|decl| !program.callable(decl).params.iter().any(can_throw)))
             .or_else(|| Rank::by(own_sendable > other_sendable, other_sendable > own_sendable))
-            .or_else(|| self.rank_by_bounds(one, other))
+            .or_else(|| {
+                Rank::by(self.checker.is_more_bounded(one, other), self.checker.is_more_bounded(other, one))
+            })
             .or_else(|| {
                 by(&|decl| {
                     matches!(program.decl(decl).kind, DeclKind::Variable(_) | DeclKind::EnumCase { .. })
