@@ -49,7 +49,7 @@ fn build_names_the_executable_after_the_file() {
 fn the_same_source_gives_the_same_bytes() {
     let folder = Folder::with(&[("a.swift", "print([3, 1, 2].sorted(), [\"key\": 1.5])")]);
     let build = || {
-        printed(folder.apus(&["build", "-O", "a.swift"]));
+        printed(folder.command(&["build", "-O", "a.swift"]).env("APUS_CACHE_SIZE", "0").output().unwrap());
         fs::read(folder.path("a")).unwrap()
     };
     assert!(build() == build());
@@ -135,8 +135,17 @@ fn an_output_that_cannot_be_written_gets_one_line() {
 }
 
 #[test]
+fn cc_links_only_what_needs_it() {
+    let from_static_library = "@_silgen_name(\"at_quick_exit\") func register(_: Int) -> Int32\n\
+        if CommandLine.argc > 1 { _ = register(0) }\nprint(1)";
+    let folder = Folder::with(&[("plain.swift", HELLO), ("static.swift", from_static_library)]);
+    assert_eq!(printed(folder.command(&["plain.swift"]).env("PATH", "").output().unwrap()), "hello\n");
+    assert_eq!(printed(folder.apus(&["static.swift"])), "1\n");
+}
+
+#[test]
 fn a_missing_tool_gets_one_line() {
-    let folder = Folder::with(&[("a.swift", HELLO)]);
+    let folder = Folder::with(&[("a.swift", "@_silgen_name(\"absent\") func absent()\nabsent()")]);
     let build =
         |variable, value| folder.command(&["build", "-O", "a.swift"]).env(variable, value).output().unwrap();
     assert_one_line(build("PATH", folder.path("")), "cannot find 'cc'");

@@ -1,4 +1,4 @@
-//! Joins the program's object files and the embedded runtime into an executable, with `cc`.
+//! Joins the program's object files and the embedded runtime into an executable.
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -8,7 +8,15 @@ use apus_runtime_archive::{ARCHIVE, LINK_FLAGS};
 
 use crate::Failure;
 
+/// The shared libraries that a program may use, in the folder of the C library.
+const SHARED_LIBRARIES: [&str; 3] = ["libc.so.6", "libm.so.6", "libgcc_s.so.1"];
+
+/// Starting `cc` takes many times as long as apus's own linker does, so it is left for what that cannot do.
 pub(crate) fn link(objects: &[Vec<u8>]) -> Result<Vec<u8>, Failure> {
+    apus_link::link(objects, ARCHIVE, &shared_libraries()).or_else(|_| link_with_cc(objects))
+}
+
+fn link_with_cc(objects: &[Vec<u8>]) -> Result<Vec<u8>, Failure> {
     let unwritable = |cause| Failure::Unwritable { path: env::temp_dir(), cause };
     let scratch = tempfile::tempdir().map_err(unwritable)?;
     let mut command = Command::new("cc");
@@ -28,9 +36,14 @@ pub(crate) fn link(objects: &[Vec<u8>]) -> Result<Vec<u8>, Failure> {
     }
 }
 
-/// The files that decide what linking gives.
-pub(crate) fn tools() -> Vec<PathBuf> {
-    loaded_libraries(|name| name.starts_with("libc.so"))
+/// Those that apus itself runs with. Empty on a system that is laid out in its own way, which only `cc` knows.
+pub(crate) fn shared_libraries() -> Vec<PathBuf> {
+    let loaded = loaded_libraries(|name| name == SHARED_LIBRARIES[0] || name.starts_with("ld-"));
+    let has_usual_loader = fs::canonicalize(apus_link::LOADER).is_ok_and(|loader| loaded.contains(&loader));
+    match loaded.iter().find(|path| path.ends_with(SHARED_LIBRARIES[0])) {
+        Some(libc) if has_usual_loader => SHARED_LIBRARIES.map(|name| libc.with_file_name(name)).into(),
+        _ => Vec::new(),
+    }
 }
 
 /// The paths of the shared libraries in this process whose file names are wanted.

@@ -68,9 +68,9 @@ impl Compiler {
         match goal {
             Goal::Check => Vec::new(),
             Goal::Executable if self.preferred_back_end(self.options.level) == BackEnd::Cranelift => {
-                link::tools()
+                link::shared_libraries()
             }
-            Goal::Executable => [llvm_files(), link::tools()].concat(),
+            Goal::Executable => [llvm_files(), link::shared_libraries()].concat(),
         }
     }
 
