@@ -5,7 +5,6 @@ use std::ops::Index;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use cranelift_entity::EntityRef;
-use elsa::FrozenVec;
 
 use crate::{FileId, Name, Span};
 
@@ -101,7 +100,7 @@ impl SourceFile {
 /// Every file of a compilation. Grows through a shared reference, because checking synthesizes source.
 #[derive(Default)]
 pub struct SourceMap {
-    files: FrozenVec<Box<Arc<SourceFile>>>,
+    files: boxcar::Vec<Arc<SourceFile>>,
 }
 
 impl SourceMap {
@@ -111,14 +110,17 @@ impl SourceMap {
 
     /// Does not copy a text that is part of the compiler.
     pub fn add_text(&self, path: String, text: Cow<'static, str>, is_library: bool) -> &SourceFile {
-        self.files.push_get(Box::new(Arc::new(SourceFile {
-            id: FileId::new(self.files.len()),
-            path,
-            text,
-            is_library,
-            line_starts: OnceLock::new(),
-            relocations: Mutex::default(),
-        })))
+        let index = self.files.push_with(|index| {
+            Arc::new(SourceFile {
+                id: FileId::new(index),
+                path,
+                text,
+                is_library,
+                line_starts: OnceLock::new(),
+                relocations: Mutex::default(),
+            })
+        });
+        &self.files[index]
     }
 
     /// For what outlives a borrow of the map, or goes to another thread.
