@@ -1,4 +1,4 @@
-// Older names that Swift still accepts.
+// Older names that Swift still accepts, in some language mode.
 
 public typealias DictionaryLiteral = KeyValuePairs
 public typealias EnumeratedIterator<Base: Sequence> = EnumeratedSequence<Base>.Iterator
@@ -21,4 +21,22 @@ extension UnsafeMutableBufferPointer {
 extension String.Index {
     public init(encodedOffset offset: Int) { self.init(_offset: offset) }
     public var encodedOffset: Int { _offset }
+}
+
+// What only the Swift 4 language mode has.
+
+public typealias BidirectionalSlice<Base: BidirectionalCollection> = Slice<Base>
+public typealias RandomAccessSlice<Base: RandomAccessCollection> = Slice<Base>
+public typealias MutableSlice<Base: MutableCollection> = Slice<Base>
+public typealias MutableRandomAccessSlice<Base: MutableCollection & RandomAccessCollection> = Slice<Base>
+public typealias RangeReplaceableSlice<Base: RangeReplaceableCollection> = Slice<Base>
+public typealias RangeReplaceableRandomAccessSlice<Base: RangeReplaceableCollection & RandomAccessCollection> = Slice<Base>
+
+extension StringProtocol {
+    public typealias CharacterView = Self
+
+    @_disfavoredOverload public var characters: Self {
+        get { self }
+        set { self = newValue }
+    }
 }

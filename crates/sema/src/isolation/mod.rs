@@ -63,6 +63,7 @@ impl DeclIsolation {
 /// The settings of one module that change what its code means.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Language {
+    pub is_swift4: bool,
     pub is_swift6: bool,
     /// The modules of one package see each other's `package` declarations.
     pub package: Option<Name>,
@@ -86,6 +87,7 @@ impl Language {
     ) -> Language {
         let has = |feature| configuration.has_feature(feature);
         Language {
+            is_swift4: configuration.language_mode.0[0] < 5,
             is_swift6: configuration.language_mode.0[0] >= 6,
             package,
             defaults_to_main_actor,

@@ -287,7 +287,7 @@ impl Solver<'_, '_, '_> {
             self.body.require_mutable(place, Change::Modify);
             return Argument::Inout(place);
         }
-        if param.is_autoclosure {
+        if param.is_autoclosure && !self.forwards_autoclosure(&self.describe_argument(arg), param) {
             let frame = self.body.begin_autoclosure(param, arg.span);
             let value = self.build(arg);
             return Argument::Value(self.body.end_autoclosure(frame, value));

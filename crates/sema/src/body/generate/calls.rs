@@ -163,7 +163,7 @@ impl<'c> Solver<'_, 'c, '_> {
         (nodes, args.into())
     }
 
-    fn describe_argument(&self, node: &Node) -> Arg {
+    pub(crate) fn describe_argument(&self, node: &Node) -> Arg {
         let is_constant = match node.kind {
             NodeKind::Local(local) => self.body.tree.locals[local].kind == LocalKind::Let,
             NodeKind::Use { site, .. } => {

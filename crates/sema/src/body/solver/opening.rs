@@ -356,6 +356,8 @@ impl Solver<'_, '_, '_> {
                     self.relate(Relation::Pointer { is_inout: arg.is_inout }, arg.ty, expected, blame)?;
                 } else if arg.is_inout {
                     return Err(self.fail(blame, Problem::NeedlessAmpersand));
+                } else if self.forwards_autoclosure(arg, param) {
+                    self.convert(arg.ty, param.ty, blame)?;
                 } else {
                     if param.is_autoclosure && matches!(self.origin(arg.ty), Some(Origin::Closure(_))) {
                         self.score.charge(Penalty::FunctionConversion);
@@ -368,6 +370,14 @@ impl Solver<'_, '_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Swift 4 hands an autoclosure parameter on to another without calling it.
+    pub(crate) fn forwards_autoclosure(&self, arg: &Arg, param: &FunctionParam) -> bool {
+        param.is_autoclosure
+            && arg.is_non_escaping
+            && self.checker.language(self.scope).is_swift4
+            && self.head(arg.ty).as_function().is_some_and(|function| function.params.is_empty())
     }
 
     /// What a caller writes for the parameter: an element of a variadic one, the result of an autoclosure.
