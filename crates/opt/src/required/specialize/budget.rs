@@ -19,6 +19,8 @@ const GROWTH_LIMIT: usize = 2;
 /// How many types an instance's arguments may be written with, and how many instances one function may have.
 const SIZE_LIMIT: u32 = 500;
 const COUNT_LIMIT: u32 = 2_000;
+/// A large program has more types, so its limit is this many for each written function that has been reached.
+const COUNT_PER_FUNCTION: u32 = 4;
 /// At `-Osize`, for the user's functions.
 const SMALL_COUNT_LIMIT: u32 = 16;
 
@@ -82,12 +84,13 @@ impl Specializer<'_> {
     /// Counts a new concrete instance, and says whether it is one too many.
     pub(super) fn exceeds_budget(&mut self, instance: &Instance) -> bool {
         let Some(decl) = declaration_of(instance.symbol) else { return false };
+        let count_limit = self.count_limit();
         let count = self.budget.counts.entry(instance.symbol).or_default();
         *count += 1;
         let saves_size = self.context.options.level == Level::Size
             && !self.program.is_library(decl)
             && matches!(instance.symbol, Symbol::Decl(..));
-        let is_one_of_many = *count > if saves_size { SMALL_COUNT_LIMIT } else { COUNT_LIMIT };
+        let is_one_of_many = *count > if saves_size { SMALL_COUNT_LIMIT } else { count_limit };
         let size = size_of_all(&instance.args);
         let is_smaller = |&id: &FunctionId| match &self.recipes[id] {
             Recipe::Instance(other) => other.symbol == instance.symbol && size_of_all(&other.args) < size,
@@ -98,6 +101,10 @@ impl Specializer<'_> {
         (grows || size > SIZE_LIMIT || is_one_of_many) && self.can_share(instance)
     }
 
+    fn count_limit(&self) -> u32 {
+        COUNT_LIMIT.max(COUNT_PER_FUNCTION * self.inspected.len() as u32)
+    }
+
     /// Shared code has no form for packs, integer arguments and noncopyable types.
     fn can_share(&self, instance: &Instance) -> bool {
         let is_ordinary = |&arg: &Type| !needs_shape(arg) && self.source.value_destructor(arg).is_none();
@@ -106,7 +113,7 @@ impl Specializer<'_> {
 
     /// For an instance that cannot be shared either.
     pub(super) fn is_endless(&self, instance: &Instance) -> bool {
-        self.budget.counts.get(&instance.symbol).is_some_and(|&count| count > 2 * COUNT_LIMIT)
+        self.budget.counts.get(&instance.symbol).is_some_and(|&count| count > 2 * self.count_limit())
             || size_of_all(&instance.args) > 2 * SIZE_LIMIT
     }
 }
