@@ -15,7 +15,11 @@
 //! **Volumes.** A module has two entries in the cache, each a sorted index and the records (`volume`). A build adds
 //! to the small one, and merges that into the large one when it has grown (`shelf`). It does so on a thread of its
 //! own, and takes no lock: all records under one key are equally true, so a race can lose some but spoil none.
+//!
+//! **Parcels.** Threads that check parts of one program each have a checker of their own, and hand their functions
+//! and warnings to the first as records too (`parcel`).
 
+mod parcel;
 mod record;
 mod shelf;
 mod volume;
@@ -28,10 +32,11 @@ use apus_sema::Checker;
 use apus_sil::{Function, Symbol};
 use apus_silgen::FunctionStore;
 use apus_source::Diagnostic;
-use apus_types::{ModuleId, Program};
+use apus_types::{BodyOwner, ModuleId, Program};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use xxhash_rust::xxh3::xxh3_128;
 
+pub use self::parcel::Parcel;
 use self::record::Codec;
 use self::shelf::Shelf;
 use self::volume::RecordId;
@@ -42,6 +47,7 @@ const VERDICT: RecordId = 0;
 pub struct Archive<'a> {
     checker: &'a Checker<'a>,
     modules: PrimaryMap<ModuleId, (Codec<'a>, Shelf)>,
+    is_for_parcel: bool,
     writers: RefCell<Vec<JoinHandle<()>>>,
 }
 
@@ -62,7 +68,7 @@ impl<'a> Archive<'a> {
             });
             modules.push((Codec::new(checker, in_sight), Shelf::new(cache.clone(), key)));
         }
-        Archive { checker, modules, writers: RefCell::default() }
+        Archive { checker, modules, is_for_parcel: false, writers: RefCell::default() }
     }
 
     /// The warnings of a module that is known to have no errors.
@@ -92,6 +98,7 @@ impl<'a> Archive<'a> {
     /// `None` for the kinds of function that are never kept.
     fn module_of(&self, symbol: Symbol) -> Option<ModuleId> {
         let decl = match symbol {
+            Symbol::Main | Symbol::Closure(BodyOwner::Main, _) => return Some(self.checker.main_module()),
             Symbol::Closure(owner, _) => owner.environment()?,
             Symbol::Decl(decl, _)
             | Symbol::InitialValue(decl)
@@ -116,7 +123,7 @@ impl FunctionStore for Archive<'_> {
     fn keep(&self, symbol: Symbol, function: &Function) {
         let Some((codec, shelf)) = self.module_of(symbol).map(|module| &self.modules[module]) else { return };
         // A mistake in a declaration is reported once, and may leave its trace in any function after that.
-        if shelf.key().is_some()
+        if (shelf.key().is_some() || self.is_for_parcel)
             && !self.checker.diagnostics().has_errors()
             && let Some((name, record)) = codec.encode(&symbol).zip(codec.encode(function))
         {

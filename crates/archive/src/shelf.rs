@@ -1,9 +1,10 @@
-//! The records of one module: those that the cache has, and those that this build adds.
+//! The records of one module: those that the cache has, those from other threads, and those that this build adds.
 
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use apus_cache::{Cache, Key};
+use elsa::FrozenVec;
 
 use crate::volume::{RecordId, Volume};
 
@@ -14,6 +15,7 @@ pub(crate) struct Shelf {
     cache: Cache,
     key: Option<Key>,
     stored: OnceCell<Arc<Stored>>,
+    received: FrozenVec<Box<Volume>>,
     added: RefCell<Vec<(RecordId, Vec<u8>)>>,
 }
 
@@ -33,7 +35,7 @@ pub(crate) struct Update {
 
 impl Shelf {
     pub fn new(cache: Cache, key: Option<Key>) -> Shelf {
-        Shelf { cache, key, stored: OnceCell::new(), added: RefCell::default() }
+        Shelf { cache, key, stored: OnceCell::new(), received: FrozenVec::new(), added: RefCell::default() }
     }
 
     /// `None` if nothing is kept for the module.
@@ -56,13 +58,24 @@ impl Shelf {
         }
     }
 
+    pub fn take_added(&self) -> Volume {
+        Volume::of(self.added.take().iter().map(|(id, record)| (*id, record.as_slice())))
+    }
+
+    pub fn receive(&self, volume: Volume) {
+        if self.key.is_some() {
+            volume.records().for_each(|(id, record)| self.add(id, record.to_vec()));
+        }
+        self.received.push(Box::new(volume));
+    }
+
     pub fn take_update(&self) -> Option<Update> {
         let added = Some(self.added.take()).filter(|added| !added.is_empty())?;
         Some(Update { cache: self.cache.clone(), key: self.key?, stored: self.stored().clone(), added })
     }
 
     fn volumes(&self) -> impl Iterator<Item = &Volume> {
-        [&self.stored().old, &self.stored().recent].into_iter()
+        [&self.stored().old, &self.stored().recent].into_iter().chain(&self.received)
     }
 
     fn stored(&self) -> &Arc<Stored> {

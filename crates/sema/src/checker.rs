@@ -1,5 +1,6 @@
 //! The checker's state, and its answers to the later stages.
 
+use std::cell::RefCell;
 use std::iter;
 
 use apus_source::{Diagnostics, FileId, Name, SourceMap, Span};
@@ -12,20 +13,21 @@ use apus_types::{
 
 use crate::classes::ClassTables;
 use crate::conformance::ConformanceTables;
-use crate::decls::Declarations;
+use crate::decls::{Declarations, Sketch};
 use crate::generics::GenericTables;
 use crate::isolation::{IsolationTables, Language};
 use crate::lookup::LookupTables;
 use crate::memo::MemoTable;
 use crate::resolve::ResolvedTypes;
 use crate::synthesis::SynthesisTables;
+use crate::validate::Finiteness;
 
-pub struct ModuleSource {
+pub struct ModuleSource<Tree = SyntaxTree> {
     pub name: Name,
     pub is_library: bool,
     pub language: Language,
     /// With their operators folded.
-    pub files: Vec<SyntaxTree>,
+    pub files: Vec<Tree>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,6 +49,8 @@ pub struct Checker<'a> {
     pub(crate) isolations: IsolationTables,
     pub(crate) synthesis: SynthesisTables,
     pub(crate) body_caches: crate::body::Caches,
+    pub(crate) finiteness: RefCell<Finiteness>,
+    sketch: Sketch,
     bodies: MemoTable<BodyOwner, Option<Body>>,
     opaque_types: MemoTable<DeclId, Option<Types>>,
 }
@@ -59,6 +63,16 @@ impl<'a> Checker<'a> {
         operators: &'a OperatorTable,
         diagnostics: &'a Diagnostics,
         options: Options,
+    ) -> Self {
+        Self::from_sketch(Sketch::new(modules, sources, &options), sources, operators, diagnostics)
+    }
+
+    /// `sources` has the files of the checker that the sketch is from, under the same ids.
+    pub fn from_sketch(
+        sketch: Sketch,
+        sources: &'a SourceMap,
+        operators: &'a OperatorTable,
+        diagnostics: &'a Diagnostics,
     ) -> Self {
         let mut checker = Self {
             sources,
@@ -73,11 +87,17 @@ impl<'a> Checker<'a> {
             isolations: IsolationTables::default(),
             synthesis: SynthesisTables::default(),
             body_caches: Default::default(),
+            finiteness: RefCell::default(),
+            sketch: sketch.clone(),
             bodies: MemoTable::default(),
             opaque_types: MemoTable::default(),
         };
-        checker.collect_modules(modules, &options);
+        checker.collect_modules(&sketch);
         checker
+    }
+
+    pub fn sketch(&self) -> Sketch {
+        self.sketch.clone()
     }
 
     pub fn program(&self) -> &(dyn Program + 'a) {
@@ -268,6 +288,14 @@ impl Program for Checker<'_> {
         let mut bodies = Vec::from_iter(has_main.then_some(BodyOwner::Main));
         self.for_each_decl(module, &mut |decl| bodies.extend(self.bodies_of(decl)));
         bodies
+    }
+
+    fn bodies_of_type(&self, nominal: DeclId) -> Vec<BodyOwner> {
+        self.value_members(nominal).all.iter().flat_map(|&member| self.bodies_of(member)).collect()
+    }
+
+    fn is_named_early(&self, variable: DeclId) -> bool {
+        self.name_precedes_value(variable)
     }
 
     fn user_bodies(&self) -> Vec<BodyOwner> {

@@ -32,8 +32,9 @@ mod synthesis;
 mod validate;
 
 pub use checker::{Checker, ModuleSource, Options};
-pub use decls::Step;
+pub use decls::{Sketch, Step};
 pub(crate) use decls::{BodySyntax, VariableSyntax};
 pub use influences::Influence;
 pub use isolation::Language;
 pub(crate) use lookup::Scope;
+pub use validate::Part;

@@ -13,9 +13,15 @@ use crate::facts::{Node, for_each_node};
 
 impl Generator<'_> {
     pub(crate) fn may_be_used_early(&self, variable: DeclId) -> bool {
+        self.is_suspect(variable)
+            && self.early_variables.get_or_init(|| early_variables(self)).contains(&variable)
+    }
+
+    /// Whether only the search can tell, which has to check the bodies that it reaches.
+    fn is_suspect(&self, variable: DeclId) -> bool {
         self.storage(variable).is_top_level
             && !self.types.is_trivial(self.program.stored_type(variable))
-            && self.early_variables.get_or_init(|| early_variables(self.program)).contains(&variable)
+            && self.program.is_named_early(variable)
     }
 }
 
@@ -40,10 +46,20 @@ struct Search<'a> {
     early: FxHashSet<DeclId>,
 }
 
-fn early_variables(program: &dyn Program) -> FxHashSet<DeclId> {
+fn early_variables(generator: &Generator) -> FxHashSet<DeclId> {
+    let program = generator.program;
     let Some(main) = program.body(BodyOwner::Main) else { return FxHashSet::default() };
     let mut search = Search::new(program);
+    let bound = main.patterns.values().filter_map(|pattern| match pattern.kind {
+        PatternKind::BindGlobal(variable) => Some(variable),
+        _ => None,
+    });
+    let mut suspects: Vec<DeclId> = bound.filter(|&variable| generator.is_suspect(variable)).collect();
     for stmt in &main.closures[Body::ROOT].block {
+        suspects.truncate(suspects.iter().rposition(|it| !search.initialized.contains(it)).map_or(0, |last| last + 1));
+        if suspects.is_empty() {
+            break;
+        }
         search.scan((BodyOwner::Main, Body::ROOT), main, Node::Stmt(stmt));
         while let Some(next @ (owner, closure)) = search.pending.pop() {
             let Some(body) = program.body(owner).filter(|_| search.entered.insert(next)) else { continue };
@@ -121,6 +137,10 @@ impl<'a> Search<'a> {
         self.reach(Trigger::Decl(decl));
         if !self.program.is_library(decl) {
             self.reach(Trigger::Conformer);
+        }
+        // A local type may have come to light only now.
+        if self.program.decl(decl).module == self.program.main_module() {
+            self.pending.extend(self.program.bodies_of_type(decl).into_iter().map(|owner| (owner, Body::ROOT)));
         }
         if let Some(superclass) =
             self.program.decl(decl).is_class().then(|| self.program.superclass_of_decl(decl)).flatten()

@@ -1,6 +1,6 @@
 //! Messages about a program, as data.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,7 @@ impl Diagnostic {
 #[derive(Default)]
 pub struct Diagnostics {
     reported: RefCell<Vec<Diagnostic>>,
+    error_count: Cell<usize>,
     /// For each synthesized file, the place in a real one that it was written for.
     origins: RefCell<BTreeMap<FileId, Span>>,
 }
@@ -65,6 +66,7 @@ impl Diagnostics {
             }
             diagnostic.span = origin;
         }
+        self.error_count.update(|count| count + usize::from(diagnostic.severity == Severity::Error));
         self.reported.borrow_mut().push(diagnostic);
     }
 
@@ -73,7 +75,7 @@ impl Diagnostics {
     }
 
     pub fn error_count(&self) -> usize {
-        self.reported.borrow().iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count()
+        self.error_count.get()
     }
 
     pub fn has_errors(&self) -> bool {
@@ -87,6 +89,7 @@ impl Diagnostics {
 
     /// Removes everything reported so far, and returns it in source order without repeats.
     pub fn take(&self) -> Vec<Diagnostic> {
+        self.error_count.set(0);
         let mut all = self.reported.take();
         all.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
         all.dedup();

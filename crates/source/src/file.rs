@@ -128,6 +128,11 @@ impl SourceMap {
         Arc::clone(&self.files[file.index()])
     }
 
+    /// A map of the same files for another thread. What is added to either after this is its own.
+    pub fn fork(&self) -> SourceMap {
+        SourceMap { files: self.files.iter().map(|(_, file)| Arc::clone(file)).collect() }
+    }
+
     /// The file that a span lies in; none for `Span::NONE`.
     pub fn file_of(&self, span: Span) -> Option<&SourceFile> {
         self.files.get(span.file.index()).map(Arc::as_ref)

@@ -6,6 +6,7 @@
 mod decl;
 mod describe;
 mod generics;
+mod interner;
 mod program;
 mod queries;
 mod serialize;

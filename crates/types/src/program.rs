@@ -98,6 +98,12 @@ pub trait Program {
     /// Top-level code first. Those of local types are included once the bodies around them are checked.
     fn bodies_of_module(&self, module: ModuleId) -> Vec<BodyOwner>;
 
+    /// Those of the members that are written in the type itself, other than types.
+    fn bodies_of_type(&self, nominal: DeclId) -> Vec<BodyOwner>;
+
+    /// False if the name of this variable of top-level code occurs only in the statements after it has its value.
+    fn is_named_early(&self, variable: DeclId) -> bool;
+
     /// Those of every module outside the library.
     fn user_bodies(&self) -> Vec<BodyOwner>;
 

@@ -2,10 +2,9 @@
 
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::sync::{LazyLock, Mutex, PoisonError};
 
 use apus_source::Name;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -159,14 +158,13 @@ const DYNAMIC_SELF: u8 = 1 << 4;
 const VARIABLE: u8 = 1 << 5;
 const ERROR: u8 = 1 << 6;
 
-static INTERNER: LazyLock<Mutex<FxHashMap<&'static TypeKind, Type>>> = LazyLock::new(Mutex::default);
-
 impl Type {
     pub fn new(kind: TypeKind) -> Type {
-        let mut interner = INTERNER.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&known) = interner.get(&kind) {
-            return known;
-        }
+        let hash = FxBuildHasher.hash_one(&kind);
+        crate::interner::intern(kind, hash, |kind| Type::allocate(kind, hash))
+    }
+
+    fn allocate(mut kind: TypeKind, hash: u64) -> Type {
         let mut contains = match kind {
             TypeKind::Param { .. } => PARAM,
             TypeKind::Member { .. } => MEMBER,
@@ -178,14 +176,15 @@ impl Type {
             _ => 0,
         };
         let mut depth = 0;
-        kind.for_each_child(&mut |child| {
+        kind.update_children(&mut |child| {
             contains |= child.0.contains;
             depth = depth.max(child.0.depth + 1);
         });
-        let hash = FxBuildHasher.hash_one(&kind);
-        let ty = Type(Box::leak(Box::new(Interned { kind, hash, contains, depth })));
-        interner.insert(ty.kind(), ty);
-        ty
+        Type(Box::leak(Box::new(Interned { kind, hash, contains, depth })))
+    }
+
+    pub(crate) fn content_hash(self) -> u64 {
+        self.0.hash
     }
 
     pub fn kind(self) -> &'static TypeKind {

@@ -1,13 +1,18 @@
 //! Checks the modules outside the library, except those that an earlier build has checked.
 
+mod helpers;
+mod progress;
+
 use apus_archive::Archive;
 use apus_cache::Key;
 use apus_opt::TypeSize;
 use apus_sema::Checker;
 use apus_silgen::Generator;
+use apus_syntax::OperatorTable;
 use apus_types::{Module, ModuleId, Program};
 use cranelift_entity::EntityRef;
 
+use self::progress::Progress;
 use crate::load::Loaded;
 use crate::{Checked, Compiler, Failure, Library};
 
@@ -37,7 +42,7 @@ impl Compiler {
         let archive = self.timed("cache", || Archive::new(&checker, &self.options.cache, inputs));
         let program = checker.program();
         let generator = Generator::with_store(program, &archive);
-        self.timed("check", || self.check_modules(&checker, &generator, &archive, extent));
+        self.timed("check", || self.check_modules(Progress::new(&checker, &generator, &archive), &operators, extent));
 
         let layouts = apus_lower::Layouts::new(program);
         let size_of = |ty| {
@@ -72,27 +77,22 @@ impl Compiler {
         Some(Key::new("module inputs", (name.as_str(), is_library, settings, files)))
     }
 
-    /// Control flow is checked only until a module has other errors.
-    fn check_modules(&self, checker: &Checker, generator: &Generator, archive: &Archive, extent: Extent) {
-        let mut has_type_errors = self.diagnostics.has_errors();
+    fn check_modules(&self, mut progress: Progress, operators: &OperatorTable, extent: Extent) {
+        let Progress { checker, archive, .. } = progress;
+        let mut unchecked = Vec::new();
         let modules = (0..=checker.main_module().index()).map(ModuleId::new);
         for module in modules.filter(|&module| !checker.module(module).is_library) {
-            if let Some(warnings) = archive.verdict(module).filter(|_| extent == Extent::OnDemand) {
-                warnings.into_iter().for_each(|warning| self.diagnostics.report(warning));
-                continue;
-            }
-            let errors = self.diagnostics.error_count();
-            checker.check_module(module);
-            has_type_errors |= self.diagnostics.error_count() > errors;
-            if has_type_errors {
-                continue;
-            }
-            for owner in checker.bodies_of_module(module) {
-                generator.functions_of(owner);
-            }
-            if !self.diagnostics.has_errors() {
-                archive.note_checked(module);
+            match archive.verdict(module).filter(|_| extent == Extent::OnDemand) {
+                Some(warnings) => warnings.into_iter().for_each(|warning| self.diagnostics.report(warning)),
+                None => unchecked.push(module),
             }
         }
+        let parts: Vec<_> = unchecked.iter().flat_map(|&module| checker.parts_of(module)).collect();
+        if extent == Extent::Whole || !self.share_out(&parts, &mut progress, operators) {
+            parts[progress.count..].iter().for_each(|&part| progress.check(part));
+            progress.generate();
+        }
+        let faultless = unchecked.into_iter().filter(|&module| progress.is_faultless(module));
+        faultless.for_each(|module| archive.note_checked(module));
     }
 }

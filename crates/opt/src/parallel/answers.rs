@@ -64,6 +64,8 @@ tables! {
     reveal: Type => Type,
     may_be_overridden: DeclId => bool,
     bodies_of_module: ModuleId => Vec<BodyOwner>,
+    bodies_of_type: DeclId => Vec<BodyOwner>,
+    is_named_early: DeclId => bool,
     user_bodies: () => Vec<BodyOwner>,
     user_types: () => Vec<DeclId>,
 }
@@ -149,6 +151,8 @@ impl Program for View<'_, '_> {
         fn reveal(ty: Type) -> Type;
         fn may_be_overridden(storage: DeclId) -> bool;
         fn bodies_of_module(module: ModuleId) -> Vec<BodyOwner>;
+        fn bodies_of_type(nominal: DeclId) -> Vec<BodyOwner>;
+        fn is_named_early(variable: DeclId) -> bool;
         fn user_bodies() -> Vec<BodyOwner>;
         fn user_types() -> Vec<DeclId>;
     }

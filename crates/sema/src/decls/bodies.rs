@@ -181,7 +181,7 @@ impl Checker<'_> {
         }
     }
 
-    fn visit_with_members(&self, decl: DeclId, visit: &mut dyn FnMut(DeclId)) {
+    pub(crate) fn visit_with_members(&self, decl: DeclId, visit: &mut dyn FnMut(DeclId)) {
         visit(decl);
         let has_members = match self.decl(decl).kind {
             DeclKind::Extension => self.extended_nominal(decl).is_some(),

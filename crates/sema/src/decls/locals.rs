@@ -25,6 +25,7 @@ impl Checker<'_> {
             let types: Vec<DeclId> =
                 decls.iter().copied().filter(|&decl| self.decl(decl).is_type()).collect();
             self.declarations.local_decls.borrow_mut().extend(&decls);
+            self.declarations.locals_by_root.borrow_mut().entry(self.root_of(scope.decl)).or_default().extend(&decls);
             self.fill_block(inner, types);
             (inner, decls)
         };
@@ -35,6 +36,17 @@ impl Checker<'_> {
     /// The `index`th local type or function that the checking of bodies has met.
     pub(crate) fn local_decl(&self, index: usize) -> Option<DeclId> {
         self.declarations.local_decls.borrow().get(index).copied()
+    }
+
+    /// The same, counting only those in one top-level declaration, or with `None` in top-level code.
+    pub(crate) fn local_decl_under(&self, root: Option<DeclId>, index: usize) -> Option<DeclId> {
+        self.declarations.locals_by_root.borrow().get(&root)?.get(index).copied()
+    }
+
+    /// The top-level declaration that is or has `decl`.
+    pub(super) fn root_of(&self, decl: Option<DeclId>) -> Option<DeclId> {
+        let outermost = std::iter::successors(decl, |&decl| self.decl(decl).parent).last();
+        outermost.filter(|&decl| !self.decl(decl).is_local)
     }
 
     pub(crate) fn top_level_variable(&self, file: FileId, binding: PatternId) -> Option<DeclId> {

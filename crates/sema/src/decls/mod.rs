@@ -2,13 +2,15 @@
 
 mod bodies;
 mod declare;
+mod early_names;
 mod locals;
 mod members;
 mod modules;
 mod paths;
+mod sketch;
 mod storage;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use apus_source::{FileId, Name};
 use apus_syntax::{self as syntax, Item, ItemId, ItemKind, PatternId, TypeExprId};
@@ -22,6 +24,7 @@ pub(crate) use self::declare::{Site, attribute_words};
 pub(crate) use self::members::Members;
 use self::modules::{FileEntry, ModuleEntry};
 pub use self::paths::Step;
+pub use self::sketch::Sketch;
 use crate::generics::GenericsId;
 use crate::memo::{Memo, MemoTable};
 use crate::{Checker, Scope};
@@ -46,6 +49,9 @@ pub(crate) struct Declarations {
     local_opaques: MemoTable<(FileId, TypeExprId), DeclId>,
     /// In the order in which the checking of bodies met them.
     local_decls: RefCell<Vec<DeclId>>,
+    /// The same, by the top-level declaration that they are in; `None` for top-level code.
+    locals_by_root: RefCell<FxHashMap<Option<DeclId>, Vec<DeclId>>>,
+    first_uses: OnceCell<FxHashMap<Name, u32>>,
 }
 
 pub(crate) struct Entry {

@@ -1,6 +1,7 @@
 //! Indexes the top level of each module, and attaches extensions to their types.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use apus_source::{FileId, Name};
 use apus_syntax::{ItemId, ItemKind, STANDARD_PARTS, SyntaxTree};
@@ -8,9 +9,9 @@ use apus_types::{DeclId, DeclKind, Module, ModuleId, Program};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use super::{Members, Site};
+use super::{Members, Site, Sketch};
 use crate::memo::Memo;
-use crate::{Checker, Language, ModuleSource, Options, Scope};
+use crate::{Checker, Language, Scope};
 
 const STANDARD_MODULE: &str = "Swift";
 
@@ -24,7 +25,7 @@ pub(crate) struct ModuleEntry {
 }
 
 pub(crate) struct FileEntry {
-    pub tree: SyntaxTree,
+    pub tree: Arc<SyntaxTree>,
     pub module: ModuleId,
     /// The file whose imports and private names this one sees: itself, unless it is synthesized.
     pub home: FileId,
@@ -34,14 +35,12 @@ pub(crate) struct FileEntry {
 }
 
 impl Checker<'_> {
-    pub(crate) fn collect_modules(&mut self, modules: Vec<ModuleSource>, options: &Options) {
-        let program = modules.last().filter(|module| !module.is_library && !options.parse_as_library);
-        self.declarations.main_file = program.and_then(|module| self.choose_main_file(&module.files));
-        let has_testing = modules.iter().any(|module| module.is_library && module.name == "Testing");
-        for source in modules {
+    pub(crate) fn collect_modules(&mut self, sketch: &Sketch) {
+        self.declarations.main_file = sketch.main_file;
+        for source in sketch.modules.iter() {
             let module = Module { name: source.name, is_library: source.is_library };
             let files = source.files.iter().map(|tree| tree.file).collect();
-            let imports = source.files.iter().flat_map(SyntaxTree::imports);
+            let imports = source.files.iter().flat_map(|tree| tree.imports());
             let imported =
                 imports.filter_map(|it| self.module_named(it.name)).chain(self.declarations.standard_module);
             let dependencies = imported
@@ -59,12 +58,9 @@ impl Checker<'_> {
                 self.declarations.standard_module = Some(id);
             }
             let mut top_level = Members::default();
-            for mut tree in source.files {
-                if has_testing && (!source.is_library || source.name == "Testing") {
-                    crate::synthesis::expand_expectations(&mut tree, self.sources());
-                }
+            for tree in &source.files {
                 let file = tree.file;
-                self.add_file(tree, id, file);
+                self.add_file(Arc::clone(tree), id, file);
                 let site = Site::at(Scope::of_file(file));
                 for item in self.tree(file).top_level_items() {
                     for decl in self.declare_item(site, item) {
@@ -75,18 +71,6 @@ impl Checker<'_> {
             self.declarations.modules[id].top_level = top_level;
         }
         self.bind_extensions();
-    }
-
-    /// The only file unless it has an `@main` type, or else `main.swift`.
-    fn choose_main_file(&self, files: &[SyntaxTree]) -> Option<FileId> {
-        let is_named_main =
-            |tree: &&SyntaxTree| Path::new(&self.sources()[tree.file].path).ends_with("main.swift");
-        let chosen = match files {
-            [only] => only,
-            _ => files.iter().find(is_named_main)?,
-        };
-        let has_entry_type = chosen.top_level_items().any(|item| chosen[item].attribute("main").is_some());
-        (!has_entry_type).then_some(chosen.file)
     }
 
     /// Repeats until nothing changes, since an extension may extend a type that another one declares.
@@ -119,7 +103,8 @@ impl Checker<'_> {
         std::iter::once(nominal).chain(extensions.get(&nominal).into_iter().flatten().copied()).collect()
     }
 
-    pub(crate) fn add_file(&self, tree: SyntaxTree, module: ModuleId, home: FileId) {
+    pub(crate) fn add_file(&self, tree: impl Into<Arc<SyntaxTree>>, module: ModuleId, home: FileId) {
+        let tree = tree.into();
         self.declarations.files.set(
             tree.file,
             FileEntry {

@@ -97,11 +97,9 @@ impl Checker<'_> {
                 for owner in around.map_or(vec![BodyOwner::Main], |around| self.bodies_of(around)) {
                     self.body(owner);
                 }
-                let is_it = |&local: &DeclId| {
-                    let decl = self.decl(local);
-                    decl.span.start == *start && decl.module == module && self.path_parent(local) == around
-                };
-                self.declarations.local_decls.borrow().iter().copied().rfind(is_it)
+                let root = self.root_of(around);
+                let mut locals = (0..).map_while(|index| self.local_decl_under(root, index));
+                locals.find(|&local| self.decl(local).span.start == *start && self.path_parent(local) == around)
             }
         }
     }

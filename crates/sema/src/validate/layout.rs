@@ -10,7 +10,7 @@ use crate::Checker;
 const MAX_TYPE_DEPTH: u32 = 100;
 
 #[derive(Default)]
-pub(super) struct Finiteness {
+pub(crate) struct Finiteness {
     /// Types that are finite, or whose fault has been reported.
     settled: FxHashSet<Type>,
     path: FxHashSet<Type>,

@@ -5,43 +5,24 @@ mod conformances;
 mod interfaces;
 mod layout;
 mod members;
+mod parts;
 mod redeclarations;
 mod unsupported;
 mod uses;
 
 use apus_syntax::{ItemKind, StmtKind};
-use apus_types::{BodyOwner, DeclId, DeclKind, ModuleId, Program};
+use apus_types::{DeclId, DeclKind, ModuleId, Program};
 
-use self::layout::Finiteness;
+pub(crate) use self::layout::Finiteness;
+pub use self::parts::Part;
 use crate::Checker;
 
 impl Checker<'_> {
-    /// Checks all declarations and bodies. Top-level code comes first, since it gives its variables their types.
-    pub fn check_module(&self, module: ModuleId) {
-        if self.main_scope().is_some_and(|scope| self.scope_module(scope) == module) {
-            self.check_written_body(BodyOwner::Main);
-        }
-        self.check_module_with(module, &|decl| {
-            self.bodies_of(decl).into_iter().for_each(|owner| self.check_written_body(owner));
-        });
-    }
-
-    /// Checks declarations only, and of the bodies just the initial values that types are inferred from.
-    pub fn check_declarations(&self, module: ModuleId) {
-        self.check_module_with(module, &|_| {});
-    }
-
-    fn check_module_with(&self, module: ModuleId, check_bodies: &dyn Fn(DeclId)) {
+    fn check_module_rules(&self, module: ModuleId) {
         let entry = self.module_entry(module);
         entry.files.iter().for_each(|&file| self.check_file(file));
         self.check_redeclarations(&entry.top_level.all);
         self.check_entry_points(module);
-        let mut finiteness = Finiteness::default();
-        self.for_each_decl(module, &mut |decl| {
-            self.check_decl(decl);
-            finiteness.check(self, decl);
-            check_bodies(decl);
-        });
     }
 
     fn check_file(&self, file: apus_source::FileId) {
