@@ -206,3 +206,15 @@ struct Format {
     static let padded = Format.padded(to: 2)
 }
 print(Format.padded.width)
+
+struct Field: ExpressibleByNilLiteral, Equatable {
+    init(nilLiteral: ()) {}
+}
+func agree<T: Equatable>(_ first: T, _ second: T) -> String { "\(T.self) \(first == second)" }
+print(agree(Field(nilLiteral: ()), nil), agree(delay, nil))
+
+extension Result {
+    typealias Value = Success
+    typealias Success = Value
+}
+print(Result<Int, Never>.Value.self)

@@ -92,7 +92,8 @@ impl Checker<'_> {
 
     /// `found`, or the type of the same name that a nearer module adds to the same owner.
     pub(crate) fn nearest_member_type(&self, scope: Scope, found: DeclId) -> DeclId {
-        let is_elsewhere = self.decl(found).module != self.scope_module(scope)
+        let is_elsewhere = !matches!(self.decl(found).kind, DeclKind::GenericParam)
+            && self.decl(found).module != self.scope_module(scope)
             && !self.module(self.scope_module(scope)).is_library;
         let Some(owner) =
             self.program().owner(found).filter(|&it| is_elsewhere && !self.decl(it).is_protocol())

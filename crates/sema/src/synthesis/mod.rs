@@ -107,21 +107,27 @@ impl Checker<'_> {
         let (decl, scope) = (self.decl(entry_type), self.entry(entry_type).outer);
         let is_entry = |&member: &DeclId| self.decl(member).is_static && self.decl(member).labels.is_empty();
         let members = self.lookup_member(scope, self.unreduced_self(entry_type), Name::from("main"));
-        let Some(main) = members.into_iter().find(is_entry) else {
+        // Whether one is async does not count: a more refined protocol's wins.
+        let more_specific = |best, next| if self.is_context_more_specific(next, best) { next } else { best };
+        let Some(main) = members.into_iter().filter(is_entry).reduce(more_specific) else {
             self.error(
                 decl.span,
                 format!("'{}' is marked '@main' but has no 'static func main()'", decl.name),
             );
             return None;
         };
-        let prefix = if self.callable(main).throws.is_some() { "try " } else { "" };
-        let marker = if self.is_async(main) { "await " } else { "" };
+        let (prefix, throws) =
+            if self.callable(main).throws.is_some() { ("try ", "throws ") } else { ("", "") };
         let name = if self.is_extension(entry_type) {
             self.sources().text(decl.span).to_owned()
         } else {
             quoted(decl.name)
         };
-        let text = format!("{prefix}{marker}{name}.main()\n");
+        // Only in an async function, which top-level code is not, is an async overload preferred.
+        let text = match self.is_async(main) {
+            true => format!("{prefix}await {{ () async {throws}in {prefix}await {name}.main() }}()\n"),
+            false => format!("{prefix}{name}.main()\n"),
+        };
         Some(Scope::of_file(self.add_synthesized_file(scope, decl.name, decl.span, text)))
     }
 }

@@ -167,7 +167,12 @@ impl Solver<'_, '_, '_> {
         let is_complete = self.is_complete(variable, all);
         let mut join = self.join(variable, &bounds.lower, is_complete && origins.is_empty());
         let is_optional = self.program.wrapped_type(join).is_some();
-        if !is_optional && origins.iter().any(|origin| matches!(origin, Origin::Literal(Literal::Nil))) {
+        let has_nil = origins.iter().any(|origin| matches!(origin, Origin::Literal(Literal::Nil)));
+        let takes_nil = |protocol| self.checker.conformance(join, protocol, self.environment).is_some();
+        if !is_optional
+            && has_nil
+            && !self.program.library_decl(Literal::Nil.protocol()).is_some_and(takes_nil)
+        {
             join = self.program.optional(join);
         }
         let mut types: Types = [join].into_iter().collect();
