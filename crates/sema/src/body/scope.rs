@@ -5,6 +5,9 @@ use std::rc::Rc;
 use apus_source::{Diagnostic, Name, Span};
 use apus_types::DeclId;
 use apus_types::tree::{ClosureId, LocalId};
+use archery::RcK;
+use rpds::HashTrieMap;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::BodyChecker;
@@ -37,20 +40,20 @@ impl Binding {
     }
 }
 
-/// A persistent list, so that a closure can keep the names that were in sight where it is written.
+/// A persistent map, so that a closure can keep the names that were in sight where it is written.
 #[derive(Clone, Default)]
 pub(crate) struct Locals {
-    newest: Option<Rc<Entry>>,
+    newest: HashTrieMap<Name, Rc<Entry>, RcK, FxBuildHasher>,
     depth: u32,
     /// Whether overloads are chosen as in an async function. Top-level code does not count as one.
     pub(super) is_async: bool,
 }
 
 struct Entry {
-    name: Name,
     span: Span,
     binding: Binding,
     depth: u32,
+    /// Of the same name.
     older: Option<Rc<Entry>>,
 }
 
@@ -60,19 +63,19 @@ impl Locals {
         Locals { depth: self.depth + 1, ..self.clone() }
     }
 
-    fn entries(&self) -> impl Iterator<Item = &Entry> {
-        std::iter::successors(self.newest.as_deref(), |entry| entry.older.as_deref())
+    fn named(&self, name: Name) -> impl Iterator<Item = &Entry> {
+        std::iter::successors(self.newest.get(&name).map(Rc::as_ref), |entry| entry.older.as_deref())
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = Name> {
-        self.entries().map(|entry| entry.name)
+        self.newest.keys().copied()
     }
 }
 
 impl BodyChecker<'_, '_> {
     /// One variable, or the overloads of a local function.
     pub(super) fn lookup_local(&self, name: Name, at: Span) -> SmallVec<[Binding; 1]> {
-        let mut named = self.locals.entries().filter(|entry| entry.name == name);
+        let mut named = self.locals.named(name);
         let Some(first) = named.next() else {
             return self.guarded_global(name, at).map(Binding::Global).into_iter().collect();
         };
@@ -103,9 +106,8 @@ impl BodyChecker<'_, '_> {
         let depth = self.locals.depth;
         let overloads =
             |entry: &Entry| matches!((entry.binding, binding), (Binding::Function(_), Binding::Function(_)));
-        let mut same_scope = self.locals.entries().take_while(|entry| entry.depth == depth);
-        let earlier =
-            same_scope.find(|entry| entry.name == name && !overloads(entry)).map(|entry| entry.span);
+        let mut same_scope = self.locals.named(name).take_while(|entry| entry.depth == depth);
+        let earlier = same_scope.find(|entry| !overloads(entry)).map(|entry| entry.span);
         drop(same_scope);
         if let Some(earlier) = earlier {
             self.report(
@@ -113,8 +115,8 @@ impl BodyChecker<'_, '_> {
                     .with_note(earlier, "it is declared here"),
             );
         }
-        self.locals.newest =
-            Some(Rc::new(Entry { name, span, binding, depth, older: self.locals.newest.take() }));
+        let older = self.locals.newest.get(&name).cloned();
+        self.locals.newest.insert_mut(name, Rc::new(Entry { span, binding, depth, older }));
     }
 
     pub(super) fn bring_into_scope(&mut self, local: LocalId, is_implicitly_unwrapped: bool) {

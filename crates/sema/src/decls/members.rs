@@ -11,12 +11,13 @@ use smallvec::SmallVec;
 
 use super::Site;
 use crate::Checker;
+use crate::lookup::MemberKind;
 
 #[derive(Default)]
 pub(crate) struct Members {
     /// In source order.
     pub all: Vec<DeclId>,
-    by_name: FxHashMap<Name, SmallVec<[DeclId; 2]>>,
+    pub by_name: FxHashMap<Name, SmallVec<[DeclId; 2]>>,
     /// The stored instance properties.
     pub stored: Vec<DeclId>,
     pub cases: Vec<DeclId>,
@@ -82,16 +83,19 @@ impl Checker<'_> {
         }
     }
 
-    /// Those of that name in the type or protocol and in its extensions.
-    pub(crate) fn written_types(&self, nominal: DeclId, name: Name) -> Vec<DeclId> {
-        let contexts = self.contexts_of(nominal).into_iter();
-        contexts.flat_map(|context| self.type_members(context).named(name)).copied().collect()
+    /// `None` while they are being declared.
+    pub(crate) fn members_of_kind(&self, context: DeclId, kind: MemberKind) -> Option<&Members> {
+        let (members, table) = match kind {
+            MemberKind::Type => (self.type_members(context), &self.declarations.type_members),
+            MemberKind::Value => (self.value_members(context), &self.declarations.value_members),
+        };
+        table.get(context).map(|_| members)
     }
 
-    /// Those of that name in the type or protocol and in its extensions.
-    pub(crate) fn written_values(&self, nominal: DeclId, name: Name) -> Vec<DeclId> {
-        let contexts = self.contexts_of(nominal).into_iter();
-        contexts.flat_map(|context| self.value_members(context).named(name)).copied().collect()
+    /// One of `contexts_of`.
+    pub(crate) fn context_at(&self, nominal: DeclId, position: usize) -> Option<DeclId> {
+        let Some(index) = position.checked_sub(1) else { return Some(nominal) };
+        self.declarations.extensions.borrow().get(&nominal)?.get(index).copied()
     }
 }
 

@@ -6,6 +6,7 @@ mod members;
 mod scope;
 mod types;
 mod unqualified;
+mod written;
 
 use apus_source::Name;
 use apus_types::DeclId;
@@ -16,9 +17,11 @@ use self::scope::Block;
 pub(crate) use self::scope::{Level, Scope};
 pub(crate) use self::types::Referenced;
 use crate::memo::{Memo, MemoTable};
+pub(crate) use written::MemberKind;
 
 #[derive(Default)]
 pub(crate) struct LookupTables {
+    written: written::WrittenMembers,
     blocks: FrozenVec<Box<Block>>,
     /// Everything that a name means on a struct, enum or class.
     nominal_members: MemoTable<(DeclId, Name), Vec<DeclId>>,
