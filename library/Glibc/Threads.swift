@@ -48,7 +48,7 @@ public func pthread_attr_getstack(
     _ size: UnsafeMutablePointer<Int>
 ) -> Int32
 
-@_silgen_name("pthread_create") @discardableResult
+@_silgen_name("apus_create_thread") @discardableResult
 public func pthread_create(
     _ thread: UnsafeMutablePointer<pthread_t>,
     _ attributes: UnsafePointer<pthread_attr_t>?,

@@ -277,7 +277,7 @@ impl Compilation {
             module_name: self.module_name.clone().unwrap_or_else(|| default_module_name(files, executable)),
             level: self.level.unwrap_or_default(),
             back_end: self.back_end,
-            has_debug_info: self.debug_info,
+            debug_info: self.debug_info.then(|| std::env::current_dir().unwrap_or_default()),
             scope: if self.no_whole_module_optimization { Scope::File } else { self.scope },
             shares_generics: self.no_specialize,
             defines: self.defines.clone(),

@@ -1,11 +1,13 @@
 //! The machine code of one function, with all that the object file must say about it.
 
-use apus_lir::{FunctionId, Location, Symbol};
+use apus_lir::{FunctionId, Location, Symbol, Value};
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::ExternalName;
 use cranelift_codegen::isa::unwind::{UnwindInfo, systemv};
 use cranelift_codegen::{Context, FinalizedMachReloc, FinalizedRelocTarget};
 use cranelift_entity::EntityRef;
+
+use rustc_hash::FxHashMap;
 
 use crate::translate::translate;
 use crate::{Error, Job};
@@ -34,6 +36,8 @@ pub(crate) struct Code {
     pub relocations: Vec<Relocation>,
     /// Where each location starts to hold, in increasing order.
     pub lines: Vec<(u32, Location)>,
+    /// Where the stack slots of variables are, from the frame pointer.
+    pub slot_offsets: FxHashMap<Value, i64>,
     pub unwinding: Option<systemv::UnwindInfo>,
 }
 
@@ -57,8 +61,13 @@ impl Code {
             Some(UnwindInfo::SystemV(unwinding)) => Some(unwinding),
             _ => None,
         };
+        let offset_of = |&(value, slot)| {
+            let frame = buffer.frame_layout()?;
+            Some((value, i64::from(frame.stackslots[slot].offset) - i64::from(frame.frame_to_fp_offset)))
+        };
+        let slot_offsets = notes.slots.iter().filter_map(offset_of).collect();
         let (bytes, alignment) = (buffer.data().to_vec(), buffer.alignment);
-        let mut code = Code { bytes, alignment, relocations: Vec::new(), lines, unwinding };
+        let mut code = Code { bytes, alignment, relocations: Vec::new(), lines, slot_offsets, unwinding };
         for FinalizedMachReloc { offset, target, addend, .. } in buffer.relocs() {
             let FinalizedRelocTarget::ExternalName(ExternalName::User(name)) = target else {
                 return Err(Error(format!("in {}: it needs {target:?}", function.name)));

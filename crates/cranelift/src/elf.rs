@@ -1,6 +1,6 @@
 //! Lays out code and data in an ELF object file.
 
-use apus_lir::{Data, DataId, FunctionId, Linkage, Symbol};
+use apus_lir::{Data, DataId, FunctionId, Linkage, Location, Symbol};
 use cranelift_entity::SecondaryMap;
 use object::write::{self, Object, SectionId, StandardSection, SymbolId, SymbolSection};
 use object::{
@@ -16,8 +16,23 @@ const FUNCTION_ALIGNMENT: u32 = 16;
 
 /// A function, and where it starts in the section of code.
 pub(crate) struct Placed<'a> {
+    pub id: FunctionId,
     pub offset: u64,
     pub code: &'a Code,
+}
+
+impl Placed<'_> {
+    pub fn end(&self) -> u64 {
+        self.offset + self.code.bytes.len() as u64
+    }
+
+    /// The start and the end of the code for each location.
+    pub fn rows(&self) -> impl Iterator<Item = (u64, u64, Location)> {
+        let rows =
+            self.code.lines.iter().map(|&(start, location)| (self.offset + u64::from(start), location));
+        let ends = rows.clone().skip(1).map(|(start, _)| start).chain([self.end()]);
+        rows.zip(ends).map(|((start, location), end)| (start, end, location))
+    }
 }
 
 pub(crate) struct Writer<'a> {
@@ -69,7 +84,7 @@ impl<'a> Writer<'a> {
             (self.text, offset),
             code.bytes.len() as u64,
         );
-        Placed { offset, code }
+        Placed { id, offset, code }
     }
 
     fn place_data(&mut self, id: DataId, data: &Data) {

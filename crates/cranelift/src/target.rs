@@ -11,6 +11,8 @@ pub(crate) fn isa(options: Options) -> Result<OwnedTargetIsa, Error> {
     let mut flags = settings::builder();
     for (name, value) in [
         ("opt_level", if options.optimizes { "speed" } else { "none" }),
+        // The single-pass allocator saves a quarter of the time here, and makes programs 40% slower.
+        ("regalloc_algorithm", "backtracking"),
         ("enable_verifier", if options.verifies { "true" } else { "false" }),
         ("preserve_frame_pointers", "true"),
         ("enable_probestack", "true"),

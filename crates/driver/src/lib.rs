@@ -12,6 +12,7 @@ mod back_end;
 mod explain;
 mod failure;
 mod front;
+mod gdb;
 mod library;
 mod link;
 mod load;

@@ -17,8 +17,8 @@ pub struct Options {
     pub level: Level,
     /// `None` leaves the choice to the level, and to whether there is an LLVM.
     pub back_end: Option<BackEnd>,
-    /// Describes the program to debuggers.
-    pub has_debug_info: bool,
+    /// Describes the program to debuggers, which will look for its sources from this folder.
+    pub debug_info: Option<PathBuf>,
     pub scope: Scope,
     /// Compiles the user's generic code once for all types.
     pub shares_generics: bool,
@@ -41,13 +41,20 @@ pub struct Options {
     pub debug: DebugOptions,
 }
 
+impl Options {
+    /// Optimized code does not keep its variables where they were declared.
+    pub(crate) fn names_variables(&self) -> bool {
+        self.debug_info.is_some() && self.level == Level::None
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
             module_name: FALLBACK_MODULE_NAME.to_string(),
             level: Level::None,
             back_end: None,
-            has_debug_info: false,
+            debug_info: None,
             scope: Scope::Program,
             shares_generics: false,
             defines: Vec::new(),

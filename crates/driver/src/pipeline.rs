@@ -13,7 +13,7 @@ use cranelift_entity::EntityRef;
 use crate::front::Extent;
 use crate::load::Loaded;
 use crate::reuse::Goal;
-use crate::{Compiler, Failure, Output, link, timings};
+use crate::{Compiler, Failure, Output, gdb, link, timings};
 
 /// A form of the program that can be asked for as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,8 +78,9 @@ impl Compiler {
     /// The bytes of the program's executable.
     pub fn executable(&self) -> Result<Vec<u8>, Failure> {
         self.reusing(Goal::Executable, || {
-            let objects = self
+            let mut objects = self
                 .with_extent(Extent::OnDemand, |checked| self.generate_code(checked, Self::machine_code))?;
+            objects.extend(self.options.names_variables().then(gdb::printers_object));
             self.timed("link", || link::link(&objects))
         })
     }
@@ -134,9 +135,15 @@ impl Compiler {
         translate: fn(&Self, &apus_lir::Module, Level) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let sil = self.optimize(checked)?;
-        let options = lowering_options(self.options.level, self.options.scope);
-        let lir = self.timed("lower", || apus_lower::lower(checked.program, &self.sources, &sil, &options));
+        let has_debug_info = self.options.debug_info.is_some();
+        let options = apus_lower::Options {
+            has_debug_info,
+            ..lowering_options(self.options.level, self.options.scope)
+        };
+        let mut lir =
+            self.timed("lower", || apus_lower::lower(checked.program, &self.sources, &sil, &options));
         self.stop_on_errors()?;
+        lir.debug.folder.extend(self.options.debug_info.iter().map(|folder| folder.to_string_lossy()));
         let code = translate(self, &lir, self.options.level);
         self.discard((sil, lir));
         code
@@ -153,5 +160,9 @@ impl Compiler {
 }
 
 pub(crate) fn lowering_options(level: Level, scope: Scope) -> apus_lower::Options {
-    apus_lower::Options { optimize: level != Level::None, has_narrow_scope: scope != Scope::Program }
+    apus_lower::Options {
+        optimize: level != Level::None,
+        has_narrow_scope: scope != Scope::Program,
+        has_debug_info: false,
+    }
 }

@@ -3,6 +3,7 @@
 use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 use smallvec::SmallVec;
 
+use crate::debug::{InlinedCallId, Variable};
 use crate::{FileId, Instruction, Symbol, Target, Terminator, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -31,6 +32,15 @@ pub struct Location {
     pub file: FileId,
     pub line: u32,
     pub column: u32,
+    /// The call whose callee this is in, if that was inlined before the code became LIR.
+    pub call: Option<InlinedCallId>,
+}
+
+impl Location {
+    /// Orders the places of a file.
+    pub fn position(self) -> (FileId, u32, u32) {
+        (self.file, self.line, self.column)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +89,7 @@ pub struct Body {
     pub values: PrimaryMap<Value, (Type, ValueKind)>,
     /// The first location that was set. `None` means that no statement has one.
     pub location: Option<Location>,
+    pub variables: Vec<Variable>,
 }
 
 impl Body {

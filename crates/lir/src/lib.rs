@@ -32,6 +32,7 @@
 mod body;
 mod builder;
 mod data;
+pub mod debug;
 mod function;
 mod guess_callees;
 mod instruction;

@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
+use crate::debug::DebugInfo;
 use crate::{Body, Contents, Data, Family, Function};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -55,6 +56,7 @@ pub enum Linkage {
 
 #[derive(Default)]
 pub struct Module {
+    pub debug: DebugInfo,
     functions: PrimaryMap<FunctionId, Function>,
     data: PrimaryMap<DataId, Data>,
     families: PrimaryMap<FamilyId, Family>,
@@ -134,6 +136,10 @@ impl Module {
 
     pub fn data(&self) -> impl Iterator<Item = (DataId, &Data)> {
         self.data.iter()
+    }
+
+    pub fn first_file(&self) -> Option<FileId> {
+        self.files.keys().next()
     }
 
     pub fn path(&self, file: FileId) -> &str {

@@ -16,6 +16,7 @@ use crate::classes::Classes;
 use crate::closures::Adapter;
 use crate::costs::{Ledger, Site};
 use crate::counting::Count;
+use crate::debug::DebugTypes;
 use crate::dispatch::Tables;
 use crate::emitter::Emitter;
 use crate::globals::Global;
@@ -48,6 +49,8 @@ pub(crate) struct Context<'p> {
     pub ledger: Option<Ledger>,
     pub globals: FxHashMap<DeclId, Global>,
     pub string_objects: FxHashMap<apus_source::Name, lir::DataId>,
+    pub debug_types: DebugTypes,
+    pub inlined_calls: FxHashMap<(apus_source::Name, Option<lir::Location>), lir::debug::InlinedCallId>,
     functions: SecondaryMap<sil::FunctionId, Option<lir::FunctionId>>,
     helpers: FxHashMap<Helper, lir::FunctionId>,
     pending: VecDeque<Pending>,
@@ -84,6 +87,7 @@ impl<'p> Context<'p> {
         options: Options,
     ) -> Self {
         let mut lir = lir::Module::default();
+        lir.debug.is_complete = options.has_debug_info;
         let classes = Classes::new(program, sil);
         let has_threads = sil::analysis::may_start_threads(sil);
         Context {
@@ -107,6 +111,8 @@ impl<'p> Context<'p> {
             ledger: None,
             globals: FxHashMap::default(),
             string_objects: FxHashMap::default(),
+            debug_types: DebugTypes::default(),
+            inlined_calls: FxHashMap::default(),
             functions: SecondaryMap::new(),
             helpers: FxHashMap::default(),
             pending: VecDeque::new(),

@@ -23,9 +23,7 @@ pub(crate) struct Emitter<'a, 'p> {
     temporaries: Vec<Value>,
     exit: Option<Block>,
     /// By message and line.
-    pub trap_blocks: FxHashMap<(Name, Option<(lir::FileId, u32)>), Block>,
-    /// The path of the file that the builder's location is in.
-    pub path: Option<&'p str>,
+    pub trap_blocks: FxHashMap<(Name, Option<lir::Location>), Block>,
     pub meter: Option<Meter>,
 }
 
@@ -40,7 +38,6 @@ impl<'a, 'p> Emitter<'a, 'p> {
             temporaries: Vec::new(),
             exit: None,
             trap_blocks: FxHashMap::default(),
-            path: None,
             meter: None,
         };
         emitter.start_meter();

@@ -37,6 +37,10 @@ impl Context<'_> {
         if !self.repr(source.ty).is_trivial() {
             self.runtime.add_root(data);
         }
+        if self.describes_variables() && !self.program.is_library(decl) {
+            let ty = self.debug_type(source.ty);
+            self.lir.debug.globals.insert(data, ty);
+        }
         let mut global = Global { data, flag: None };
         self.globals.insert(decl, global);
         if let Some(initializer) = source.initializer {

@@ -30,6 +30,7 @@ mod context;
 mod convention;
 mod costs;
 mod counting;
+mod debug;
 mod dispatch;
 mod emitter;
 mod enums;
@@ -60,6 +61,8 @@ pub struct Options {
     pub optimize: bool,
     /// Whether code may count only on what the optimizer has let it see of other files.
     pub has_narrow_scope: bool,
+    /// Whether a debugger is told of every line, and of the variables that SIL names.
+    pub has_debug_info: bool,
 }
 
 /// The whole program, with C's `main`. `module` is specialized and verified.

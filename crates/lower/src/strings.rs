@@ -9,13 +9,13 @@ use apus_source::Name;
 use crate::emitter::Emitter;
 
 /// The bytes of a small string lie in the value itself, before one that has these flags and the count.
-const SMALL_CAPACITY: usize = 15;
+pub(crate) const SMALL_CAPACITY: usize = 15;
 const SMALL: u8 = 0x80;
 const SMALL_ASCII: u8 = 0x40;
 /// Set in the count of a large string.
-const LARGE_ASCII: u64 = 1 << 63;
+pub(crate) const LARGE_ASCII: u64 = 1 << 63;
 /// The storage of a large string has its capacity, which is zero for a literal, and then the bytes.
-const STORAGE_BYTES_OFFSET: u64 = HEADER_SIZE + WORD;
+pub(crate) const STORAGE_BYTES_OFFSET: u64 = HEADER_SIZE + WORD;
 
 impl Emitter<'_, '_> {
     /// The two words of a `String`.

@@ -1,24 +1,50 @@
 //! Source locations, and the traps that report them.
 
 use apus_abi::Entry;
+use apus_lir::debug::InlinedCall;
 use apus_lir::{self as lir, Likelihood, Value};
 use apus_sil as sil;
-use apus_source::Name;
+use apus_source::{Name, Span};
 
+use crate::context::Context;
 use crate::emitter::Emitter;
+
+impl Context<'_> {
+    /// `None` unless the user wrote it.
+    pub fn locate(&mut self, span: Span) -> Option<lir::Location> {
+        let file = self.sources.file_of(span).filter(|file| !file.is_library)?;
+        let position = file.line_column(span.start);
+        Some(lir::Location {
+            file: self.lir.file(&file.path),
+            line: position.line,
+            column: position.column,
+            call: None,
+        })
+    }
+
+    /// The innermost place that the user wrote. Only optimized code tells of the calls that were inlined: in other
+    /// code they are accessors and autoclosures, which read better as part of their caller.
+    fn locate_inlined(&mut self, location: &sil::Location) -> Option<lir::Location> {
+        let caller = location.inlined_at.as_deref();
+        let Some(place) = self.locate(location.span) else { return self.locate_inlined(caller?) };
+        let Some((caller, callee)) =
+            caller.and_then(|it| Some((it, it.callee?))).filter(|_| self.options.optimize)
+        else {
+            return Some(place);
+        };
+        let location = self.locate_inlined(caller);
+        let add = || self.lir.debug.inlined_calls.push(InlinedCall { callee: callee.to_string(), location });
+        Some(lir::Location {
+            call: Some(*self.inlined_calls.entry((callee, location)).or_insert_with(add)),
+            ..place
+        })
+    }
+}
 
 impl Emitter<'_, '_> {
     /// What follows is at the innermost span of `location` that the user wrote, if there is one.
     pub fn set_location(&mut self, location: &sil::Location) {
-        let sources = self.cx.sources;
-        let span = location.spans().find(|&span| sources.file_of(span).is_some_and(|file| !file.is_library));
-        let position = span.and_then(|span| sources.locate(span));
-        self.path = position.map(|(file, _)| file.path.as_str());
-        let location = position.map(|(file, position)| lir::Location {
-            file: self.cx.lir.file(&file.path),
-            line: position.line,
-            column: position.column,
-        });
+        let location = self.cx.locate_inlined(location);
         self.b.set_location(location);
     }
 
@@ -27,7 +53,7 @@ impl Emitter<'_, '_> {
         if self.b.as_constant(failed) == Some(0) {
             return;
         }
-        let key = (message, self.b.location().map(|location| (location.file, location.line)));
+        let key = (message, self.b.location().map(|location| lir::Location { column: 0, ..location }));
         let known = self.trap_blocks.get(&key).copied();
         let (trap, passed) = (known.unwrap_or_else(|| self.b.new_block()), self.b.new_block());
         self.b.branch_with(Likelihood::Unlikely, failed, trap, passed);
@@ -42,8 +68,8 @@ impl Emitter<'_, '_> {
 
     /// Ends the block with a call of `entry`, which takes `message` and then a file and a line.
     pub fn trap(&mut self, entry: Entry, message: &[Value]) {
-        let file = match self.path {
-            Some(path) => self.c_string(path),
+        let file = match self.b.location().map(|location| self.cx.lir.path(location.file).to_owned()) {
+            Some(path) => self.c_string(&path),
             None => self.b.null(),
         };
         let line = self.b.int(lir::Type::I32, self.b.location().map_or(0, |location| location.line));

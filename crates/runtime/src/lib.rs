@@ -12,11 +12,11 @@
 
 extern crate alloc;
 
+mod backtrace;
 mod costs;
 mod exclusivity;
 mod fault;
 mod global;
-mod line_table;
 mod memory;
 mod process;
 #[cfg(all(feature = "standalone", not(test)))]

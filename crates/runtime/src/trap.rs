@@ -4,8 +4,9 @@ use core::ffi::{CStr, c_char};
 use core::fmt::{self, Write};
 use core::{ptr, slice};
 
+use crate::backtrace::{Backtrace, Frame};
 use crate::process::{apus_lock_output, apus_standard_stream};
-use crate::{line_table, threads};
+use crate::threads;
 
 /// Traps at the user's line that led here.
 macro_rules! fatal {
@@ -30,15 +31,16 @@ unsafe extern "C" fn apus_trap_with_text(
 ) -> ! {
     let message = slice::from_raw_parts(message, count);
     silence_other_threads();
+    let backtrace = Backtrace::capture();
     if file.is_null() {
-        report_location();
+        report_location(&backtrace);
     } else {
         report(format_args!("{}:{line}: ", Text::from_c(file)));
     }
     if !OWN_PREFIXES.iter().any(|prefix| message.starts_with(prefix.as_bytes())) {
         report(format_args!("Fatal error{}", if message.is_empty() { "" } else { ": " }));
     }
-    report(format_args!("{}\n", Text(message)));
+    report(format_args!("{}\n{backtrace}", Text(message)));
     die()
 }
 
@@ -50,8 +52,9 @@ pub fn fail(message: fmt::Arguments) -> ! {
 
 pub fn report_fatal(message: fmt::Arguments) {
     silence_other_threads();
-    report_location();
-    report(format_args!("Fatal error: {message}\n"));
+    let backtrace = Backtrace::capture();
+    report_location(&backtrace);
+    report(format_args!("Fatal error: {message}\n{backtrace}"));
 }
 
 /// From here on no other thread prints, or reports a trap of its own.
@@ -64,8 +67,8 @@ fn flush() {
     unsafe { libc::fflush(if threads::is_alone() { ptr::null_mut() } else { apus_standard_stream(1) }) };
 }
 
-fn report_location() {
-    if let Some(location) = line_table::user_location() {
+fn report_location(backtrace: &Backtrace) {
+    if let Some(Frame { location, .. }) = backtrace.frames.first() {
         report(format_args!("{location}: "));
     }
 }

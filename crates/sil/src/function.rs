@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use apus_source::Span;
+use apus_source::{Name, Span};
 use apus_types::{Convention, Environment, Inline, Type};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use serde::{Deserialize, Serialize};
@@ -86,13 +86,15 @@ pub enum Ownership {
 pub struct Location {
     pub span: Span,
     pub inlined_at: Option<Arc<Location>>,
+    /// In one of those calls, the function that it called, unless that is the library's.
+    pub callee: Option<Name>,
 }
 
 impl Location {
-    pub const NONE: Location = Location { span: Span::NONE, inlined_at: None };
+    pub const NONE: Location = Location::at(Span::NONE);
 
-    pub fn at(span: Span) -> Location {
-        Location { span, inlined_at: None }
+    pub const fn at(span: Span) -> Location {
+        Location { span, inlined_at: None, callee: None }
     }
 
     /// Its own span, then that of each call.

@@ -1,7 +1,7 @@
 //! Instructions and terminators. Each lists its operands as `(operands) -> results`; an operand is borrowed
 //! unless it is said to be consumed, and a result is owned unless it is said to be borrowed or an address.
 
-use apus_source::Name;
+use apus_source::{Name, Span};
 use apus_types::{DeclId, Type, Types};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -123,6 +123,9 @@ pub enum Op {
     Builtin(Builtin, Types),
     /// `(Bool)`: traps with this message if it is true.
     TrapIf(Name),
+    /// `(value or address)`: tells a debugger that this is a variable. A parameter has no scope of its own.
+    /// Only code that will not be optimized has it.
+    NameVariable { name: Name, scope: Option<Span> },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

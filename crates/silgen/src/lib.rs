@@ -38,6 +38,8 @@ pub trait FunctionStore {
 
 pub struct Generator<'p> {
     program: &'p dyn Program,
+    /// Whether the program's own functions name their variables for a debugger. Set it before generating any.
+    pub names_variables: bool,
     types: TypeFacts<'p>,
     store: Option<&'p dyn FunctionStore>,
     loaded: Memo<Symbol, Option<Function>>,
@@ -55,6 +57,7 @@ impl<'p> Generator<'p> {
     pub fn new(program: &'p dyn Program) -> Generator<'p> {
         Generator {
             program,
+            names_variables: false,
             types: TypeFacts::new(program),
             store: None,
             loaded: Memo::default(),

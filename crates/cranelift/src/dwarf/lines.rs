@@ -34,11 +34,13 @@ impl<'a> Lines<'a> {
             return;
         }
         self.program.begin_sequence(Some(in_code(function.offset)));
-        for &(offset, location) in &function.code.lines {
+        for (index, &(offset, location)) in function.code.lines.iter().enumerate() {
             let file = self.file(location.file);
             let row = self.program.row();
             (row.address_offset, row.file) = (offset.into(), file);
             (row.line, row.column) = (location.line.into(), location.column.into());
+            // By the first line after the function's own, the parameters are in their slots.
+            row.prologue_end = index == 1;
             self.program.generate_row();
         }
         self.program.end_sequence(function.code.bytes.len() as u64);

@@ -1,14 +1,19 @@
 //! Writes the tables that unwinders, traps and debuggers read.
 
+mod functions;
 mod lines;
 mod section;
+mod types;
 
-use gimli::write::{Address, AttributeValue, DwarfUnit, EhFrame, FrameTable, Sections};
-use gimli::{Encoding, Format};
+use gimli::write::{AttributeValue, DwarfUnit, EhFrame, FrameTable, Sections};
+use gimli::{DwAt, Encoding, Format};
 
 use crate::Error;
 use crate::elf::{Placed, Writer};
+use functions::Describer;
+use lines::Lines;
 use section::{Section, in_code};
+use types::Types;
 
 const ENCODING: Encoding = Encoding { format: Format::Dwarf32, version: 4, address_size: 8 };
 
@@ -43,23 +48,32 @@ fn describe(writer: &Writer, functions: &[Placed]) -> Option<DwarfUnit> {
     let module = writer.job.module;
     let &(_, first) = functions.iter().find_map(|function| function.code.lines.first())?;
     let name = module.path(first.file);
-    let mut lines = lines::Lines::new(module, name);
-    functions.iter().for_each(|function| lines.add(function));
-
     let mut dwarf = DwarfUnit::new(ENCODING);
-    dwarf.unit.line_program = lines.finish();
-    let size = writer.object.section(writer.text).data().len() as u64;
+    let types = Types::write(&mut dwarf.unit, &module.debug);
+    let mut describer = Describer { module, unit: &mut dwarf.unit, lines: Lines::new(module, name), types };
+    describer.globals();
+    for function in functions {
+        describer.lines.add(function);
+        describer.function(function);
+    }
+    dwarf.unit.line_program = describer.lines.finish();
+
     let root = dwarf.unit.get_mut(dwarf.unit.root());
     root.set(gimli::DW_AT_producer, text("apus"));
     root.set(gimli::DW_AT_language, AttributeValue::Language(gimli::DW_LANG_Swift));
     root.set(gimli::DW_AT_name, text(name));
-    root.set(gimli::DW_AT_low_pc, address(in_code(0)));
-    root.set(gimli::DW_AT_high_pc, AttributeValue::Udata(size));
+    if !module.debug.folder.is_empty() {
+        root.set(gimli::DW_AT_comp_dir, text(&module.debug.folder));
+    }
+    extent(0, functions.last()?.end()).into_iter().for_each(|(name, value)| root.set(name, value));
     Some(dwarf)
 }
 
-fn address(address: Address) -> AttributeValue {
-    AttributeValue::Address(address)
+fn extent(start: u64, end: u64) -> [(DwAt, AttributeValue); 2] {
+    [
+        (gimli::DW_AT_low_pc, AttributeValue::Address(in_code(start))),
+        (gimli::DW_AT_high_pc, AttributeValue::Udata(end - start)),
+    ]
 }
 
 fn text(text: &str) -> AttributeValue {

@@ -17,6 +17,10 @@ pub(super) fn in_code(offset: u64) -> Address {
     Address::Symbol { symbol: CODE, addend: offset as i64 }
 }
 
+pub(super) fn of_data(data: DataId) -> Address {
+    Address::Symbol { symbol: data.index(), addend: 0 }
+}
+
 #[derive(Clone)]
 pub(super) struct Section {
     bytes: EndianVec<LittleEndian>,

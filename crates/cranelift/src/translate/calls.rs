@@ -1,12 +1,13 @@
 //! Translates calls.
 
-use apus_lir::{Callee, FunctionId, Linkage, Value};
+use apus_lir::{Body, Callee, FunctionId, Linkage, Value};
 use cranelift_codegen::ir::{self, AbiParam, ExtFuncData, InstBuilder};
 use cranelift_codegen::isa::CallConv;
 use smallvec::SmallVec;
 
 use super::{Operands, Translator};
 use crate::code::Reference;
+use crate::inlining::is_free;
 use crate::target;
 
 /// Bounds the growth of code where inlined functions call each other.
@@ -22,7 +23,7 @@ impl Translator<'_> {
         let call = match *callee {
             Callee::Direct(id) => {
                 let function = &self.job.module[id];
-                if let Some(body) = function.body.as_ref().filter(|_| self.should_inline(id)) {
+                if let Some(body) = function.body.as_ref().filter(|body| self.should_inline(id, body)) {
                     let arguments: Operands = arguments.iter().map(|&it| self.operand(it)).collect();
                     return self.inline(id, body, &arguments);
                 }
@@ -41,9 +42,9 @@ impl Translator<'_> {
         self.cursor.func.dfg.inst_results(call).iter().map(|&result| result.into()).collect()
     }
 
-    fn should_inline(&self, callee: FunctionId) -> bool {
+    fn should_inline(&self, callee: FunctionId, body: &Body) -> bool {
         self.job.inlining.is_candidate(callee)
-            && !self.is_cold
+            && (!self.is_cold || is_free(body))
             && self.active.len() <= DEEPEST_INLINING
             && !self.active.contains(&callee)
     }

@@ -19,7 +19,7 @@ use smallvec::SmallVec;
 
 use crate::code::Reference;
 use crate::{Job, target};
-use operands::Operand;
+use operands::{Base, Operand};
 
 const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
 
@@ -30,6 +30,8 @@ type Operands = SmallVec<[Operand; 4]>;
 pub(crate) struct Notes {
     pub references: Vec<Reference>,
     pub locations: Vec<Location>,
+    /// The stack slots of variables.
+    pub slots: Vec<(Value, ir::StackSlot)>,
 }
 
 struct Translator<'a> {
@@ -96,6 +98,11 @@ pub(crate) fn translate(job: &Job, id: FunctionId, out: &mut ir::Function) -> No
         frame: Frame::new(body, &arguments),
     };
     translator.blocks();
+    for variable in &body.variables {
+        if let Operand::Address(Base::Slot(slot), _) = translator.operand(variable.slot) {
+            translator.notes.slots.push((variable.slot, slot));
+        }
+    }
     translator.notes
 }
 
@@ -166,6 +173,9 @@ impl<'a> Translator<'a> {
 
     fn statement(&mut self, statement: &'a Statement) {
         self.location = statement.location.or(self.location);
+        if self.job.module.debug.is_complete {
+            self.mark_location();
+        }
         let results = &statement.results[..];
         let result = match statement.instruction {
             Instruction::Call { ref callee, ref arguments } => {

@@ -31,11 +31,17 @@ struct Shared<'a> {
     sketch: Sketch,
     operators: &'a OperatorTable,
     frees_memory: bool,
+    names_variables: bool,
 }
 
 impl Compiler {
     /// Whether every part is done. Otherwise `progress` has got through some at the front.
-    pub(super) fn share_out(&self, parts: &[Part], progress: &mut Progress, operators: &OperatorTable) -> bool {
+    pub(super) fn share_out(
+        &self,
+        parts: &[Part],
+        progress: &mut Progress,
+        operators: &OperatorTable,
+    ) -> bool {
         let Progress { checker, archive, .. } = *progress;
         let modules = parts.chunk_by(|a, b| a.module == b.module).map(|parts| parts[0].module);
         let files = modules.flat_map(|module| checker.files_of_module(module));
@@ -46,6 +52,7 @@ impl Compiler {
         }
         let shared = &Shared {
             parts,
+            names_variables: self.options.names_variables(),
             untaken: Mutex::new(0..parts.len()),
             has_errors: AtomicBool::new(false),
             checking: RwLock::new(()),
@@ -106,7 +113,8 @@ impl Shared<'_> {
         let check = |part| bodies.extend(checker.check_part(part));
         self.check(DoubleEndedIterator::next_back, &diagnostics, check).then_some(())?;
         let archive = Archive::for_parcel(&checker);
-        let generator = Generator::with_store(checker.program(), &archive);
+        let mut generator = Generator::with_store(checker.program(), &archive);
+        generator.names_variables = self.names_variables;
         for owner in bodies {
             generator.functions_of(owner);
         }

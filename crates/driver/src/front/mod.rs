@@ -41,8 +41,11 @@ impl Compiler {
         let inputs = |module| self.module_inputs(&checker, module, &in_library);
         let archive = self.timed("cache", || Archive::new(&checker, &self.options.cache, inputs));
         let program = checker.program();
-        let generator = Generator::with_store(program, &archive);
-        self.timed("check", || self.check_modules(Progress::new(&checker, &generator, &archive), &operators, extent));
+        let mut generator = Generator::with_store(program, &archive);
+        generator.names_variables = self.options.names_variables();
+        self.timed("check", || {
+            self.check_modules(Progress::new(&checker, &generator, &archive), &operators, extent)
+        });
 
         let layouts = apus_lower::Layouts::new(program);
         let size_of = |ty| {
@@ -67,13 +70,17 @@ impl Compiler {
             true => format!("{in_library:?}"),
             false => {
                 let settings = &self.modules.iter().find(|added| added.name == *name)?.settings;
-                format!("{:?}", (settings, self.configuration(settings, in_library)))
+                format!(
+                    "{:?}",
+                    (settings, self.configuration(settings, in_library), self.options.names_variables())
+                )
             }
         };
         // The embedded library is part of the compiler, which every key covers.
         let is_embedded = is_library && matches!(self.options.library, Library::Embedded);
         let files = if is_embedded { &[] } else { checker.files_of_module(module) };
-        let files: Vec<_> = files.iter().map(|&file| (&self.sources[file].path, &self.sources[file].text)).collect();
+        let files: Vec<_> =
+            files.iter().map(|&file| (&self.sources[file].path, &self.sources[file].text)).collect();
         Some(Key::new("module inputs", (name.as_str(), is_library, settings, files)))
     }
 

@@ -5,6 +5,7 @@
 mod arithmetic;
 mod memory;
 
+use crate::debug::Variable;
 use crate::{
     Block, BlockData, Body, Callee, Conversion, FamilyId, FunctionId, Instruction, Likelihood, Location,
     Module, Signature, Statement, Symbol, Target, Terminator, Type, Value, ValueKind, Values,
@@ -58,11 +59,16 @@ impl Builder {
     /// location of its call.
     pub fn set_location(&mut self, location: Option<Location>) {
         self.location = location;
-        self.body.location = self.body.location.or(location);
+        self.body.location =
+            self.body.location.or(location.map(|location| Location { call: None, ..location }));
     }
 
     pub fn location(&self) -> Option<Location> {
         self.location
+    }
+
+    pub fn add_variable(&mut self, variable: Variable) {
+        self.body.variables.push(variable);
     }
 
     pub fn param(&self, index: usize) -> Value {
@@ -113,6 +119,14 @@ impl Builder {
 
     /// Appends to `block` from now on. A block may be left unfinished and resumed.
     pub fn switch_to(&mut self, block: Block) {
+        self.current = block;
+    }
+
+    /// Appends to `block`, at the location that it has come to.
+    pub(crate) fn continue_block(&mut self, block: Block) {
+        let statements = &self.body.blocks[block].statements;
+        self.location =
+            statements.iter().rev().find_map(|statement| statement.location).or(self.body.location);
         self.current = block;
     }
 

@@ -19,13 +19,13 @@
 
 mod survivors;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::slots::{definitions, pass_through_slots, room_for};
 use crate::{
     Access, Block, BlockData, Body, Builder, Callee, Convention, Function, FunctionId, Inline, Instruction,
-    IntCondition, Likelihood, Module, Signature, StackSlot, Statement, Terminator, Type, Value, ValueKind,
-    Values,
+    IntCondition, Likelihood, Location, Module, Signature, StackSlot, Statement, Terminator, Type, Value,
+    ValueKind, Values,
 };
 use survivors::Survivors;
 
@@ -89,7 +89,10 @@ fn convert(module: &mut Module, id: FunctionId, services: &FrameServices) {
     let machine = module.declare_function(machine);
     let resume = module.declare_function(Function::new(name, Signature::internal([Type::Ptr; 2], [])));
 
-    let location = body.location;
+    // Backtraces leave out frames without a line, but a debugger would not step into them.
+    let has_line = module.debug.is_complete;
+    let location =
+        body.location.map(|start| Location { line: if has_line { start.line } else { 0 }, ..start });
     let body = Machine::new(module, services, body, &machine_signature, &points, resume).build(&points);
     module.define_function(machine, body);
 
@@ -204,6 +207,12 @@ impl<'a> Machine<'a> {
         homes = crossing.map(|&value| (value, homes[&value])).collect();
         let slots = pass_through_slots(&mut body, &homes);
 
+        // A debugger may read a variable at any point.
+        let mut unpinned: FxHashSet<Value> = body.variables.iter().map(|variable| variable.slot).collect();
+        pinned.iter().for_each(|slot| _ = unpinned.remove(slot));
+        pinned
+            .extend(body.variables.iter().map(|variable| variable.slot).filter(|slot| unpinned.remove(slot)));
+
         let mut saves = vec![Vec::new(); points.len()];
         for (value, outlived) in values {
             if outlived.len() > MOST_SAVES {
@@ -292,6 +301,12 @@ impl<'a> Machine<'a> {
             b.body_mut().values[slot].1 = ValueKind::Computed;
             b.body_mut().blocks[dispatch].statements.push(statement);
         }
+        for mut variable in std::mem::take(&mut b.body_mut().variables) {
+            let pointer = b.stack_slot(8, 8);
+            b.store(variable.slot, pointer, 0, Access::ANY);
+            (variable.slot, variable.indirections) = (pointer, variable.indirections + 1);
+            b.add_variable(variable);
+        }
         b.switch(state, (0..).zip(restores.iter().copied()), start.with(&arguments));
         frame
     }
@@ -305,7 +320,7 @@ impl<'a> Machine<'a> {
         });
         let is_return = |terminator: &mut Terminator| matches!(terminator, Terminator::Return(_));
         let Some(Terminator::Return(results)) = data.terminator.take_if(is_return) else { return };
-        b.switch_to(block);
+        b.continue_block(block);
         let has_frame = b.compare_with(IntCondition::NotEqual, frame, 0);
         b.when(Likelihood::Unknown, has_frame, |b| {
             let size = b.int(Type::I64, self.frame_size);
@@ -317,7 +332,7 @@ impl<'a> Machine<'a> {
     fn save_if_unwinding(&mut self, block: Block, after: Block, index: usize, frame: Value) {
         let b = &mut self.b;
         b.body_mut().blocks[block].terminator = None;
-        b.switch_to(block);
+        b.continue_block(block);
         let (is_unwinding, save) = (b.call(self.module, self.services.is_unwinding, &[])[0], b.new_block());
         b.branch_with(Likelihood::Unlikely, is_unwinding, save, after);
 

@@ -7,7 +7,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
 use super::Writer;
-use super::metadata::Node;
+use super::debug::FunctionScopes;
 use super::spelling::{Operand, Results, Signed, Ty, separator};
 
 /// How much more often a likely edge is taken than the other: the figure of C's `__builtin_expect`.
@@ -17,8 +17,7 @@ pub(super) struct BodyWriter<'w, 'a> {
     pub writer: &'w mut Writer<'a>,
     pub body: &'w Body,
     function: &'w Function,
-    /// The function's scope in the line table, and the latest location in it.
-    scope: Option<(Node, Location)>,
+    scopes: Option<FunctionScopes<'w>>,
     temporaries: u32,
 }
 
@@ -50,15 +49,12 @@ impl Display for Temporary {
 }
 
 pub(super) fn write(writer: &mut Writer, function: &Function, body: &Body) -> fmt::Result {
-    let scope = body.location.map(|start| {
-        let file = writer.metadata.file(writer.module.path(start.file));
-        (writer.metadata.function_scope(&function.name, file, start), start)
-    });
-    if let Some((scope, _)) = scope {
-        write!(writer.out, " !dbg {scope}")?;
+    let scopes = writer.function_scopes(&function.name, body);
+    if let Some(scopes) = &scopes {
+        write!(writer.out, " !dbg {}", scopes.function)?;
     }
     writer.out.push_str(" {\n");
-    BodyWriter { writer, body, function, scope, temporaries: 0 }.blocks()?;
+    BodyWriter { writer, body, function, scopes, temporaries: 0 }.blocks()?;
     writer.out.push_str("}\n");
     Ok(())
 }
@@ -84,18 +80,38 @@ impl<'w> BodyWriter<'w, '_> {
         Temporary(self.temporaries)
     }
 
-    /// Attaches a location to the call that was just written. Only return addresses are ever looked up.
-    pub(super) fn attach_location(&mut self, location: Option<Location>) -> fmt::Result {
-        let Some((function, latest)) = &mut self.scope else { return Ok(()) };
-        *latest = location.unwrap_or(*latest);
-        let Location { file, line, column } = *latest;
-        let mut scope = *function;
-        if self.body.location.is_some_and(|start| start.file != file) {
-            let file = self.writer.metadata.file(self.writer.module.path(file));
-            scope = self.writer.metadata.file_scope(scope, file);
+    /// Attaches the latest location to the call that was just written. Traps look up only return addresses.
+    pub(super) fn attach_location(&mut self) -> fmt::Result {
+        let Some(scopes) = &mut self.scopes else { return Ok(()) };
+        let location = self.writer.location(scopes, scopes.latest);
+        write!(self.writer.out, ", !dbg {location}")
+    }
+
+    /// For a debugger, attaches it to all the instructions that `write` writes. What is at the function's own
+    /// location stays without, and so counts as part of the prologue.
+    fn located(
+        &mut self,
+        location: Option<Location>,
+        write: impl FnOnce(&mut Self) -> fmt::Result,
+    ) -> fmt::Result {
+        let start = self.writer.out.len();
+        let Some(scopes) = &mut self.scopes else { return write(self) };
+        scopes.latest = location.unwrap_or(scopes.latest);
+        let is_wanted = self.writer.module.debug.is_complete && scopes.latest != scopes.start;
+        write(self)?;
+        if !is_wanted {
+            return Ok(());
         }
-        let column = column.min(u16::MAX.into());
-        write!(self.writer.out, ", !dbg !DILocation(line: {line}, column: {column}, scope: {scope})")
+        for line in self.writer.out.split_off(start).lines() {
+            self.writer.out.push_str(line);
+            let ends_instruction =
+                line.starts_with("  ") && !line.starts_with("    ") && !line.ends_with('[');
+            if ends_instruction && !line.contains(", !dbg !DILocation(") {
+                self.attach_location()?;
+            }
+            self.writer.out.push('\n');
+        }
+        Ok(())
     }
 
     fn blocks(&mut self) -> fmt::Result {
@@ -111,13 +127,14 @@ impl<'w> BodyWriter<'w, '_> {
             writeln!(self.writer.out, "{block}:")?;
             if block == Block::ENTRY {
                 self.stack_slots()?;
+                self.scopes.iter().try_for_each(|scopes| self.writer.declare_variables(scopes))?;
             } else {
                 self.phis(block, &incoming[block])?;
             }
             for statement in &body.blocks[block].statements {
-                self.statement(statement)?;
+                self.located(statement.location, |this| this.statement(statement))?;
             }
-            self.terminator(block)?;
+            self.located(None, |this| this.terminator(block))?;
         }
         Ok(())
     }

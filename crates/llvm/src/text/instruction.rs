@@ -294,7 +294,7 @@ impl BodyWriter<'_, '_> {
         // Calls that are merged lose their lines.
         let is_trap = function.is_some_and(|function| function.attributes.no_return);
         self.writer.out.push_str(if is_trap || needs_frame { ") nomerge" } else { ")" });
-        self.attach_location(statement.location)?;
+        self.attach_location()?;
         self.writer.out.push('\n');
         if statement.results.len() > 1 {
             self.unpack(&statement.results, Results(&signature.results), aggregate)?;

@@ -1,11 +1,11 @@
-//! The numbered metadata nodes: alias regions, and the scopes of the line table.
+//! The numbered metadata nodes, the alias regions among them, and the unit that holds those for debuggers.
 
 use std::fmt::{self, Display, Write};
 
-use apus_lir::Location;
+use apus_lir::debug::TypeId;
 use rustc_hash::FxHashMap;
 
-use super::spelling::Escaped;
+use super::spelling::separator;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Node(usize);
@@ -16,12 +16,25 @@ impl Display for Node {
     }
 }
 
+pub(super) struct List(pub Vec<Node>);
+
+impl Display for List {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("!{")?;
+        self.0.iter().enumerate().try_for_each(|(index, node)| write!(f, "{}{node}", separator(index)))?;
+        f.write_str("}")
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Metadata {
     nodes: Vec<String>,
     known: FxHashMap<String, Node>,
     regions: FxHashMap<u32, Node>,
-    unit: Option<Node>,
+    /// With its file. It is written last, when its globals are known.
+    unit: Option<(Node, Node)>,
+    pub globals: Vec<Node>,
+    pub types: FxHashMap<TypeId, Node>,
 }
 
 impl Metadata {
@@ -37,35 +50,21 @@ impl Metadata {
         tag
     }
 
-    pub(super) fn file(&mut self, path: &str) -> Node {
-        self.intern(format!("!DIFile(filename: \"{}\", directory: \"\")", Escaped(path.as_bytes())))
+    /// The unit is named after the first file that it is asked for with.
+    pub(super) fn unit(&mut self, file: Node) -> Node {
+        let unit = self.unit.unwrap_or_else(|| (self.add(String::new()), file));
+        self.unit.insert(unit).0
     }
 
-    pub(super) fn function_scope(&mut self, name: &str, file: Node, start: Location) -> Node {
-        let unit = match self.unit {
-            Some(unit) => unit,
-            None => self.add(format!(
+    pub(super) fn finish(&mut self, out: &mut String, is_complete: bool) -> fmt::Result {
+        if let Some((unit, file)) = self.unit {
+            let kind = if is_complete { "FullDebug" } else { "LineTablesOnly" };
+            let globals = List(std::mem::take(&mut self.globals));
+            let text = format!(
                 "distinct !DICompileUnit(language: DW_LANG_Swift, file: {file}, producer: \"apus\", \
-                 emissionKind: LineTablesOnly, nameTableKind: None)"
-            )),
-        };
-        self.unit = Some(unit);
-        let ty = self.intern("!DISubroutineType(types: !{})".to_owned());
-        self.add(format!(
-            "distinct !DISubprogram(name: \"{}\", file: {file}, line: {line}, scopeLine: {line}, type: {ty}, \
-             spFlags: DISPFlagDefinition, unit: {unit})",
-            Escaped(name.as_bytes()),
-            line = start.line
-        ))
-    }
-
-    /// The scope of code that was inlined into `function` from another file.
-    pub(super) fn file_scope(&mut self, function: Node, file: Node) -> Node {
-        self.intern(format!("!DILexicalBlockFile(scope: {function}, file: {file}, discriminator: 0)"))
-    }
-
-    pub(super) fn finish(&mut self, out: &mut String) -> fmt::Result {
-        if let Some(unit) = self.unit {
+                 emissionKind: {kind}, nameTableKind: None, globals: {globals})"
+            );
+            self.replace(unit, text);
             let format = self.add("!{i32 2, !\"Debug Info Version\", i32 3}".to_owned());
             let dwarf = self.add("!{i32 7, !\"Dwarf Version\", i32 4}".to_owned());
             writeln!(out, "!llvm.dbg.cu = !{{{unit}}}\n!llvm.module.flags = !{{{format}, {dwarf}}}")?;
@@ -73,12 +72,16 @@ impl Metadata {
         self.nodes.iter().enumerate().try_for_each(|(number, node)| writeln!(out, "!{number} = {node}"))
     }
 
-    fn add(&mut self, text: String) -> Node {
+    pub(super) fn add(&mut self, text: String) -> Node {
         self.nodes.push(text);
         Node(self.nodes.len() - 1)
     }
 
-    fn intern(&mut self, text: String) -> Node {
+    pub(super) fn replace(&mut self, node: Node, text: String) {
+        self.nodes[node.0] = text;
+    }
+
+    pub(super) fn intern(&mut self, text: String) -> Node {
         if let Some(&node) = self.known.get(&text) {
             return node;
         }

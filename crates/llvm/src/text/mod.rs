@@ -3,6 +3,8 @@
 //! The syntax is that of the oldest supported LLVM, which later versions upgrade as they parse.
 
 mod body;
+mod debug;
+mod debug_types;
 mod instruction;
 mod metadata;
 mod spelling;
@@ -91,7 +93,11 @@ impl<'a> Writer<'a> {
             match symbol {
                 Symbol::Data(id) => {
                     write!(self.out, "{} = ", self.names.of(symbol))?;
-                    self.data(&self.module[id], presence)?
+                    self.data(&self.module[id], presence)?;
+                    if matches!(presence, Presence::Own | Presence::Shared) {
+                        self.describe_global(id)?;
+                    }
+                    self.out.push('\n');
                 }
                 Symbol::Function(id) => self.function(id, presence, source.body(id))?,
             }
@@ -106,7 +112,7 @@ impl<'a> Writer<'a> {
             self.out,
             "\nattributes #0 = {{ nounwind uwtable{size} \"probe-stack\"=\"inline-asm\" \"tune-cpu\"=\"generic\" }}\n"
         )?;
-        self.metadata.finish(&mut self.out)
+        self.metadata.finish(&mut self.out, self.module.debug.is_complete)
     }
 
     fn data(&mut self, data: &Data, presence: Presence) -> fmt::Result {
@@ -127,7 +133,7 @@ impl<'a> Writer<'a> {
         } else {
             self.contents(&data.contents)?;
         }
-        writeln!(self.out, ", align {}", data.alignment)
+        write!(self.out, ", align {}", data.alignment)
     }
 
     /// Writes the type and the value of an initializer: runs of bytes and addresses, in a packed struct.

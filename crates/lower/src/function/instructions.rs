@@ -37,6 +37,11 @@ impl Lowering<'_, '_> {
                 let address = self.e.address(&place);
                 self.e.store(&value, address);
             }
+            &Op::NameVariable { name, scope } => {
+                let value = self.get(inst.operands[0]);
+                let is_address = self.function.ownership(inst.operands[0]) == Ownership::Address;
+                self.e.name_variable(name, scope, &value, is_address);
+            }
             Op::EndAccess => self.end_access(inst),
             Op::TrapIf(message) => {
                 let failed = self.scalar(inst.operands[0]);

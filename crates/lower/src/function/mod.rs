@@ -108,6 +108,10 @@ impl Lowering<'_, '_> {
         }
         self.e.set_location(&data.terminator.location);
         self.e.meter_instruction(id, block, data.insts.len());
+        if self.e.cx.describes_variables() && self.e.b.location().is_some() {
+            // A terminator has the location of the statement before it, and this one has no code.
+            self.e.b.memory_barrier();
+        }
         self.terminator(&data.terminator);
     }
 

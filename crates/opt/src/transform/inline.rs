@@ -112,7 +112,9 @@ struct Walk {
 impl Frame {
     fn new(body: &Function, arguments: &[Value], call: Option<Location>, depth: u32) -> Frame {
         let values = vec![Value::new(0); body.values.len()];
-        let mut frame = Frame { values, call: call.map(Arc::new), last_chain: None, depth };
+        let callee = || (!body.is_library).then(|| body.name.as_str().into());
+        let call = call.map(|call| Arc::new(Location { callee: callee(), ..call }));
+        let mut frame = Frame { values, call, last_chain: None, depth };
         frame.bind(body.params(), arguments);
         frame
     }
@@ -128,7 +130,7 @@ impl Frame {
     fn location(&mut self, old: &Location) -> Location {
         fn append(chain: &Location, call: &Arc<Location>) -> Arc<Location> {
             let rest = chain.inlined_at.as_ref().map_or_else(|| call.clone(), |rest| append(rest, call));
-            Arc::new(Location { span: chain.span, inlined_at: Some(rest) })
+            Arc::new(Location { inlined_at: Some(rest), ..*chain })
         }
         let chain = match (&self.call, &old.inlined_at, &self.last_chain) {
             (None, ..) => return old.clone(),
@@ -138,7 +140,7 @@ impl Frame {
                 self.last_chain.insert((chain.clone(), append(chain, call))).1.clone()
             }
         };
-        Location { span: old.span, inlined_at: Some(chain) }
+        Location { inlined_at: Some(chain), ..*old }
     }
 }
 

@@ -22,6 +22,7 @@ struct Program {
 #[derive(Debug, PartialEq)]
 struct Outcome {
     stdout: String,
+    /// Without any backtrace.
     stderr: String,
     succeeded: bool,
     trapped: bool,
@@ -91,7 +92,7 @@ fn run(leak_check: bool, build: impl FnOnce(&mut Program, &mut Builder)) -> Outc
         let stderr = String::from_utf8(output.stderr).unwrap();
         Outcome {
             stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: stderr
+            stderr: stderr[..stderr.find("Backtrace:").unwrap_or(stderr.len())]
                 .split(' ')
                 .map(|word| if word.starts_with("0x") { "ADDRESS" } else { word })
                 .collect::<Vec<_>>()

@@ -7,7 +7,12 @@ use crate::objects::Node;
 use crate::{Program, expect_output, run};
 
 fn at_line(program: &mut Program, b: &mut Builder, line: u32) {
-    b.set_location(Some(Location { file: program.module.file("some folder/é.swift"), line, column: 1 }));
+    b.set_location(Some(Location {
+        file: program.module.file("some folder/é.swift"),
+        line,
+        column: 1,
+        call: None,
+    }));
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub fn start_thread(run: extern "C" fn(*mut c_void) -> *mut c_void, argument: us
     let status = unsafe {
         libc::pthread_attr_init(attributes.as_mut_ptr());
         libc::pthread_attr_setstacksize(attributes.as_mut_ptr(), SIZE);
-        let status = libc::pthread_create(
+        let status = threads::apus_create_thread(
             &mut thread,
             attributes.as_ptr(),
             run,

@@ -6,8 +6,9 @@ mod once;
 pub mod per_thread;
 pub mod snapshot;
 
+use alloc::boxed::Box;
 use core::cell::Cell;
-use core::ffi::c_void;
+use core::ffi::{c_int, c_void};
 use core::mem::MaybeUninit;
 use core::ops::Range;
 use core::ptr;
@@ -69,6 +70,31 @@ pub fn set_up() {
     if !is_set_up().get() {
         set_up_other();
     }
+}
+
+type Body = extern "C" fn(*mut c_void) -> *mut c_void;
+
+/// `pthread_create`, for a thread that is set up from its start, and so can report a stack overflow.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn apus_create_thread(
+    thread: *mut libc::pthread_t,
+    attributes: *const libc::pthread_attr_t,
+    body: Body,
+    argument: *mut c_void,
+) -> c_int {
+    extern "C" fn start(parcel: *mut c_void) -> *mut c_void {
+        // SAFETY: it is the box that was made for this thread.
+        let (body, argument) = *unsafe { Box::from_raw(parcel.cast::<(Body, *mut c_void)>()) };
+        set_up();
+        body(argument)
+    }
+
+    let parcel = Box::into_raw(Box::new((body, argument)));
+    let status = libc::pthread_create(thread, attributes, start, parcel.cast());
+    if status != 0 {
+        drop(Box::from_raw(parcel));
+    }
+    status
 }
 
 fn set_up_with_stack(size: usize) {

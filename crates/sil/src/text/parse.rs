@@ -223,6 +223,7 @@ impl<'a> Parser<'a> {
                 bits.map_or_else(|| start.expected("a floating-point number"), |bits| Ok(Op::Float(bits)))?
             }
             "string" => Op::String(Name::from(&scanner.quoted()?)),
+            "name_variable" => Op::NameVariable { name: Name::from(&scanner.quoted()?), scope: None },
             "trap_if" => Op::TrapIf(Name::from(&scanner.quoted()?)),
             "extract" => Op::Extract(scanner.number()?),
             "enum" => Op::Enum(scanner.number()?),

@@ -155,6 +155,7 @@ impl Printer<'_> {
             Op::Call(callee) => format!("call {}", self.callee(function, callee)),
             Op::BeginCall(callee) => format!("begin_call {}", self.callee(function, callee)),
             Op::Builtin(builtin, args) => format!("builtin {}{}", builtin.name(), self.arguments(args)),
+            Op::NameVariable { name, .. } => format!("name_variable {}", quote(name)),
             Op::TrapIf(message) => format!("trap_if {}", quote(message)),
             _ => match WORDS.iter().find(|(_, simple)| simple == op) {
                 Some((word, _)) => (*word).to_owned(),

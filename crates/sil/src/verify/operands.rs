@@ -37,7 +37,7 @@ fn shape(op: &Op) -> (&'static str, &'static str) {
         Op::Call(_) => ("_*", "o"),
         Op::Builtin(..) => ("_*", "v"),
         Op::BeginCall(_) => ("_*", "_v"),
-        Op::Yield => ("_", ""),
+        Op::Yield | Op::NameVariable { .. } => ("_", ""),
     }
 }
 

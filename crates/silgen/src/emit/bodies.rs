@@ -99,7 +99,7 @@ impl Emitter<'_> {
             Ownership::Owned => self.bind_owned(local, value),
             Ownership::Borrowed => self.bind_lent(local, value),
             Ownership::Address => {
-                self.bindings.insert(local, Binding::Memory { address: value, cell: None });
+                self.bind(local, Binding::Memory { address: value, cell: None });
                 if self.is_movable(local) {
                     self.track_movable(local, value);
                 }

@@ -90,7 +90,7 @@ impl Emitter<'_> {
                     Binding::Memory { address: self.box_content(param, ty), cell: Some(param) }
                 }
             };
-            self.bindings.insert(local, binding);
+            self.bind(local, binding);
         }
     }
 }

@@ -28,7 +28,7 @@ impl Emitter<'_> {
         } else {
             Binding::Value(instance)
         };
-        self.bindings.insert(receiver, binding);
+        self.bind(receiver, binding);
         self.track(Root::Local(receiver), Part::new(Some(instance), fields.start..whole.elements.end, false));
         self.record_fields(&accessor.accesses, EventKind::Fill);
         self.required_at_return = accessor.initializes.iter().copied().map(Root::Field).collect();

@@ -165,7 +165,7 @@ impl Emitter<'_> {
     fn track_instance(&mut self, instance: &Part, binding: Binding) {
         self.record(instance.elements.clone(), EventKind::Declare);
         if let Some(receiver) = self.receiver() {
-            self.bindings.insert(receiver, binding);
+            self.bind(receiver, binding);
             self.tracked.insert(Root::Local(receiver), instance.clone());
         }
     }

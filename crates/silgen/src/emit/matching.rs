@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::Emitter;
 use super::exprs::is_place;
+use super::names::Visibility;
 use super::places::{Intent, Source, Stability};
 use super::scopes::{Destination, Scope};
 use super::variables::Binding;
@@ -475,6 +476,7 @@ impl<'a> Emitter<'a> {
         for (position, (case, arm)) in cases.iter().zip(arms).enumerate() {
             prepare(self, position);
             self.scoped(|this| {
+                this.visibility = Visibility::of_block(&case.body);
                 this.enter_arm(arm);
                 this.statements(&case.body);
             });

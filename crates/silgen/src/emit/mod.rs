@@ -16,6 +16,7 @@ mod init_accessors;
 mod initializers;
 mod matching;
 mod moves;
+mod names;
 mod packs;
 mod places;
 mod scopes;
@@ -35,6 +36,7 @@ use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
 use self::initializers::Construction;
+use self::names::Visibility;
 use self::scopes::{Cleanups, Destination, Handler};
 use self::tracked::{Part, Root};
 use self::variables::Binding;
@@ -94,6 +96,7 @@ struct Emitter<'a> {
     facts: &'a BodyFacts,
     closure: ClosureId,
     bindings: FxHashMap<LocalId, Binding>,
+    visibility: Visibility,
 
     cleanups: Cleanups<'a>,
     handler: Option<Handler>,
@@ -151,6 +154,7 @@ impl<'a> Emitter<'a> {
             facts: &generator.no_body.1,
             closure: Body::ROOT,
             bindings: FxHashMap::default(),
+            visibility: Visibility::Throughout,
             cleanups: Cleanups::default(),
             handler: None,
             breaks: FxHashMap::default(),

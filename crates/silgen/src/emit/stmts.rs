@@ -5,6 +5,7 @@ use apus_types::Type;
 use apus_types::tree::{Argument, Case, Condition, ExprId, Label, Stmt, StmtKind};
 
 use super::Emitter;
+use super::names::Visibility;
 use super::places::Intent;
 use super::scopes::Cleanup;
 use super::tracked::Root;
@@ -22,7 +23,9 @@ impl<'a> Emitter<'a> {
             if !self.is_reachable() {
                 return self.warn_of_dead_code(block[..position].last(), &block[position..]);
             }
+            let outer = std::mem::replace(&mut self.visibility, Visibility::of_statement(stmt, block));
             self.at(stmt.span, |this| this.statement(stmt));
+            self.visibility = outer;
         }
     }
 
@@ -102,6 +105,7 @@ impl<'a> Emitter<'a> {
             self.breaks.extend(label.map(|label| (label, done)));
             let (failed, if_false) = if otherwise.is_empty() { (after, done) } else { self.destination() };
             self.scoped(|this| {
+                this.visibility = Visibility::of_block(then);
                 this.test_all(conditions, if_false);
                 this.statements(then);
             });
@@ -147,6 +151,7 @@ impl<'a> Emitter<'a> {
         self.jump(start, &[]);
         self.begin(start);
         self.scoped(|this| {
+            this.visibility = Visibility::of_block(body);
             this.test_all(conditions, done);
             this.statements(body);
         });

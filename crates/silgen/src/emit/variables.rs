@@ -27,7 +27,7 @@ impl Emitter<'_> {
             // A constant that names part of another needs no copy of its own.
             (&PatternKind::Bind(local), _) if self.is_plain_constant(local) && !self.is_movable(local) => {
                 let value = self.lend(value, Effects::ANYTHING);
-                self.bindings.insert(local, Binding::Value(value));
+                self.bind(local, Binding::Value(value));
             }
             (PatternKind::Tuple(patterns), ExprKind::Tuple(elements)) => {
                 let values = self.owned_all(elements);
@@ -90,7 +90,7 @@ impl Emitter<'_> {
     pub(super) fn bind_lent(&mut self, local: LocalId, value: Value) {
         let is_view = self.is_plain_constant(local) && !self.facts.locals[local].is_consumed;
         if is_view {
-            self.bindings.insert(local, Binding::Value(value));
+            self.bind(local, Binding::Value(value));
         } else {
             let copy = self.copy(value);
             self.bind_owned(local, copy);
@@ -102,7 +102,7 @@ impl Emitter<'_> {
         let is_movable = self.is_movable(local);
         if self.facts.capture(local) == Capture::Value && !is_movable {
             self.hold(value);
-            self.bindings.insert(local, Binding::Value(value));
+            self.bind(local, Binding::Value(value));
             return;
         }
         let (address, cell) = self.allocate(local);
@@ -124,7 +124,7 @@ impl Emitter<'_> {
         } else {
             (self.build().address(Op::AllocStack, &[], ty), None)
         };
-        self.bindings.insert(local, Binding::Memory { address, cell });
+        self.bind(local, Binding::Memory { address, cell });
         (address, cell)
     }
 

@@ -25,6 +25,8 @@ impl Eraser<'_, '_> {
                 let metadata = this.metadata_of(results[0]);
                 this.effect(Service::Float, &[buffer, metadata, value]);
             }),
+            // Its layout is known only at run time, so a debugger cannot be told.
+            Op::NameVariable { .. } => {}
             Op::Metatype => self.metatype(results[0]),
             Op::Undefined | Op::AllocStack => self.define_by(results[0], |_, _| {}),
             Op::Copy | Op::Load(LoadKind::Copy) => {
