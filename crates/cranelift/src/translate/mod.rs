@@ -3,6 +3,7 @@
 
 mod branches;
 mod calls;
+mod distance;
 mod floats;
 mod integers;
 mod memory;
@@ -19,6 +20,7 @@ use smallvec::SmallVec;
 
 use crate::code::Reference;
 use crate::{Job, target};
+use distance::Distances;
 use operands::{Base, Operand};
 
 const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
@@ -38,6 +40,7 @@ struct Translator<'a> {
     job: &'a Job<'a>,
     cursor: FuncCursor<'a>,
     notes: Notes,
+    distances: Distances,
     callees: FxHashMap<Reference, ir::FuncRef>,
     globals: FxHashMap<Reference, ir::GlobalValue>,
     /// The function, and then the callees that are being inlined.
@@ -90,6 +93,7 @@ pub(crate) fn translate(job: &Job, id: FunctionId, out: &mut ir::Function) -> No
         job,
         cursor,
         notes: Notes::default(),
+        distances: Distances::default(),
         callees: FxHashMap::default(),
         globals: FxHashMap::default(),
         active: vec![id],
@@ -124,6 +128,7 @@ impl<'a> Translator<'a> {
     fn start(&mut self, block: ir::Block) {
         self.cursor.func.layout.append_block(block);
         self.cursor.goto_bottom(block);
+        self.distances.enter(block);
         if self.is_cold {
             self.cursor.func.layout.set_cold(block);
         }

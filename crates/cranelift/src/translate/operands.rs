@@ -70,7 +70,7 @@ impl Translator<'_> {
 
     pub(super) fn materialize(&mut self, operand: Operand, ty: ir::Type) -> ir::Value {
         match operand {
-            Operand::Computed(value) => value,
+            Operand::Computed(value) => self.fetch(value),
             Operand::Constant(bits) => self.constant(ty, bits),
             Operand::Address(base, offset) => match (self.base(base), offset) {
                 (base, 0) => base,
@@ -102,7 +102,7 @@ impl Translator<'_> {
 
     pub(super) fn base(&mut self, base: Base) -> ir::Value {
         match base {
-            Base::Computed(value) => value,
+            Base::Computed(value) => self.fetch(value),
             Base::Slot(slot) => self.cursor.ins().stack_addr(types::I64, slot, 0),
             Base::Symbol(symbol @ Symbol::Data(data)) if self.job.module[data].thread_local => {
                 let [thread, offset] =
