@@ -41,6 +41,15 @@ pub(crate) fn container(ty: Type) -> ir::Type {
     }
 }
 
+/// Only two floats come back in registers of their own, so further ones travel as integers.
+fn result_types(signature: &Signature) -> impl Iterator<Item = ir::Type> {
+    let mut floats = 0;
+    signature.results.iter().map(move |result| {
+        floats += u32::from(result.ty.is_float());
+        if floats > 2 { container(result.ty).as_int() } else { container(result.ty) }
+    })
+}
+
 /// Every convention is C's, which Cranelift extends to several results. Only code from other compilers counts on
 /// narrow arguments being widened.
 pub(crate) fn signature(signature: &Signature, may_be_foreign: bool) -> ir::Signature {
@@ -52,7 +61,7 @@ pub(crate) fn signature(signature: &Signature, may_be_foreign: bool) -> ir::Sign
     };
     ir::Signature {
         params: signature.params.iter().map(argument).collect(),
-        returns: signature.results.iter().map(plain).collect(),
+        returns: result_types(signature).map(AbiParam::new).collect(),
         call_conv: CallConv::SystemV,
     }
 }

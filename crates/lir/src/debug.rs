@@ -39,10 +39,10 @@ impl DebugInfo {
     }
 }
 
-/// A function's name without its argument labels, which a debugger would take for C++ parameter types.
+/// A function's name as one would type it. A debugger would take argument labels for C++ parameter types.
 fn plain_name(name: &str) -> String {
     let is_label = |c: char| c.is_alphanumeric() || matches!(c, '_' | ':');
-    let mut pieces = name.split('(');
+    let mut pieces = name.trim_start_matches("specialized ").split('(');
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         match piece.trim_start_matches(is_label).strip_prefix(')') {
@@ -192,7 +192,7 @@ mod tests {
     #[test]
     fn plain_names_lose_only_labels() {
         assert_eq!(plain_name("Stack.push(_:onto:).closure1"), "Stack.push.closure1");
-        assert_eq!(plain_name("run()"), "run");
+        assert_eq!(plain_name("specialized run<Int>()"), "run<Int>");
         assert_eq!(plain_name("first(of:)<(Int, Int), (Int) -> Bool>"), "first<(Int, Int), (Int) -> Bool>");
     }
 }

@@ -41,7 +41,7 @@ impl Function {
 pub enum Convention {
     /// The platform's C convention, with at most one result.
     C,
-    /// Any number of results; four integers or pointers and four floats come back in registers.
+    /// Any number of results, of which as many come back in registers as the back end has room for.
     ///
     /// With at most one result it is the same as [`Convention::C`]. A callee may declare fewer
     /// parameters than an indirect call passes.

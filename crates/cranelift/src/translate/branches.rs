@@ -31,12 +31,18 @@ impl Translator<'_> {
             }
             Some(Terminator::Switch { value, cases, default }) => self.switch(*value, cases, default),
             Some(Terminator::Return(results)) => {
-                let results = self.values(results);
+                let mut results = self.values(results);
                 match self.frame.exit {
                     Some(exit) => {
                         self.follow(&Edge(exit, results.into_iter().map(BlockArg::Value).collect()))
                     }
-                    None => drop(self.cursor.ins().return_(&results)),
+                    None => {
+                        for (index, result) in results.iter_mut().enumerate() {
+                            *result =
+                                self.bitcast(*result, self.cursor.func.signature.returns[index].value_type);
+                        }
+                        self.cursor.ins().return_(&results);
+                    }
                 }
             }
             Some(Terminator::Unreachable) | None => drop(self.cursor.ins().trap(UNREACHABLE)),

@@ -18,7 +18,7 @@ impl Translator<'_> {
         values.iter().map(|&value| self.value(value)).collect()
     }
 
-    pub(super) fn call(&mut self, callee: &Callee, arguments: &[Value]) -> Operands {
+    pub(super) fn call(&mut self, callee: &Callee, arguments: &[Value], results: &[Value]) -> Operands {
         self.mark_location();
         let call = match *callee {
             Callee::Direct(id) => {
@@ -39,7 +39,11 @@ impl Translator<'_> {
                 self.cursor.ins().call_indirect(signature, code, &arguments)
             }
         };
-        self.cursor.func.dfg.inst_results(call).iter().map(|&result| result.into()).collect()
+        let receive = |(index, &result): (usize, &Value)| {
+            let returned = self.cursor.func.dfg.inst_results(call)[index];
+            self.bitcast(returned, target::container(self.type_of(result))).into()
+        };
+        results.iter().enumerate().map(receive).collect()
     }
 
     fn should_inline(&self, callee: FunctionId, body: &Body) -> bool {

@@ -16,7 +16,7 @@ const PLAIN: MemFlags = MemFlags::new().with_notrap();
 const LARGEST_UNROLLED: u128 = 128;
 /// Copies up to this size go by words, which is how the bytes were most likely written: a wider load would have to
 /// wait for those stores.
-const LARGEST_BY_WORDS: u128 = 32;
+const LARGEST_BY_WORDS: u128 = 80;
 /// Leaves room to add an offset within one access.
 const LARGEST_OFFSET: i64 = 1 << 30;
 

@@ -184,7 +184,7 @@ impl<'a> Translator<'a> {
         let results = &statement.results[..];
         let result = match statement.instruction {
             Instruction::Call { ref callee, ref arguments } => {
-                let values = self.call(callee, arguments);
+                let values = self.call(callee, arguments, results);
                 return self.define(results, &values);
             }
             Instruction::Overflowing(op, left, right) => {

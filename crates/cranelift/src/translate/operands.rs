@@ -97,6 +97,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn bitcast(&mut self, value: ir::Value, ty: ir::Type) -> ir::Value {
+        if self.cursor.func.dfg.value_type(value) == ty {
+            return value;
+        }
         self.cursor.ins().bitcast(ty, MemFlags::new(), value)
     }
 

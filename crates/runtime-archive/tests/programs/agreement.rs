@@ -126,6 +126,29 @@ fn on_floats() {
 }
 
 #[test]
+fn on_many_results_and_values_that_live_through_many_blocks() {
+    let types =
+        [Type::F64, Type::I8, Type::F32, Type::F64, Type::I128, Type::F16, Type::Ptr, Type::F32, Type::I64];
+    let operands: Vec<u128> = (1..12).map(|seed| seed * 0x0102_0304_0506_0708).collect();
+    expect_agreement(|program, b| {
+        let signature = Signature::internal([Type::I64; 2], types);
+        let spread = program.define(Function::new("spread", signature.clone()), |_, b| {
+            let results: Vec<Value> =
+                (0..types.len()).map(|index| b.reinterpret(b.param(index % 2), types[index])).collect();
+            for rare in 0..200 {
+                let is_rare = b.compare_with(IntCondition::Equal, b.param(0), rare);
+                b.when(Likelihood::Unknown, is_rare, Builder::fence);
+            }
+            b.ret(&results);
+        });
+        print_table(program, b, (Type::I64, &operands), |b, left, right| {
+            let code = b.address_of(spread);
+            b.call_indirect(&signature, code, &[left, right]).to_vec()
+        });
+    });
+}
+
+#[test]
 fn on_switches_dense_and_sparse() {
     let cases: Vec<u128> = (3..12).chain([40, 90, 200, 254, 255]).collect();
     let operands: Vec<u128> = (0..14).chain([40, 41, 200, 255, (1 << 32) + 4, (1 << 64) + 4]).collect();
