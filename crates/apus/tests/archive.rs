@@ -56,9 +56,15 @@ fn output_of(folder: &Folder, main: &str) -> String {
 
 #[test]
 fn an_empty_cache_a_warm_one_and_none_give_the_same_bytes() {
-    let (folder, uses) = (folder(), "print(Array(evens()), describeLocal(), Suit.allCases, Set([Tag()]).count)");
-    for main in [uses.to_string(), format!("struct First {{ var a = [1: 2.5] }}\n_ = First().a.keys.max()\n{uses}")] {
-        assert_eq!(output_of(&folder, &main), "[0, 2, 4, 6] [6] true 18 [Kit.Suit.hearts, Kit.Suit.spades] 1\n");
+    let (folder, uses) =
+        (folder(), "print(Array(evens()), describeLocal(), Suit.allCases, Set([Tag()]).count)");
+    for main in
+        [uses.to_string(), format!("struct First {{ var a = [1: 2.5] }}\n_ = First().a.keys.max()\n{uses}")]
+    {
+        assert_eq!(
+            output_of(&folder, &main),
+            "[0, 2, 4, 6] [6] true 18 [Kit.Suit.hearts, Kit.Suit.spades] 1\n"
+        );
     }
 }
 
@@ -69,10 +75,20 @@ fn what_a_program_adds_to_a_module_does_not_reach_other_programs() {
     let subclass = "class Fast: Counter { override var step: Int { get { 10 } set {} } }";
     assert_eq!(output_of(&folder, &plain), "2 any\n");
     assert_eq!(output_of(&folder, &format!("{subclass}\nlet counter = Fast()\n{show}")), "11 any\n");
-    let local = format!("func make() -> Counter {{ {subclass}; return Fast() }}\nlet counter = make()\n{show}");
+    let local =
+        format!("func make() -> Counter {{ {subclass}; return Fast() }}\nlet counter = make()\n{show}");
     assert_eq!(output_of(&folder, &local), "11 any\n");
     output_of(&folder, &format!("extension Plain: Error {{}}\n{plain}"));
     assert_eq!(output_of(&folder, &format!("{plain}\n")), "2 any\n");
+}
+
+#[test]
+fn the_library_is_the_same_with_and_without_foundation() {
+    let (folder, uses) =
+        (folder(), "print(withVaList([1, 2.5]) { _ in Array(evens()) }, \"a b\".split(separator: \" \"))");
+    for main in [format!("import Foundation\n{uses}"), uses.to_string()] {
+        assert_eq!(output_of(&folder, &main), "[0, 2, 4, 6] [\"a\", \"b\"]\n");
+    }
 }
 
 #[test]

@@ -14,6 +14,7 @@ pub struct Influence {
     source: Option<ModuleId>,
     /// It bears only on modules that see all of these.
     subjects: Vec<ModuleId>,
+    /// The modules of the library are written together, and none changes the code of another.
     reaches_library: bool,
     /// Differs where the influence does.
     pub text: String,
@@ -29,11 +30,13 @@ impl Checker<'_> {
 
     pub fn influences(&self) -> Vec<Influence> {
         let mut all = Vec::new();
-        for module in self.module_ids() {
+        let is_added = |module| !self.module(module).is_library && module != self.main_module();
+        let has_added = self.module_ids().any(is_added);
+        for module in self.module_ids().filter(|&module| has_added || module == self.main_module()) {
             let extensions =
                 self.module_entry(module).top_level.all.iter().filter(|&&it| self.is_extension(it));
             extensions.for_each(|&extension| self.add_extension_influences(extension, &mut all));
-            if !self.module(module).is_library && module != self.main_module() {
+            if is_added(module) {
                 self.add_operator_influences(module, &mut all);
             }
         }
@@ -68,7 +71,7 @@ impl Checker<'_> {
             all.push(Influence {
                 source: Some(source),
                 subjects: vec![module_of(nominal), module_of(other)],
-                reaches_library: true,
+                reaches_library: !self.module(source).is_library,
                 text: format!("{} {} {text}", self.decl(nominal).name, self.decl(other).name),
             });
         };

@@ -38,6 +38,22 @@ impl Function {
         function
     }
 
+    /// Gives back spare room. Touching fresh memory is the largest cost of making a module.
+    pub fn trim(&mut self) {
+        // The allocator would shrink them in place, and keep the rest.
+        fn exact<T>(items: &mut Vec<T>) {
+            if items.capacity() > items.len() {
+                let mut moved = Vec::with_capacity(items.len());
+                moved.append(items);
+                *items = moved;
+            }
+        }
+        self.blocks.values_mut().for_each(|block| exact(&mut block.insts));
+        let mut blocks = Vec::from(std::mem::take(&mut self.blocks));
+        exact(&mut blocks);
+        (self.blocks, self.values) = (blocks.into(), self.values.clone());
+    }
+
     pub fn params(&self) -> &[Value] {
         &self.blocks[Function::ENTRY].params
     }

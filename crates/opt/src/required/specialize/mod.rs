@@ -240,7 +240,9 @@ impl<'a> Specializer<'a> {
         };
         self.in_progress.insert(id);
         self.nesting += 1;
-        let function = inline_calls(&concrete, &self.context.facts, &mut |site| self.body_to_inline(site));
+        let mut function =
+            inline_calls(&concrete, &self.context.facts, &mut |site| self.body_to_inline(site));
+        function.trim();
         self.nesting -= 1;
         self.in_progress.remove(id);
         Some(function)

@@ -108,7 +108,7 @@ impl Solver<'_, '_, '_> {
 
     fn scan_directions_differ(&self, site: &Site, candidate: &Candidate) -> bool {
         let has_one_trailing = site.arguments().iter().filter(|arg| arg.is_trailing).count() == 1;
-        let Some(params @ [.., last]) = self.parameters(candidate).filter(|_| has_one_trailing) else {
+        let Some(params @ [.., last]) = has_one_trailing.then(|| self.parameters(candidate)).flatten() else {
             return false;
         };
         last.has_default

@@ -6,8 +6,8 @@ use apus_types::{Type, TypeKind, Types};
 
 use super::packs::has_list_variable;
 use super::{
-    Candidate, Effort, Literal, Origin, Outcome, Problem, Rank, Relation, Score, Site, SiteId, SiteKind,
-    Solver,
+    Arg, Candidate, Effort, Literal, Origin, Outcome, Problem, Rank, Relation, Score, Site, SiteId, SiteKind,
+    Solver, Target,
 };
 
 /// A candidate that passed its trial.
@@ -148,6 +148,7 @@ impl Solver<'_, '_, '_> {
         let site = self.site(id);
         let mut label_failure = None;
         let mut candidates = all.clone();
+        candidates.retain(|candidate| all.len() == 1 || !self.lacks_label(&site, candidate));
         candidates.retain(|candidate| match self.parameters(candidate).filter(|_| site.args.is_some()) {
             Some(params) => self
                 .match_labels(&site, params, candidate)
@@ -195,6 +196,22 @@ impl Solver<'_, '_, '_> {
             Some(self.resolve(self.sites[id.index()].result)).filter(|result| !result.has_variable());
         self.check_lower_bounds()?;
         Ok(Viable { candidate, result, is_complete, score })
+    }
+
+    /// A quick test that spares resolving the types of most overloads: an argument has a label that it does not.
+    fn lacks_label(&self, site: &Site, candidate: &Candidate) -> bool {
+        let Target::Decl(decl) = candidate.target else { return false };
+        let params = self.checker.signature_syntax(decl).map(|signature| &signature.parameters);
+        let Some(params) = params.filter(|_| !site.is_operator() && site.labels.is_none()) else {
+            return false;
+        };
+        let is_unknown = |(position, arg): (usize, &Arg)| {
+            // A variadic parameter takes later arguments without labels, and `$name` passes a projected value.
+            let needs_own =
+                !arg.is_trailing && arg.label.map_or(position == 0, |label| !label.starts_with('$'));
+            needs_own && params.iter().all(|param| param.label.map(|label| label.name) != arg.label)
+        };
+        site.arguments().iter().enumerate().any(is_unknown)
     }
 
     /// A quick test that spares most trials: a struct, enum or tuple argument for a parameter of another such type.
