@@ -153,12 +153,14 @@ mod tests {
 
     #[test]
     fn integers_are_read_in_each_base() {
-        assert_eq!(integer_value("1_000"), Ok(1000));
-        assert_eq!(integer_value("0xFf"), Ok(255));
-        assert_eq!(integer_value("0o17"), Ok(15));
-        assert_eq!(integer_value("0b101"), Ok(5));
+        for (text, value) in [("1_000", 1000), ("0xFf", 255), ("0o17", 15), ("0b101", 5)] {
+            assert!(
+                matches!(integer_value(text), Ok(ExprKind::Integer { magnitude, .. }) if magnitude == value),
+                "{text}"
+            );
+        }
         assert!(integer_value("0b102").is_err());
-        assert!(integer_value(&"9".repeat(40)).is_err());
+        assert!(matches!(integer_value(&"9".repeat(40)), Ok(ExprKind::BigInteger(_))));
     }
 
     #[test]

@@ -11,6 +11,7 @@ use crate::facts::Node;
 pub(super) fn check(checked: Checked<'_>, owner: BodyOwner) {
     let Checked { body, facts, .. } = checked;
     let (mut declared, mut assigned, mut read) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
+    let mut needs_var = FxHashSet::default();
     // The only statement of a closure may be there for its effect or for its value.
     let closures = facts.reached.iter().filter(|&&id| id != Body::ROOT).map(|&id| &body.closures[id]);
     let lone: FxHashSet<Span> = closures
@@ -18,11 +19,20 @@ pub(super) fn check(checked: Checked<'_>, owner: BodyOwner) {
         .map(|closure| closure.block[0].span)
         .collect();
     checked.for_each_node(&mut |node| match node {
-        Node::Pattern(pattern) => {
-            if let PatternKind::Bind(local) = body.patterns[pattern].kind {
-                declared.push(local);
+        Node::Pattern(pattern) => match &body.patterns[pattern].kind {
+            &PatternKind::Bind(local) => declared.push(local),
+            // In `var (a, b)`, one that changes needs the `var` for both.
+            PatternKind::Tuple(elements) => {
+                let bound = elements.iter().filter_map(|&element| match body.patterns[element].kind {
+                    PatternKind::Bind(local) => Some(local),
+                    _ => None,
+                });
+                if bound.clone().any(|local| facts.locals[local].is_mutable) {
+                    needs_var.extend(bound);
+                }
             }
-        }
+            _ => {}
+        },
         Node::Expr(expr) => match body.exprs[expr].kind {
             ExprKind::Assign { target, .. } => assigned.extend([target]),
             ExprKind::Local(local) if !assigned.contains(&expr) => read.extend([local]),
@@ -38,11 +48,11 @@ pub(super) fn check(checked: Checked<'_>, owner: BodyOwner) {
         declared.retain(|&local| body.locals[local].owner != Body::ROOT);
     }
     for local in declared {
-        check_variable(checked, local, read.contains(&local));
+        check_variable(checked, local, read.contains(&local), needs_var.contains(&local));
     }
 }
 
-fn check_variable(checked: Checked<'_>, id: LocalId, is_read: bool) {
+fn check_variable(checked: Checked<'_>, id: LocalId, is_read: bool, needs_var: bool) {
     let (local, facts) = (&checked.body.locals[id], checked.facts.locals[id]);
     let name = local.name;
     // The checker's own variables, and the `error` of a `catch`, are not spelled where they are declared.
@@ -57,7 +67,11 @@ fn check_variable(checked: Checked<'_>, id: LocalId, is_read: bool) {
         (format!("'{name}' is never used"), "replace it with '_', or remove it")
     } else if !is_read {
         (format!("'{name}' is given a value that is never read"), "remove it")
-    } else if local.kind == LocalKind::Var && !facts.is_mutable && local.reference != Reference::Weak {
+    } else if local.kind == LocalKind::Var
+        && !facts.is_mutable
+        && !needs_var
+        && local.reference != Reference::Weak
+    {
         (format!("'{name}' is never changed"), "declare it with 'let'")
     } else {
         return;
