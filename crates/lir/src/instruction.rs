@@ -1,6 +1,6 @@
 //! Instructions and terminators.
 
-use crate::{Block, FamilyId, FunctionId, Signature, Type, Value, Values};
+use crate::{Block, Convention, FamilyId, FunctionId, Module, Signature, Type, Value, Values};
 
 /// An operation on two values of one type, with a result of that type. Integers wrap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -215,6 +215,19 @@ pub enum Instruction {
 }
 
 impl Instruction {
+    pub(crate) fn may_suspend(&self, module: &Module) -> bool {
+        let signature = match self {
+            Instruction::Call { callee: Callee::Direct(function), .. } => &module[*function].signature,
+            Instruction::Call { callee: Callee::Indirect { signature, .. }, .. } => signature,
+            _ => return false,
+        };
+        signature.convention == Convention::Suspending
+    }
+
+    pub(crate) fn marks_lifetime(&self) -> bool {
+        matches!(self, Instruction::BeginLifetime(_) | Instruction::EndLifetime(_))
+    }
+
     pub(crate) fn for_each_operand(&mut self, visit: &mut dyn FnMut(&mut Value)) {
         use Instruction::*;
         match self {

@@ -38,7 +38,9 @@ mod guess_callees;
 mod instruction;
 mod isolate_rare_paths;
 mod module;
+mod outline;
 pub mod parts;
+mod slot_uses;
 mod slots;
 mod state_machine;
 mod types;
@@ -53,6 +55,7 @@ pub use instruction::{
     OverflowOp, Region, Target, Terminator, UnaryOp,
 };
 pub use module::{DataId, FamilyId, FileId, FunctionId, Linkage, Module, Symbol};
+pub use outline::outline_huge_functions;
 pub use state_machine::{FrameServices, make_state_machines};
 pub use types::Type;
 

@@ -22,6 +22,21 @@ pub fn room_for(ty: Type) -> StackSlot {
     StackSlot { size: size.into(), alignment: size }
 }
 
+/// Memory that is handed out in order.
+#[derive(Clone, Copy, Default)]
+pub struct Space {
+    pub size: u64,
+    pub alignment: u32,
+}
+
+impl Space {
+    pub fn take(&mut self, room: StackSlot) -> u64 {
+        let offset = self.size.next_multiple_of(room.alignment.into());
+        *self = Space { size: offset + room.size, alignment: self.alignment.max(room.alignment) };
+        offset
+    }
+}
+
 /// Makes each of the values local to the block that defines it: that block ends by storing it, and others begin by
 /// loading it. Gives the slot of each value that needed one.
 pub fn pass_through_slots(body: &mut Body, homes: &FxHashMap<Value, Block>) -> FxHashMap<Value, Value> {

@@ -195,6 +195,9 @@ impl<'p> Context<'p> {
             let services = self.runtime.frame_services(&mut self.lir);
             lir::make_state_machines(&mut self.lir, &services);
         }
+        if self.options.optimize {
+            lir::outline_huge_functions(&mut self.lir);
+        }
         self.register_heap_types(&destroyers);
         let start = self.counting_entry(start.unwrap_or(main));
         self.runtime.finish(&mut self.lir, start, cast_hook);

@@ -94,7 +94,8 @@ impl Emitter<'_, '_> {
 
     /// Cases whose payloads have the same parts, counted in the same way, share their code.
     fn count_payload(&mut self, count: Count, value: &Lowered) {
-        let mut groups: IndexMap<(&[Part], Vec<Sharing>), (u32, lir::Block)> = IndexMap::new();
+        type Counting<'r> = (&'r [Part], Vec<Sharing>);
+        let mut groups: IndexMap<Counting, (u32, lir::Block)> = IndexMap::new();
         let mut targets = Vec::new();
         for (case, payload) in (0..).zip(&value.repr.cases().payloads) {
             if let Some(payload) = payload.as_ref().filter(|payload| !payload.is_trivial()) {

@@ -21,11 +21,11 @@ mod survivors;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::slots::{definitions, pass_through_slots, room_for};
+use crate::slots::{Space, definitions, pass_through_slots, room_for};
 use crate::{
-    Access, Block, BlockData, Body, Builder, Callee, Convention, Function, FunctionId, Inline, Instruction,
-    IntCondition, Likelihood, Location, Module, Signature, StackSlot, Statement, Terminator, Type, Value,
-    ValueKind, Values,
+    Access, Block, BlockData, Body, Builder, Convention, Function, FunctionId, Inline, Instruction,
+    IntCondition, Likelihood, Location, Module, Signature, Statement, Terminator, Type, Value, ValueKind,
+    Values,
 };
 use survivors::Survivors;
 
@@ -134,21 +134,12 @@ fn is_last(body: &Body, point: &Point) -> bool {
     })
 }
 
-fn may_suspend(instruction: &Instruction, module: &Module) -> bool {
-    let signature = match instruction {
-        Instruction::Call { callee: Callee::Direct(function), .. } => &module[*function].signature,
-        Instruction::Call { callee: Callee::Indirect { signature, .. }, .. } => signature,
-        _ => return false,
-    };
-    signature.convention == Convention::Suspending
-}
-
 fn split_after_calls(body: &mut Body, module: &Module) -> Vec<Point> {
     let mut points = Vec::new();
     for mut block in body.reachable_blocks() {
         let terminator = body.blocks[block].terminator.take();
         for statement in std::mem::take(&mut body.blocks[block].statements) {
-            let results = may_suspend(&statement.instruction, module).then(|| statement.results.clone());
+            let results = statement.instruction.may_suspend(module).then(|| statement.results.clone());
             body.blocks[block].statements.push(statement);
             if let Some(results) = results {
                 let after = body.blocks.push(BlockData::default());
@@ -160,21 +151,6 @@ fn split_after_calls(body: &mut Body, module: &Module) -> Vec<Point> {
         body.blocks[block].terminator = terminator;
     }
     points
-}
-
-/// Memory that is handed out in order.
-#[derive(Clone, Copy, Default)]
-struct Space {
-    size: u64,
-    alignment: u32,
-}
-
-impl Space {
-    fn take(&mut self, room: StackSlot) -> u64 {
-        let offset = self.size.next_multiple_of(room.alignment.into());
-        *self = Space { size: offset + room.size, alignment: self.alignment.max(room.alignment) };
-        offset
-    }
 }
 
 struct Machine<'a> {
@@ -315,9 +291,7 @@ impl<'a> Machine<'a> {
     fn adapt(&mut self, block: Block, frame: Value) {
         let b = &mut self.b;
         let data = &mut b.body_mut().blocks[block];
-        data.statements.retain(|statement| {
-            !matches!(statement.instruction, Instruction::BeginLifetime(_) | Instruction::EndLifetime(_))
-        });
+        data.statements.retain(|statement| !statement.instruction.marks_lifetime());
         let is_return = |terminator: &mut Terminator| matches!(terminator, Terminator::Return(_));
         let Some(Terminator::Return(results)) = data.terminator.take_if(is_return) else { return };
         b.continue_block(block);
