@@ -70,6 +70,21 @@ func priorities() async {
     await task.value
 }
 
+final class OnTheSpot: SerialExecutor {
+    func enqueue(_ job: consuming ExecutorJob) { job.runSynchronously(on: asUnownedSerialExecutor()) }
+}
+
+/// Its jobs run inside whatever wakes them, a timer included.
+actor Napper {
+    private let executor = OnTheSpot()
+    nonisolated var unownedExecutor: UnownedSerialExecutor { executor.asUnownedSerialExecutor() }
+
+    func nap() async throws {
+        for _ in 0..<3 { try await Task.sleep(nanoseconds: 1000) }
+        print("slept on the spot")
+    }
+}
+
 try await spinners()
 blockedMaker()
 await polling()
@@ -81,3 +96,4 @@ func wides() async {
 
 await wides()
 await priorities()
+try await Napper().nap()

@@ -1,8 +1,8 @@
 //! The jobs that wait for a time.
 
 use alloc::collections::BTreeMap;
-use core::sync::atomic::AtomicU64;
-use core::sync::atomic::Ordering::Relaxed;
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use core::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::{Job, JobFunction, idle};
 use crate::threads::futex::{NEVER, apus_uptime as now};
@@ -39,19 +39,26 @@ extern "C" fn apus_task_remove_timer(job: Job, deadline: u64) -> bool {
     timers.get(&deadline).is_some_and(|&(owner, _)| owner == job) && timers.remove(&deadline).is_some()
 }
 
-/// They fire under the lock, so that two threads keep their order. Firing only wakes a job, and sets no timer.
+/// One thread at a time fires them, which keeps their order. It holds no lock meanwhile, since a custom executor may
+/// run the job on the spot.
 pub fn fire_due() {
+    static IS_FIRING: AtomicBool = AtomicBool::new(false);
     if earliest() == NEVER {
         return;
     }
     let now = now();
-    if earliest() > now {
+    if earliest() > now || IS_FIRING.swap(true, Acquire) {
         return;
     }
-    let mut timers = TIMERS.lock();
-    while let Some(first) = timers.first_entry().filter(|first| *first.key() <= now) {
-        let (job, fire) = first.remove();
+    while let Some((job, fire)) = take_due(now) {
         fire(job);
     }
+    IS_FIRING.store(false, Release);
+}
+
+fn take_due(now: u64) -> Option<(Job, JobFunction)> {
+    let mut timers = TIMERS.lock();
+    let due = timers.first_entry().filter(|first| *first.key() <= now).map(|first| first.remove());
     EARLIEST.store(timers.first_key_value().map_or(NEVER, |(&deadline, _)| deadline), Relaxed);
+    due
 }
