@@ -213,3 +213,14 @@ print(lexer.skip(over: [1, 2, 0, 5]), counting(from: 1)())
 
 struct Kind { static let `subscript` = "a name like any other" }
 print(Kind.subscript)
+
+struct Draft {
+    var words: [String]
+    init(words: [String]) { self.words = words }
+    init(count: Int) {
+        self.init(words: ["none"])
+        guard count > 0 else { return }
+        self.init(words: words + Array(repeating: "word", count: count))
+    }
+}
+print(Draft(count: 0).words, Draft(count: 2).words)

@@ -317,7 +317,8 @@ impl Emitter<'_> {
             }
         };
         let own_type = self.type_of(metatype).instance_type().expect("an initializer takes a metatype");
-        let instance = Part { is_constant: true, ..construction.instance };
+        // A value may be made anew, an object only once.
+        let instance = Part { is_constant: self.program.is_class(own_type), ..construction.instance };
         if self.is_constructor(used.decl) {
             let value = self.construct(used.decl, &used.generic_args, &operands, own_type, scope);
             return self.assign_tracked(&instance, value);
