@@ -66,7 +66,7 @@ fn every_flag_that_shapes_the_program_is_noticed() {
         command.args(flags.split_whitespace());
         outcome(command).0
     };
-    let flags = "|-O|-Osize|-DA|-DB|-module-name Other|-parse-as-library|-swift-version 6|--scope file|\
+    let flags = "|-O|-Osize|-g|--back-end llvm|-DA|-DB|-module-name Other|-parse-as-library|-swift-version 6|--scope file|\
         --no-specialize|-enable-upcoming-feature ExistentialAny|-default-isolation MainActor|--verify";
     flags.split('|').for_each(|flags| assert!(compiles(flags), "{flags}"));
     assert!(!compiles("") && !compiles("-DA --jobs 3"));

@@ -64,6 +64,17 @@ fn timings_come_before_the_program_starts() {
 }
 
 #[test]
+fn a_limit_on_address_space_means_fewer_threads() {
+    let folder = Folder::with(&[("a.swift", "print(1)")]);
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "ulimit -v 4000000 && exec \"$0\" --jobs 16 a.swift", env!("CARGO_BIN_EXE_apus")]);
+    assert_eq!(
+        printed(shell.current_dir(folder.path("")).env("APUS_CACHE_SIZE", "0").output().unwrap()),
+        "1\n"
+    );
+}
+
+#[test]
 fn the_number_of_threads_does_not_change_the_executable() {
     let folder = Folder::with(&[("a.swift", "print([3, 1, 2].sorted(), [\"key\": 1.5])")]);
     let build = |level, jobs| {

@@ -21,6 +21,7 @@ mod options;
 mod output;
 mod pipeline;
 mod reuse;
+mod threads;
 mod timings;
 
 use std::cell::Cell;
@@ -111,12 +112,6 @@ impl Compiler {
             diagnostic.severity == Severity::Error || !is_in_library || self.files.is_empty()
         };
         diagnostics.iter().filter(is_shown).map(|it| it.render(&self.sources, is_colored)).collect()
-    }
-
-    /// Starts the threads that every stage shares, unless an earlier compilation has.
-    fn start_threads(&self) {
-        let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
-        threads.num_threads(self.options.jobs.map_or(0, usize::from)).build_global().ok();
     }
 
     /// Drops `value` only if the memory is wanted back.

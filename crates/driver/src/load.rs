@@ -11,7 +11,7 @@ use apus_syntax::{Configuration, OperatorTable, SyntaxTree, fold_operators, pars
 use rayon::prelude::*;
 
 use crate::library::{LibraryFile, STANDARD_MODULE};
-use crate::{Compiler, Failure, Library, ModuleSettings};
+use crate::{Compiler, Failure, Library, ModuleSettings, threads};
 
 pub(crate) struct Loaded {
     /// Each module comes after those that it imports, so the standard one is first and the program last.
@@ -32,7 +32,7 @@ impl Compiler {
     /// Loads the program, what it imports, and the library modules named in `extra`.
     pub(crate) fn load(&self, extra: &[String]) -> Result<Loaded, Failure> {
         self.stop_on_errors()?;
-        self.start_threads();
+        threads::start(self.options.jobs);
         let in_library = self.options.library.module_names()?;
 
         let mut loader = Loader {
