@@ -42,7 +42,8 @@ pub struct Generator<'p> {
     pub names_variables: bool,
     types: TypeFacts<'p>,
     store: Option<&'p dyn FunctionStore>,
-    loaded: Memo<Symbol, Option<Function>>,
+    /// Most symbols of a large program are not in the store, and take little room here.
+    loaded: Memo<Symbol, Option<Box<Function>>>,
     generated: Memo<Symbol, Option<Function>>,
     signatures: Memo<Symbol, Signature>,
     body_facts: Memo<BodyOwner, BodyFacts>,
@@ -94,7 +95,8 @@ impl<'p> Generator<'p> {
 
     fn generate(&self, symbol: Symbol) -> Option<&Function> {
         let generate = || {
-            let function = emit::function(self, symbol)?;
+            let mut function = emit::function(self, symbol)?;
+            function.trim();
             self.store.inspect(|store| store.keep(symbol, &function));
             Some(function)
         };
@@ -103,7 +105,7 @@ impl<'p> Generator<'p> {
 
     fn load(&self, symbol: Symbol) -> Option<&Function> {
         let store = self.store?;
-        remember(&self.loaded, symbol, || store.load(symbol)).as_ref()
+        remember(&self.loaded, symbol, || store.load(symbol).map(Box::new)).as_deref()
     }
 
     /// `None` where there is no such body, or the checker found errors in it.
