@@ -18,6 +18,9 @@ const LIGHTEST_PART: usize = 1500;
 const HEAVIEST_PART: usize = 14_000;
 /// A heavier function is not copied, unless it has one caller.
 const HEAVIEST_COPY: usize = 700;
+/// The back end inlines every function that has one caller, and takes quadratic time over a huge one. A function that
+/// would grow past this has its callees cut off.
+const HEAVIEST_CALLER: usize = 4 * HEAVIEST_PART;
 /// In bytes.
 const LARGEST_COPIED_CONSTANT: u64 = 1024;
 
@@ -117,12 +120,10 @@ impl<'m> Graph<'m> {
                 pending.extend(fresh.map(|other| (other, false)));
             }
         }
-        for id in order.into_iter().filter(|&id| module[id].linkage != Linkage::Import) {
-            graph.weigh(id);
-            if graph.cuts.contains(id) || has_address.contains(&id.into()) {
-                graph.roots.push(id);
-            }
-        }
+        order.retain(|&id| module[id].linkage != Linkage::Import);
+        order.iter().for_each(|&id| graph.weigh(id));
+        order.retain(|&id| graph.cuts.contains(id) || has_address.contains(&id.into()));
+        graph.roots = order;
         graph
     }
 
@@ -139,12 +140,25 @@ impl<'m> Graph<'m> {
         matches!(self.module[id].attributes.inline, Inline::Always | Inline::WhenOptimizing)
     }
 
-    fn weigh(&mut self, id: FunctionId) {
+    /// With the callees that are not cut off.
+    fn weight_of(&self, id: FunctionId) -> usize {
         let mut counted = FxHashSet::default();
         let node = &self.nodes[id];
         let copied = node.callees.iter().filter(|&&callee| !self.cuts.contains(callee));
         let copies = copied.filter(|&&callee| self.is_always_inlined(callee) || counted.insert(callee));
-        let weight = node.size + copies.map(|&callee| self.nodes[callee].weight).sum::<usize>();
+        node.size + copies.map(|&callee| self.nodes[callee].weight).sum::<usize>()
+    }
+
+    fn weigh(&mut self, id: FunctionId) {
+        if self.weight_of(id) > HEAVIEST_CALLER {
+            for &callee in &self.nodes[id].callees {
+                let is_defined = self.module[callee].linkage != Linkage::Import;
+                if is_defined && self.nodes[callee].callers == 1 && !self.is_always_inlined(callee) {
+                    self.cuts.insert(callee);
+                }
+            }
+        }
+        let (node, weight) = (&self.nodes[id], self.weight_of(id));
         let attributes = self.module[id].attributes;
         let limit = if node.callers > 1 { HEAVIEST_COPY } else { HEAVIEST_PART / 2 };
         if attributes.inline == Inline::Never
