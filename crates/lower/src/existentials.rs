@@ -193,10 +193,27 @@ impl Emitter<'_, '_> {
         let may_hold_metatype = value.repr.ty == Type::any() || value.repr.ty.instance_type().is_some();
         let mut words =
             vec![if may_hold_metatype { self.dynamic_type(value) } else { self.content_metadata(value) }];
+        if matches!(value.repr.container().map(|container| container.shape), Some(Shape::Metatype)) {
+            words[0] = self.metatype_of_content(value, words[0]);
+        }
         if repr.container().is_some() {
             words.extend(self.tables_for(value, &repr));
         }
         Lowered::registers(repr, &words)
+    }
+
+    /// The metadata of `T.Type`, where the existential metatype `value` holds `T`. No record leads from one to the other.
+    fn metatype_of_content(&mut self, value: &Lowered, otherwise: Value) -> Value {
+        let (content, sil) = (self.pointer(value), self.cx.sil);
+        let metatypes = sil.dynamic_types.iter().filter_map(|ty| ty.instance_type());
+        metatypes.filter_map(|metatype| Some((metatype, metatype.instance_type()?))).fold(
+            otherwise,
+            |found, (metatype, ty)| {
+                let (candidate, answer) = (self.metadata(ty), self.metadata(metatype));
+                let is_it = self.b.compare(IntCondition::Equal, content, candidate);
+                self.b.select(is_it, answer, found)
+            },
+        )
     }
 
     pub fn dynamic_type(&mut self, value: &Lowered) -> Value {
