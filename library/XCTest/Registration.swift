@@ -2,9 +2,18 @@
 
 import _TestSupport
 
-/// The compiler calls this for each test class.
-public func _registerXCTests(
-    _ type: XCTestCase.Type, suite: String, steps: _AsynchronousSteps?, _ tests: [(String, XCTestCaseClosure)]
+/// What the compiler calls.
+extension XCTestCase {
+    public static func _register(suite: String, steps: _AsynchronousSteps?, _ tests: [(String, XCTestCaseClosure)]) {
+        registerTests(of: self, suite: suite, steps: steps, tests)
+    }
+
+    /// Runs an asynchronous test method to its end.
+    public static func _await(_ body: @escaping () async throws -> Void) throws { try _blockOn(body) }
+}
+
+private func registerTests(
+    of type: XCTestCase.Type, suite: String, steps: _AsynchronousSteps?, _ tests: [(String, XCTestCaseClosure)]
 ) {
     _register(suite: suite) { (runTests: () throws -> Void) throws -> Void in
         let observed = XCTestSuite(name: "\(type)")
@@ -26,9 +35,6 @@ public func _registerXCTests(
             })
     }
 }
-
-/// Runs an asynchronous test method to its end.
-public func _awaitInXCTest(_ body: @escaping () async throws -> Void) throws { try _blockOn(body) }
 
 public typealias XCTestCaseEntry = (testCaseClass: XCTestCase.Type, allTests: [(String, XCTestCaseClosure)])
 
@@ -52,7 +58,7 @@ public func asyncTest<T: XCTestCase>(
 
 public func XCTMain(_ testCases: [XCTestCaseEntry]) -> Never {
     for (type, tests) in testCases {
-        _registerXCTests(type, suite: _typeName(type), steps: _AsynchronousSteps(), tests)
+        registerTests(of: type, suite: _typeName(type), steps: _AsynchronousSteps(), tests)
     }
     _runTests()
     exit(0)

@@ -107,6 +107,19 @@ fn tests_may_import_and_run_an_executable() {
 }
 
 #[test]
+fn a_test_class_needs_no_import_of_its_own_and_sees_past_what_xctest_hides() {
+    let base = "import XCTest\nclass Base: XCTestCase { func expect(_ holds: Bool) { XCTAssert(holds) } }\n";
+    let tests =
+        "let error = 404\nfinal class Codes: Base { func testCode() async { expect(error == 404) } }\n";
+    let folder = Folder::with(&[
+        ("Package.swift", &manifest("Web", r#"targets: [.testTarget(name: "WebTests")]"#)),
+        ("Tests/WebTests/Base.swift", base),
+        ("Tests/WebTests/Codes.swift", tests),
+    ]);
+    assert_eq!(printed(folder.apus(&["test"])), "1 passed, 0 failed\n");
+}
+
+#[test]
 fn builds_at_once_wait_for_each_other_and_an_unchanged_package_is_not_rebuilt() {
     let folder = Folder::with(&[]);
     printed(folder.apus(&["init", "--type", "executable", "--name", "Hello"]));

@@ -30,7 +30,8 @@ fn program(extra: &str) -> Folder {
     let units: String = (0..COPIES).map(|index| number(UNIT, index)).collect();
     let (first, last) = (number(extra, 0), number(extra, 1));
     let main = "var log: [String] = []\nguard let start = Int(\"5\") else { fatalError() }\n";
-    let end = "func late() -> Int { start + names.count }\nlet names = [\"a\"]\nprint(work0(), work99(), late())";
+    let end =
+        "func late() -> Int { start + names.count }\nlet names = [\"a\"]\nprint(work0(), work99(), late())";
     Folder::with(&[("main.swift", &format!("{main}{first}{units}{last}\n{end}"))])
 }
 

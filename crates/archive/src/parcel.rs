@@ -26,7 +26,10 @@ impl<'a> Archive<'a> {
     pub fn pack(&self) -> Option<Parcel> {
         let diagnostics = Some(self.checker.diagnostics()).filter(|it| !it.has_errors())?;
         let warnings = self.modules[self.checker.main_module()].0.encode(&diagnostics.take())?;
-        Some(Parcel { volumes: self.modules.values().map(|(_, shelf)| shelf.take_added()).collect(), warnings })
+        Some(Parcel {
+            volumes: self.modules.values().map(|(_, shelf)| shelf.take_added()).collect(),
+            warnings,
+        })
     }
 
     /// Makes the functions available and gives the warnings; or does nothing, if those cannot be read.

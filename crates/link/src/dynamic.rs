@@ -96,7 +96,8 @@ impl<'a> Tables<'a> {
             writer.write_dynamic_symbol(&Sym {
                 name: Some(writer.get_dynamic_string(export.name)),
                 section: copy.and(zeros),
-                st_info: elf::STB_GLOBAL << 4 | if export.is_function { elf::STT_FUNC } else { elf::STT_OBJECT },
+                st_info: elf::STB_GLOBAL << 4
+                    | if export.is_function { elf::STT_FUNC } else { elf::STT_OBJECT },
                 st_other: elf::STV_DEFAULT,
                 st_shndx: elf::SHN_UNDEF,
                 st_value: copy.map_or(0, |copy| image.address(copy)),
@@ -115,7 +116,8 @@ impl<'a> Tables<'a> {
             let (file, aux_count) = (writer.get_dynamic_string(library), versions.len() as u16);
             writer.write_gnu_verneed(&Verneed { version: elf::VER_NEED_CURRENT, aux_count, file });
             for version in versions {
-                let (name, index) = (writer.get_dynamic_string(version), self.version_number(library, version));
+                let (name, index) =
+                    (writer.get_dynamic_string(version), self.version_number(library, version));
                 writer.write_gnu_vernaux(&Vernaux { flags: 0, index, name });
             }
         }
@@ -123,7 +125,10 @@ impl<'a> Tables<'a> {
         writer.write_align_relocation();
         for (r_sym, import) in (1..).zip(imports) {
             for (r_type, place) in import.relocations() {
-                writer.write_relocation(true, &Rel { r_offset: image.address(place), r_sym, r_type, r_addend: 0 });
+                writer.write_relocation(
+                    true,
+                    &Rel { r_offset: image.address(place), r_sym, r_type, r_addend: 0 },
+                );
             }
         }
     }

@@ -42,7 +42,8 @@ impl<'a> Exports<'a> {
             let is_function = matches!(symbol.st_type(), elf::STT_FUNC | elf::STT_GNU_IFUNC);
             let is_usable = is_function || symbol.st_type() == elf::STT_OBJECT;
             if is_usable && !symbol.is_undefined(LE) && !symbol.is_local() && !version.is_hidden() {
-                let (name, address, size) = (symbol.name(LE, names)?, symbol.st_value(LE), symbol.st_size(LE));
+                let (name, address, size) =
+                    (symbol.name(LE, names)?, symbol.st_value(LE), symbol.st_size(LE));
                 let version = versions.version(version)?.map(|version| version.name());
                 exports.insert(name, Export { library, name, version, is_function, address, size });
             }

@@ -31,7 +31,11 @@ pub(crate) struct Frames<'a> {
 }
 
 impl<'a> Frames<'a> {
-    pub fn split(input: &Input<'a>, mut rest: &'a [u8], mut relocations: &'a [Relocation]) -> Result<Self, Error> {
+    pub fn split(
+        input: &Input<'a>,
+        mut rest: &'a [u8],
+        mut relocations: &'a [Relocation],
+    ) -> Result<Self, Error> {
         if !relocations.is_sorted_by_key(|it| it.r_offset.get(LE)) {
             return unsupported("the relocations of .eh_frame are out of order");
         }
@@ -59,7 +63,11 @@ impl<'a> Frames<'a> {
     }
 
     /// Copies the records for the functions of a section, and gives those that now need relocating.
-    pub fn copy(&mut self, section: usize, image: &mut Image<'a>) -> Result<Vec<(Record<'a>, Place<'a>)>, Error> {
+    pub fn copy(
+        &mut self,
+        section: usize,
+        image: &mut Image<'a>,
+    ) -> Result<Vec<(Record<'a>, Place<'a>)>, Error> {
         let mut copied = Vec::new();
         for (record, common) in self.functions.remove(&section).unwrap_or_default() {
             let Some((common, common_place)) = self.common.get_mut(&common) else {
@@ -85,9 +93,12 @@ impl<'a> Frames<'a> {
 pub(crate) fn finish(image: &mut Image) {
     /// The version, and that the list's address is relative, the count unsigned, and the table relative to this.
     const HEADER: [u8; 4] = [1, 0x1b, 0x03, 0x3b];
-    let is_function = |fixup: &&Fixup| fixup.at.region == Region::Frames && image.described_functions.binary_search(&fixup.at).is_ok();
+    let is_function = |fixup: &&Fixup| {
+        fixup.at.region == Region::Frames && image.described_functions.binary_search(&fixup.at).is_ok()
+    };
     let functions = image.fixups.iter().filter(is_function);
-    let mut table: Vec<_> = functions.map(|it| [it.target, it.at.plus(FUNCTION_FIELD.wrapping_neg())]).collect();
+    let mut table: Vec<_> =
+        functions.map(|it| [it.target, it.at.plus(FUNCTION_FIELD.wrapping_neg())]).collect();
     table.sort();
 
     image.add_zeros(Region::Frames, 4, 4);

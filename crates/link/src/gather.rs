@@ -145,7 +145,9 @@ impl<'a> Gatherer<'a> {
         let symbol = relocation.r_sym(LE, false) as usize;
         let target = match start.region {
             // Describing something is no reason to keep it.
-            Region::Debug(_) => Target::Own(self.symbols.inputs[input].place_of(symbol)?.unwrap_or(Place::NULL)),
+            Region::Debug(_) => {
+                Target::Own(self.symbols.inputs[input].place_of(symbol)?.unwrap_or(Place::NULL))
+            }
             _ => self.resolve(input, symbol)?,
         };
         let target = match slot {

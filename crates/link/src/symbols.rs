@@ -39,7 +39,8 @@ impl<'a> Symbols<'a> {
             members.entry(symbol.name()).or_insert(symbol.offset().0);
         }
         let (inputs, globals) = Default::default();
-        let mut symbols = Self { inputs, globals, archive, members, unread: libraries, libraries: Vec::new() };
+        let mut symbols =
+            Self { inputs, globals, archive, members, unread: libraries, libraries: Vec::new() };
         objects.iter().try_for_each(|object| symbols.add(object))?;
         Ok(symbols)
     }

@@ -87,7 +87,8 @@ fn lay_out<'a>(writer: &mut Writer<'a>, image: &mut Image<'a>) -> Layout<'a> {
         }
         if region == Region::ThreadLocal {
             writer.reserve_dynamic_section_index();
-            dynamic = BASE + writer.reserve_dynamic(tables.entry_count()) as u64..BASE + writer.reserved_len() as u64;
+            dynamic = BASE + writer.reserve_dynamic(tables.entry_count()) as u64
+                ..BASE + writer.reserved_len() as u64;
         }
         if region == Region::End {
             contents.address = end;

@@ -32,8 +32,8 @@ mod synthesis;
 mod validate;
 
 pub use checker::{Checker, ModuleSource, Options};
-pub use decls::{Sketch, Step};
 pub(crate) use decls::{BodySyntax, VariableSyntax};
+pub use decls::{Sketch, Step};
 pub use influences::Influence;
 pub use isolation::Language;
 pub(crate) use lookup::Scope;

@@ -56,7 +56,9 @@ fn early_variables(generator: &Generator) -> FxHashSet<DeclId> {
     });
     let mut suspects: Vec<DeclId> = bound.filter(|&variable| generator.is_suspect(variable)).collect();
     for stmt in &main.closures[Body::ROOT].block {
-        suspects.truncate(suspects.iter().rposition(|it| !search.initialized.contains(it)).map_or(0, |last| last + 1));
+        suspects.truncate(
+            suspects.iter().rposition(|it| !search.initialized.contains(it)).map_or(0, |last| last + 1),
+        );
         if suspects.is_empty() {
             break;
         }
@@ -140,7 +142,8 @@ impl<'a> Search<'a> {
         }
         // A local type may have come to light only now.
         if self.program.decl(decl).module == self.program.main_module() {
-            self.pending.extend(self.program.bodies_of_type(decl).into_iter().map(|owner| (owner, Body::ROOT)));
+            self.pending
+                .extend(self.program.bodies_of_type(decl).into_iter().map(|owner| (owner, Body::ROOT)));
         }
         if let Some(superclass) =
             self.program.decl(decl).is_class().then(|| self.program.superclass_of_decl(decl)).flatten()

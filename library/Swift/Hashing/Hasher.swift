@@ -4,6 +4,8 @@ public protocol Hashable: Equatable {
     var hashValue: Int { get }
     func hash(into hasher: inout Hasher)
 
+    /// Some packages hash through this, and give types their own.
+    func _rawHashValue(seed: Int) -> Int
     /// The value of a built-in number apart from its type, by which `AnyHashable` compares it.
     var _numericIdentity: _NumericIdentity? { get }
     /// What `AnyHashable` holds in place of this value, if anything.

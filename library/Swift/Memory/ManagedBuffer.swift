@@ -60,7 +60,8 @@ open class ManagedBuffer<Header, Element> {
 public struct ManagedBufferPointer<Header, Element>: Equatable {
     var _buffer: ManagedBuffer<Header, Element>
 
-    public init(unsafeBufferObject buffer: AnyObject) { _buffer = buffer as! ManagedBuffer<Header, Element> }
+    /// Its element type is not checked, since collections of every type may share one empty buffer.
+    public init(unsafeBufferObject buffer: AnyObject) { _buffer = Builtin.castReference(buffer) }
 
     public init(
         bufferClass: AnyClass, minimumCapacity: Int,

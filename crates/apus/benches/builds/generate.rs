@@ -45,9 +45,11 @@ pub fn package(root: &Path, lines: usize) -> io::Result<()> {
     for (part, numbers) in numbers.chunks(UNITS_IN_A_FILE).enumerate() {
         let units: String = numbers.iter().copied().map(unit).collect();
         write(&format!("Sources/Bank/Part{part}.swift"), &units)?;
-        let test = |n| format!("    func test{n}() {{\n        XCTAssertGreaterThan(work{n}(3), {n})\n    }}\n");
+        let test =
+            |n| format!("    func test{n}() {{\n        XCTAssertGreaterThan(work{n}(3), {n})\n    }}\n");
         let tests: String = numbers.iter().map(test).collect();
-        let class = format!("import Bank\nimport XCTest\nfinal class Part{part}Tests: XCTestCase {{\n{tests}}}\n");
+        let class =
+            format!("import Bank\nimport XCTest\nfinal class Part{part}Tests: XCTestCase {{\n{tests}}}\n");
         write(&format!("Tests/BankTests/Part{part}Tests.swift"), &class)?;
     }
     Ok(())

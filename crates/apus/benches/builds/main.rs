@@ -63,7 +63,8 @@ struct Bench<'a> {
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    let mut parts = Part::value_variants().iter().filter(|it| options.parts.is_empty() || options.parts.contains(it));
+    let mut parts =
+        Part::value_variants().iter().filter(|it| options.parts.is_empty() || options.parts.contains(it));
     let outcome = parts.try_for_each(|part| {
         let bench = Bench { options: &options, folder: tempfile::tempdir()? };
         match part {
@@ -84,7 +85,8 @@ impl Bench<'_> {
         println!("{HEADING}");
         for (task, file) in [("With Foundation", "dated.swift"), ("Hello world", "hello.swift")] {
             let theirs = self.best(|| self.other(swiftc, &[file, "-o", "theirs"]))?;
-            let ours = self.best(|| self.remove("cache").and_then(|()| self.apus(&["build", file, "-o", "ours"])))?;
+            let ours =
+                self.best(|| self.remove("cache").and_then(|()| self.apus(&["build", file, "-o", "ours"])))?;
             print_row(&format!("{task}, empty cache"), theirs, ours);
         }
         self.apus(&["hello.swift"])?;
@@ -93,7 +95,8 @@ impl Bench<'_> {
 
         self.other(swiftc, &["-static-stdlib", "hello.swift", "-o", "theirs"])?;
         self.other("strip", &["theirs", "ours"])?;
-        let [theirs, ours] = ["theirs", "ours"].map(|name| self.path(name).metadata().map(|it| it.len() / 1000));
+        let [theirs, ours] =
+            ["theirs", "ours"].map(|name| self.path(name).metadata().map(|it| it.len() / 1000));
         println!("\nHello world, stripped: {} KB; swiftc -static-stdlib gives {} KB.\n", ours?, theirs?);
         Ok(())
     }
@@ -101,7 +104,8 @@ impl Bench<'_> {
     /// Each program is new to a cache that only hello world has filled.
     fn apps(&self) -> Outcome<()> {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../benchmarks/apps");
-        let mut sources = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Outcome<Vec<_>>>()?;
+        let mut sources =
+            fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Outcome<Vec<_>>>()?;
         sources.retain(|path| path.extension().is_some_and(|kind| kind == "swift"));
         fs::write(self.path("hello.swift"), "print(\"Hello, world!\")\n")?;
         println!("{HEADING}");
@@ -125,7 +129,8 @@ impl Bench<'_> {
     fn package(&self) -> Outcome<()> {
         generate::package(self.folder.path(), 3_000)?;
         let times = |test: &dyn Fn() -> Outcome<Measurement>| -> Outcome<_> {
-            let clean = self.best(|| self.remove(".build").and(self.remove("cache")).and_then(|()| test()))?;
+            let clean =
+                self.best(|| self.remove(".build").and(self.remove("cache")).and_then(|()| test()))?;
             let edited = self.best(|| {
                 let text = fs::read_to_string(self.path(generate::EDITED))?;
                 fs::write(self.path(generate::EDITED), text.replacen("\"spare", "\"spare!", 1))?;
@@ -149,7 +154,9 @@ impl Bench<'_> {
         for level in ["-Onone", "-O"] {
             let build = |lines| {
                 fs::write(self.path("main.swift"), generate::program(lines))?;
-                let built = self.best(|| self.remove("cache").and_then(|()| self.apus(&["build", level, "main.swift"])))?;
+                let built = self.best(|| {
+                    self.remove("cache").and_then(|()| self.apus(&["build", level, "main.swift"]))
+                })?;
                 self.measure(Command::new(self.path("main"))).map(|_| built)
             };
             let (small, large) = (build(10_000)?, build(100_000)?);
@@ -189,11 +196,18 @@ impl Bench<'_> {
         command.current_dir(&self.folder).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
         let start = Instant::now();
         let usage = command.spawn().map_err(|error| format!("cannot run {command:?} ({error})"))?.wait4()?;
-        let time = if self.options.processor_time { usage.rusage.utime + usage.rusage.stime } else { start.elapsed() };
+        let time = if self.options.processor_time {
+            usage.rusage.utime + usage.rusage.stime
+        } else {
+            start.elapsed()
+        };
         if !usage.status.success() {
             return Err(format!("{command:?} failed:\n{}", fs::read_to_string(self.path("log"))?).into());
         }
-        Ok(Measurement { seconds: time.as_secs_f64(), mebibytes: usage.rusage.maxrss as f64 / f64::from(1 << 20) })
+        Ok(Measurement {
+            seconds: time.as_secs_f64(),
+            mebibytes: usage.rusage.maxrss as f64 / f64::from(1 << 20),
+        })
     }
 
     fn best(&self, task: impl Fn() -> Outcome<Measurement>) -> Outcome<Measurement> {
@@ -204,7 +218,9 @@ impl Bench<'_> {
 
 /// The geometric one.
 fn mean(all: &[Measurement]) -> Measurement {
-    let of = |part: fn(&Measurement) -> f64| (all.iter().map(|it| part(it).ln()).sum::<f64>() / all.len() as f64).exp();
+    let of = |part: fn(&Measurement) -> f64| {
+        (all.iter().map(|it| part(it).ln()).sum::<f64>() / all.len() as f64).exp()
+    };
     Measurement { seconds: of(|it| it.seconds), mebibytes: of(|it| it.mebibytes) }
 }
 

@@ -25,7 +25,15 @@ impl<'a> Progress<'a> {
         // Mistakes in declarations may have come to light already, in any module.
         let first_faulty = checker.diagnostics().has_errors().then(|| ModuleId::from_u32(0));
         let ungenerated = VecDeque::new();
-        Progress { checker, archive, generator, count: 0, ungenerated, first_ill_typed: first_faulty, first_faulty }
+        Progress {
+            checker,
+            archive,
+            generator,
+            count: 0,
+            ungenerated,
+            first_ill_typed: first_faulty,
+            first_faulty,
+        }
     }
 
     pub fn check(&mut self, part: Part) {

@@ -39,7 +39,10 @@ impl Checker<'_> {
                 let start = expr.span.start;
                 let around = in_order.get(in_order.partition_point(|span| span.end <= start));
                 let at = if around.is_some_and(|span| span.start <= start) { start } else { 0 };
-                first_uses.entry(name.name).and_modify(|first: &mut u32| *first = at.min(*first)).or_insert(at);
+                first_uses
+                    .entry(name.name)
+                    .and_modify(|first: &mut u32| *first = at.min(*first))
+                    .or_insert(at);
             }
         }
         first_uses

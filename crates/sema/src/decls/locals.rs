@@ -25,7 +25,12 @@ impl Checker<'_> {
             let types: Vec<DeclId> =
                 decls.iter().copied().filter(|&decl| self.decl(decl).is_type()).collect();
             self.declarations.local_decls.borrow_mut().extend(&decls);
-            self.declarations.locals_by_root.borrow_mut().entry(self.root_of(scope.decl)).or_default().extend(&decls);
+            self.declarations
+                .locals_by_root
+                .borrow_mut()
+                .entry(self.root_of(scope.decl))
+                .or_default()
+                .extend(&decls);
             self.fill_block(inner, types);
             (inner, decls)
         };

@@ -99,7 +99,8 @@ impl Checker<'_> {
                 }
                 let root = self.root_of(around);
                 let mut locals = (0..).map_while(|index| self.local_decl_under(root, index));
-                locals.find(|&local| self.decl(local).span.start == *start && self.path_parent(local) == around)
+                locals
+                    .find(|&local| self.decl(local).span.start == *start && self.path_parent(local) == around)
             }
         }
     }

@@ -38,7 +38,10 @@ impl Checker<'_> {
                 groups.push(plain(vec![param]));
             } else if self.context_nominal(context).is_some() {
                 let decls = self.lookup_member(self.scope_of(context), self.self_type(context), name);
-                let is_fallback = matches!(decls[..], [only] if Some(only) == ty && (self.is_through_protocol(context, only) || !self.is_accessible(scope, only)));
+                let is_fallback = matches!(decls[..], [only] if Some(only) == ty && self.is_through_protocol(context, only))
+                    || decls.iter().all(|&decl| {
+                        !self.is_accessible(self.scope_of(context), decl) && !self.is_accessible(scope, decl)
+                    });
                 let group = Lookup { decls, member_of: Some(context) };
                 if is_fallback { through_protocols.push(group) } else { groups.push(group) }
             }

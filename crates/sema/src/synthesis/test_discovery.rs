@@ -208,9 +208,10 @@ impl Checker<'_> {
 
     fn xctest_registrar(&self, class: DeclId) -> Option<DeclId> {
         let is_test_case = |it: DeclId| self.decl(it).name == "XCTestCase" && self.program().is_library(it);
-        if !self.class_chain(class).any(is_test_case) || !self.params(class).all.is_empty() {
-            return None;
-        }
+        let root = self
+            .class_chain(class)
+            .find(|&it| is_test_case(it))
+            .filter(|_| self.params(class).all.is_empty())?;
         let is_test = |&&method: &&DeclId| {
             let decl = self.decl(method);
             matches!(decl.kind, DeclKind::Function)
@@ -232,20 +233,22 @@ impl Checker<'_> {
             .any(|&&it| matches!(self.decl(it).name.as_str(), "setUp" | "tearDown") && self.is_async(it));
         let mut draft = Draft::default();
         let (ty, span) = (draft.name_type(self.self_type(class)), self.decl(class).span);
+        // The file need not import XCTest, so the text names nothing of it but members.
+        let root = draft.name_type(self.self_type(root));
         let add = |(name, needs_task): (Name, bool)| {
             let call = format!("(test as! {ty}).{}()", quoted(name));
-            let body = if needs_task { format!("_awaitInXCTest {{ try await {call} }}") } else { call };
+            let body = if needs_task { format!("{root}._await {{ try await {call} }}") } else { call };
             format!(
-                "tests.append(({}, {{ (test: XCTestCase) throws -> Swift.Void in try {body} }}))\n",
+                "tests.append(({}, {{ (test: {root}) throws -> Swift.Void in try {body} }}))\n",
                 literal(&name)
             )
         };
         draft.text = format!(
-            "@MainActor func _registerTests{}() {{\nvar tests: [(Swift.String, XCTestCaseClosure)] = []\n{}_registerXCTests({ty}.self, suite: {}, steps: {}, tests)\n}}",
+            "@MainActor func _registerTests{}() {{\nvar tests: [(Swift.String, ({root}) throws -> Swift.Void)] = []\n{}{ty}._register(suite: {}, steps: {}, tests)\n}}",
             span.start,
             needs_task.into_iter().map(add).collect::<String>(),
             literal(&self.suite_name(class)),
-            if has_async_step { "_AsynchronousSteps()" } else { "nil" },
+            if has_async_step { ".init()" } else { "nil" },
         );
         self.synthesize_at(Scope::of_file(span.file), span, draft).pop()
     }

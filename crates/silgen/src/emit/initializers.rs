@@ -330,7 +330,7 @@ impl Emitter<'_> {
         let call = SymbolCall {
             instance: target,
             dispatch: self.generator.dispatch_of(used.decl),
-            opened: Vec::new(),
+            opened: super::calls::opened_positions(&used.opened, 0, used.arguments.len()),
         };
         let callee = Callee::Symbol(Box::new(call));
         let throws = self.thrown_by(&callee).filter(|_| used.can_throw);
