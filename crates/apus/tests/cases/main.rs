@@ -17,11 +17,11 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{Command, ExitCode, ExitStatus, Stdio};
+use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 
+use apus_fuzz::process::{Finished, finish};
 use libtest_mimic::{Arguments, Failed, Trial};
-use wait_timeout::ChildExt;
 
 use case::{Case, Line};
 
@@ -67,10 +67,10 @@ fn is_rejected(case: &Case) -> Result<(), Failed> {
     let build = build(case, "-Onone", scratch.path())?;
     let found: BTreeSet<Line> = build.stderr.lines().filter_map(error_line).collect();
     let marked = case.marked_errors();
-    if build.status.code() == Some(1) && found == marked {
+    if build.code() == Some(1) && found == marked {
         return Ok(());
     }
-    Err(format!("expected errors at {marked:?}, but got {}:\n{}", build.status, build.stderr).into())
+    Err(format!("expected errors at {marked:?}, but got {build}").into())
 }
 
 /// The place in `file:line:column: error: message`.
@@ -83,24 +83,24 @@ fn error_line(diagnostic: &str) -> Option<Line> {
 fn behaves(case: &Case, level: &str, is_blessing: bool) -> Result<(), Failed> {
     let scratch = tempfile::tempdir()?;
     let build = build(case, level, scratch.path())?;
-    if !build.status.success() {
-        return Err(format!("the build ended with {}:\n{}", build.status, build.stderr).into());
+    if !build.succeeded() {
+        return Err(format!("the build ended with {build}").into());
     }
     let mut program = Command::new(scratch.path().join("program"));
     program.args(case.header_words("args")).current_dir(scratch.path()).env("APUS_LEAK_CHECK", "1");
     program.stdin(File::open(case.path.with_extension("in")).map_or(Stdio::null(), Stdio::from));
-    let run = finish(&mut program, scratch.path())?;
+    let run = finish(&mut program, scratch.path(), PATIENCE)?;
 
     if let Some(reason) = case.header("traps") {
-        if run.status.signal().is_some() && run.stderr.to_lowercase().contains(&reason.to_lowercase()) {
+        if run.status.is_some_and(|status| status.signal().is_some())
+            && run.stderr.to_lowercase().contains(&reason.to_lowercase())
+        {
             return Ok(());
         }
-        return Err(
-            format!("expected a trap that says {reason:?}, but got {}:\n{}", run.status, run.stderr).into()
-        );
+        return Err(format!("expected a trap that says {reason:?}, but got {run}").into());
     }
-    if !run.status.success() {
-        return Err(format!("the program ended with {}:\n{}", run.status, run.stderr).into());
+    if !run.succeeded() {
+        return Err(format!("the program ended with {run}").into());
     }
     let expected_path = case.path.with_extension("out");
     if is_blessing {
@@ -130,27 +130,5 @@ fn build(case: &Case, level: &str, scratch: &Path) -> Result<Finished, Failed> {
         .args(case.header_words("flags"));
     apus.env("APUS_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
     apus.args(case.sources()).arg("-o").arg(scratch.join("program")).current_dir(case.folder());
-    finish(&mut apus, scratch)
-}
-
-struct Finished {
-    status: ExitStatus,
-    stdout: Vec<u8>,
-    stderr: String,
-}
-
-/// Runs a command to its end. Its output goes to files in `scratch`, so that no pipe can fill.
-fn finish(command: &mut Command, scratch: &Path) -> Result<Finished, Failed> {
-    let (stdout, stderr) = (scratch.join(".stdout"), scratch.join(".stderr"));
-    let mut child = command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?).spawn()?;
-    let Some(status) = child.wait_timeout(PATIENCE)? else {
-        child.kill()?;
-        child.wait()?;
-        return Err(format!("{command:?} did not end").into());
-    };
-    Ok(Finished {
-        status,
-        stdout: fs::read(stdout)?,
-        stderr: String::from_utf8_lossy(&fs::read(stderr)?).into(),
-    })
+    Ok(finish(&mut apus, scratch, PATIENCE)?)
 }
