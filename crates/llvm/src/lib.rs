@@ -71,7 +71,7 @@ pub struct Llvm {
 }
 
 impl Llvm {
-    /// Loads the library that `APUS_LLVM` names, or else the Rust toolchain's, or else the system's.
+    /// Loads the library that `APUS_LLVM` names, or else the release archive's, the Rust toolchain's or the system's.
     pub fn load() -> Result<Self, Error> {
         locate::load().map(|api| Llvm { api })
     }

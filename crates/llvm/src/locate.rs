@@ -14,6 +14,8 @@ use crate::binding::Api;
 pub(crate) const OLDEST_VERSION: u32 = 15;
 /// The system's libraries are looked for by name, from this version down.
 const NEWEST_VERSION: u32 = 30;
+/// Where a release archive has its library, from the folder above the executable's.
+const BUNDLED: &str = "lib/apus/libLLVM.so";
 
 pub(crate) fn load() -> Result<&'static Api, Error> {
     static LOADED: OnceLock<Result<Api, Option<(OsString, String)>>> = OnceLock::new();
@@ -31,6 +33,15 @@ pub(crate) fn load() -> Result<&'static Api, Error> {
 pub fn expected_files() -> Vec<PathBuf> {
     match named().map(PathBuf::from) {
         Some(path) => (path.components().count() > 1).then_some(path).into_iter().collect(),
+        None => own_files(),
+    }
+}
+
+/// The library of the release archive that apus came in, or else that of the toolchain that built it.
+fn own_files() -> Vec<PathBuf> {
+    let bundled = env::current_exe().ok().and_then(|apus| Some(apus.parent()?.parent()?.join(BUNDLED)));
+    match bundled.filter(|library| library.is_file()) {
+        Some(library) => vec![library],
         None => in_toolchain(Path::new(env!("APUS_RUST_SYSROOT"))),
     }
 }
@@ -41,7 +52,7 @@ fn named() -> Option<OsString> {
 
 fn search() -> Option<Api> {
     let first_usable = |paths: Vec<PathBuf>| paths.iter().find_map(|path| Api::load(path).ok());
-    first_usable(in_toolchain(Path::new(env!("APUS_RUST_SYSROOT"))))
+    first_usable(own_files())
         .or_else(|| first_usable(in_toolchain(&current_sysroot()?)))
         .or_else(|| first_usable(system_names()))
 }

@@ -12,7 +12,7 @@ use libc::FILE;
 
 use crate::fault;
 use crate::global::Global;
-use crate::memory::{leaks, objects, system};
+use crate::memory::{heap, leaks, objects, system};
 use crate::threads::{self, per_thread::per_thread};
 use crate::trap::fatal;
 use crate::types::cast;
@@ -45,6 +45,9 @@ unsafe extern "C" fn apus_start(
     fault::install_handler();
     if is_switched_on(c"APUS_LEAK_CHECK") {
         leaks::start();
+    }
+    if leaks::is_on() || is_switched_on(c"APUS_SYSTEM_MALLOC") {
+        heap::use_only_malloc();
     }
 }
 

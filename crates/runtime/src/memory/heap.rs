@@ -2,8 +2,8 @@
 //!
 //! For each size class, each thread has a list of free blocks, which generated code pops and pushes without a call.
 //! It comes here when a list is empty or too long, and for objects that are too large for any class, which get a
-//! block from `malloc`. While the leak check is on every object does, so the lists stay empty and
-//! the check needs no test in generated code.
+//! block from `malloc`. For the leak check and for memory checkers every object does, so the lists stay empty and
+//! generated code needs no test.
 
 use core::cell::Cell;
 
@@ -15,14 +15,22 @@ use apus_layout::object::{
 use super::runs::{self, HEAP};
 use super::system::{self, HUGE_PAGE_SIZE, MALLOC_ALIGNMENT};
 use super::{leaks, spares, weak};
+use crate::global::Global;
 use crate::threads::{self, per_thread::per_thread};
 
 const STEP: usize = SIZE_CLASS_STEP as usize;
 /// Large objects are reported to the shared heap once they add up to this, to spare its lock.
 const LEAST_REPORTED_SIZE: usize = 256 << 10;
 
+static REUSES_BLOCKS: Global<bool> = Global::new(true);
+
 per_thread!(fn free_lists() -> FreeLists = "apus_free_lists");
 per_thread!(fn unreported_size() -> Cell<usize> = "apus_unreported_size");
+
+/// Has every object come from `malloc` and go back to `free`. No object may have been allocated yet.
+pub fn use_only_malloc() {
+    REUSES_BLOCKS.set(false);
+}
 
 pub unsafe fn allocate_object(size: usize, type_number: u32) -> *mut Header {
     crate::costs::count_allocation(size, matches!(type_number, VALUE_BOX_TYPE | ERROR_BOX_TYPE));
@@ -32,7 +40,7 @@ pub unsafe fn allocate_object(size: usize, type_number: u32) -> *mut Header {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_allocate_object(size: usize, type_number: u32, lists: &FreeLists) -> *mut Header {
     let class = size.div_ceil(STEP);
-    let (block, class) = if class > LARGEST_SIZE_CLASS as usize || leaks::is_on() {
+    let (block, class) = if class > LARGEST_SIZE_CLASS as usize || !REUSES_BLOCKS.get() {
         (allocate_large(lists, size), SYSTEM_SIZE_CLASS)
     } else {
         (pop(lists, class), class as u32)
@@ -81,8 +89,9 @@ pub unsafe extern "C" fn apus_free_object(object: *mut Header) {
 pub unsafe fn free_memory(object: *mut Header) {
     match (*object).size_class() {
         UNALLOCATED_SIZE_CLASS => {}
+        SYSTEM_SIZE_CLASS if REUSES_BLOCKS.get() => spares::give(object.cast()),
         SYSTEM_SIZE_CLASS if leaks::is_on() => leaks::free_object(object),
-        SYSTEM_SIZE_CLASS => spares::give(object.cast()),
+        SYSTEM_SIZE_CLASS => libc::free(object.cast()),
         class => push(free_lists(), class as usize, object.cast()),
     }
 }
