@@ -2,10 +2,10 @@
 
 mod arguments;
 mod explain;
+mod internal_error;
 mod launch;
 mod package;
 
-use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::{self, IsTerminal, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
@@ -20,9 +20,6 @@ use arguments::{Arguments, Build, Check, Command, Compilation, Run};
 use explain::Explain;
 use package::Selection;
 
-/// `EX_SOFTWARE`: the fault is in apus, not in the program.
-const INTERNAL_ERROR: u8 = 70;
-
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -35,7 +32,7 @@ fn main() -> ExitCode {
     if let Ok(mut since) = TIMED_SINCE.lock() {
         *since = command.shows_timings().then_some(start);
     }
-    panic::set_hook(Box::new(report_panic));
+    internal_error::install_reporters();
     let compiler = thread::Builder::new().stack_size(apus_driver::STACK_BYTES).spawn(move || match command {
         Command::Run(arguments) => run(&arguments),
         Command::Build(arguments) => build(&arguments),
@@ -51,7 +48,7 @@ fn main() -> ExitCode {
         Ok(Ok(Ok(()))) => ExitCode::SUCCESS,
         Ok(Ok(Err(Failure::Reported))) => ExitCode::FAILURE,
         Ok(Ok(Err(failure))) => fail(&failure),
-        Ok(Err(_)) => ExitCode::from(INTERNAL_ERROR),
+        Ok(Err(_)) => ExitCode::from(internal_error::STATUS),
         Err(cause) => fail(&format!("cannot reserve a stack for compiling: {cause}")),
     }
 }
@@ -173,15 +170,4 @@ fn fail(reason: &dyn std::fmt::Display) -> ExitCode {
 /// Writes to standard error. If that is closed there is nowhere left to say so.
 fn complain(text: &str) {
     io::stderr().write_all(text.as_bytes()).ok();
-}
-
-fn report_panic(panic: &panic::PanicHookInfo) {
-    let message = panic.payload_as_str().unwrap_or("unknown cause");
-    let place = panic.location().map(|place| format!(" ({place})")).unwrap_or_default();
-    complain(&format!("apus: internal error: {message}{place}\n"));
-    complain("This is a fault in apus. Please report it, with the program that causes it.\n");
-    let backtrace = Backtrace::capture();
-    if backtrace.status() == BacktraceStatus::Captured {
-        complain(&backtrace.to_string());
-    }
 }

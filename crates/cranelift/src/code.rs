@@ -1,6 +1,7 @@
 //! The machine code of one function, with all that the object file must say about it.
 
 use apus_lir::{FunctionId, Location, Symbol, Value};
+use apus_source::activity;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::ExternalName;
 use cranelift_codegen::isa::unwind::{UnwindInfo, systemv};
@@ -44,11 +45,11 @@ pub(crate) struct Code {
 impl Code {
     pub fn compile(job: &Job, id: FunctionId, context: &mut Context) -> Result<Code, Error> {
         let function = &job.module[id];
-        let failure = |cause| Error(format!("in {}: {cause:?}", function.name));
+        let _note = activity::stage_of("cranelift", &function.name);
         context.clear();
         let notes = translate(job, id, &mut context.func);
         let compiled =
-            context.compile(&*job.isa, &mut ControlPlane::default()).map_err(|it| failure(it.inner))?;
+            context.compile(&*job.isa, &mut ControlPlane::default()).unwrap_or_else(|it| reject(it.inner));
         let buffer = &compiled.buffer;
 
         let start = function.body.as_ref().and_then(|body| body.location).map(|location| (0, location));
@@ -57,7 +58,7 @@ impl Code {
         let mut lines: Vec<_> = start.into_iter().chain(rows).collect();
         lines.dedup_by_key(|&mut (_, location)| location);
 
-        let unwinding = match compiled.create_unwind_info(&*job.isa).map_err(failure)? {
+        let unwinding = match compiled.create_unwind_info(&*job.isa).unwrap_or_else(|cause| reject(cause)) {
             Some(UnwindInfo::SystemV(unwinding)) => Some(unwinding),
             _ => None,
         };
@@ -109,4 +110,8 @@ impl Code {
             self.relocations.push(Relocation { offset: relocation.offset + 1, ..relocation });
         }
     }
+}
+
+fn reject(cause: cranelift_codegen::CodegenError) -> ! {
+    panic!("{}", Error(format!("{cause:?}")))
 }

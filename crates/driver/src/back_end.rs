@@ -37,22 +37,21 @@ impl Compiler {
             },
         };
         match llvm {
-            Some(llvm) => {
-                self.timed("llvm", || llvm.compile(module, llvm_level(level))).map_err(Failure::Llvm)
-            }
+            Some(llvm) => Ok(self.timed("llvm", || llvm.compile(module, llvm_level(level)))),
             None => {
                 let options = apus_cranelift::Options {
                     optimizes: level != Level::None,
                     verifies: self.options.debug.verifies,
                 };
-                let object = self.timed("cranelift", || apus_cranelift::compile(module, options));
-                Ok(vec![object.map_err(Failure::Cranelift)?])
+                let compile =
+                    || apus_cranelift::compile(module, options).unwrap_or_else(|fault| panic!("{fault}"));
+                Ok(vec![self.timed("cranelift", compile)])
             }
         }
     }
 
     pub(crate) fn llvm_text(&self, module: &apus_lir::Module, level: Level) -> Result<String, Failure> {
-        Llvm::load().and_then(|llvm| llvm.optimized_text(module, llvm_level(level))).map_err(Failure::Llvm)
+        Llvm::load().map(|llvm| llvm.optimized_text(module, llvm_level(level))).map_err(Failure::Llvm)
     }
 }
 

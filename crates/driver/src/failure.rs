@@ -25,7 +25,6 @@ pub enum Failure {
     EmptyModule(PathBuf),
     /// What is wrong with a package, or with how it was asked for.
     Package(String),
-    Cranelift(apus_cranelift::Error),
     Llvm(apus_llvm::Error),
     NoLinker(io::Error),
     /// What the linker printed.
@@ -64,7 +63,6 @@ impl fmt::Display for Failure {
                 write!(f, "there are no Swift files in '{}'; check the path after --module", path.display())
             }
             Self::Package(message) => f.write_str(message),
-            Self::Cranelift(error) => error.fmt(f),
             Self::Llvm(error) => error.fmt(f),
             Self::NoLinker(cause) if cause.kind() == io::ErrorKind::NotFound => {
                 write!(

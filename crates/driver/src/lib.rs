@@ -32,6 +32,7 @@ use apus_source::{Diagnostic, Diagnostics, FileId, Severity, SourceMap};
 pub use apus_cache::Cache;
 pub use apus_explain::{Appearance, Format};
 pub use apus_opt::{DebugOptions, Level, Scope};
+pub use apus_source::activity;
 pub use apus_syntax::{Version, is_identifier};
 pub use back_end::BackEnd;
 pub use explain::Questions;

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use apus_sema::{Language, ModuleSource};
-use apus_source::{Diagnostics, FileId, Name, SourceFile};
+use apus_source::{Diagnostics, FileId, Name, SourceFile, activity};
 use apus_syntax::{Configuration, OperatorTable, SyntaxTree, fold_operators, parse, parse_outline};
 use rayon::prelude::*;
 
@@ -122,7 +122,8 @@ impl Loader<'_> {
         parse: impl Fn(Arc<SourceFile>, &Diagnostics) -> SyntaxTree + Sync,
     ) -> Vec<SyntaxTree> {
         let files: Vec<_> = files.iter().map(|&file| self.compiler.sources.shared(file)).collect();
-        let parse_apart = |file| {
+        let parse_apart = |file: Arc<SourceFile>| {
+            let _note = activity::stage_of("parse", &file.path);
             let diagnostics = Diagnostics::default();
             (parse(file, &diagnostics), diagnostics.take())
         };

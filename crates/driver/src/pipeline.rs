@@ -5,7 +5,7 @@ use std::time::Instant;
 use apus_archive::Archive;
 use apus_opt::{Level, Scope};
 use apus_sema::Checker;
-use apus_sil::{Callees, TypeFacts, print_function, verify_function};
+use apus_sil::{Callees, TypeFacts, assert_valid, print_function};
 use apus_silgen::Generator;
 use apus_types::{ModuleId, Program};
 use cranelift_entity::EntityRef;
@@ -55,9 +55,7 @@ impl Compiler {
         let bodies = named.iter().flat_map(|&module| checker.bodies_of_module(module));
         let facts = TypeFacts::new(checker.program());
         for function in bodies.flat_map(|owner| generator.functions_of(owner)) {
-            if let Err(violation) = verify_function(function, Callees::Source(&generator), &facts) {
-                self.diagnostics.error(function.span, format!("invalid SIL: {violation}"));
-            }
+            assert_valid(function, Callees::Source(&generator), &facts);
         }
         self.stop_on_errors()
     }
@@ -95,13 +93,10 @@ impl Compiler {
 
         let mut texts = Vec::new();
         for function in program.user_bodies().into_iter().flat_map(|owner| generator.functions_of(owner)) {
-            let text = print_function(program, None, function);
-            if self.options.debug.verifies
-                && let Err(violation) = verify_function(function, Callees::Source(generator), &facts)
-            {
-                panic!("invalid SIL: {violation}\n{text}");
+            if self.options.debug.verifies {
+                assert_valid(function, Callees::Source(generator), &facts);
             }
-            texts.push(text);
+            texts.push(print_function(program, None, function));
         }
         texts.join("\n")
     }

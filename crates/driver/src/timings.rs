@@ -6,6 +6,7 @@ use std::fs;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use apus_source::activity;
 use rustix::time::{ClockId, clock_gettime};
 
 #[derive(Clone, Copy, Default)]
@@ -24,6 +25,7 @@ thread_local! {
 }
 
 pub(crate) fn timed<T>(stage: &'static str, run: impl FnOnce() -> T) -> T {
+    let _note = activity::stage(stage);
     let (outer, start, processor_start) = (INNER.take(), Instant::now(), processor_time());
     let result = run();
     let whole = Spent { elapsed: start.elapsed(), processor: processor_time() - processor_start };

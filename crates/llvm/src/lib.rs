@@ -12,14 +12,16 @@ mod text;
 
 use std::fmt;
 
-use apus_lir::parts::{self, Part};
-use apus_lir::{Inline, Module};
+use apus_lir::parts::{self, Part, Presence};
+use apus_lir::{FunctionId, Inline, Module, Symbol};
+use apus_source::activity;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use binding::{Api, CodeGeneration, Session};
 pub use locate::expected_files;
 use text::Source;
 
+const STAGE: &str = "llvm";
 const TRIPLE: &str = "x86_64-unknown-linux-gnu";
 const CPU: &str = "x86-64";
 
@@ -39,8 +41,6 @@ pub enum Error {
         path: String,
         reason: String,
     },
-    /// LLVM refused the module, which is a fault in apus.
-    Rejected(String),
 }
 
 impl fmt::Display for Error {
@@ -57,7 +57,6 @@ impl fmt::Display for Error {
                     "cannot use '{path}' as LLVM ({reason}); set APUS_LLVM to the path of libLLVM.so, or unset it"
                 )
             }
-            Error::Rejected(message) => write!(f, "LLVM rejected the generated code: {}", message.trim_end()),
         }
     }
 }
@@ -77,20 +76,45 @@ impl Llvm {
     }
 
     /// The bytes of ELF object files, which are to be linked in this order.
-    pub fn compile(&self, module: &Module, level: Level) -> Result<Vec<Vec<u8>>, Error> {
+    pub fn compile(&self, module: &Module, level: Level) -> Vec<Vec<u8>> {
         let source = Source::new(module, level);
         // A bridge hands them out in order, so the heaviest start first.
         let parts = parts::divide(module, &|id| source.body(id)).into_iter().enumerate().par_bridge();
-        let compile = |(index, part)| Ok((index, self.optimize(&source, &part)?.object_file()?));
-        let mut objects = parts.map(compile).collect::<Result<Vec<_>, _>>().map_err(Error::Rejected)?;
+        let compile = |(index, part)| (index, self.translate(&source, &part, Session::object_file));
+        let mut objects: Vec<_> = parts.map(compile).collect();
         objects.sort_unstable_by_key(|&(index, _)| index);
-        Ok(objects.into_iter().map(|(_, object)| object).collect())
+        objects.into_iter().map(|(_, object)| object).collect()
     }
 
     /// The module as LLVM IR after the passes of `level`, in one part.
-    pub fn optimized_text(&self, module: &Module, level: Level) -> Result<String, Error> {
-        let session = self.optimize(&Source::new(module, level), &parts::whole(module));
-        session.map(|session| session.text()).map_err(Error::Rejected)
+    pub fn optimized_text(&self, module: &Module, level: Level) -> String {
+        self.translate(&Source::new(module, level), &parts::whole(module), |session| Ok(session.text()))
+    }
+
+    /// If LLVM refuses the part, that is an internal error.
+    fn translate<T>(&self, source: &Source, part: &Part, emit: fn(&Session) -> Result<T, String>) -> T {
+        let _note = activity::stage(STAGE);
+        self.optimize(source, part).and_then(|session| emit(&session)).unwrap_or_else(|message| {
+            let _note =
+                self.first_rejected(source, part).map(|id| activity::function(&source.module[id].name));
+            panic!("LLVM rejected the generated code: {}", message.trim_end())
+        })
+    }
+
+    /// LLVM's messages name no function, so this looks for the first whose body it cannot take.
+    fn first_rejected(&self, source: &Source, part: &Part) -> Option<FunctionId> {
+        let is_accepted_up_to = |&last: &usize| {
+            let mut part = part.clone();
+            let later =
+                part[last + 1..].iter_mut().filter(|(symbol, _)| matches!(symbol, Symbol::Function(_)));
+            later.for_each(|(_, presence)| *presence = Presence::Declared);
+            Session::parse(self.api, &source.text(&part), CodeGeneration::Quick).is_ok()
+        };
+        let positions: Vec<usize> = (0..part.len()).collect();
+        match *part.get(positions.partition_point(is_accepted_up_to))? {
+            (Symbol::Function(id), presence) if presence != Presence::Declared => Some(id),
+            _ => None,
+        }
     }
 
     fn optimize(&self, source: &Source, part: &Part) -> Result<Session, String> {

@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use apus_sil::{Function, FunctionSource, Module, print_function, print_module, verify_module};
-use apus_source::Span;
+use apus_sil::{Callees, Function, FunctionSource, Module, assert_valid, print_function, print_module};
+use apus_source::activity;
 
 use crate::passes::Rewrite;
 use crate::{Context, passes, required};
@@ -42,10 +42,10 @@ impl Pass {
         Pass { name, run: Run::Rewrite(run), after: None, needs_closed_world: false }
     }
 
-    /// `None` unless it is a rewrite that is enabled.
-    pub fn as_rewrite(&self, context: &Context<'_>) -> Option<Rewrite> {
+    /// With its name. `None` unless it is a rewrite that is enabled.
+    pub fn as_rewrite(&self, context: &Context<'_>) -> Option<(&'static str, Rewrite)> {
         match self.run {
-            Run::Rewrite(run) if context.is_enabled(self.name) => Some(run),
+            Run::Rewrite(run) if context.is_enabled(self.name) => Some((self.name, run)),
             _ => None,
         }
     }
@@ -87,16 +87,15 @@ pub fn compile(source: &dyn FunctionSource, mut context: Context<'_>) -> Option<
     debug_assert_eq!(check_order(), Ok(()));
     let mut module = specialize(source, &context)?;
     let optional: Vec<&Pass> = passes::OPTIONAL.iter().filter(|pass| context.is_enabled(pass.name)).collect();
-    let outcome = run(&mut module, optional.into_iter().chain(FINAL), &mut context);
-    outcome.map_err(|fault| context.program.diagnostics().error(Span::NONE, fault)).ok()?;
+    run(&mut module, optional.into_iter().chain(FINAL), &mut context);
     Some(module)
 }
 
 pub fn specialize(source: &dyn FunctionSource, context: &Context<'_>) -> Option<Module> {
     let start = Instant::now();
+    let _note = activity::stage(SPECIALIZE);
     let module = required::specialize::run(source, context)?;
-    let outcome = inspect(SPECIALIZE, start, &module, context);
-    outcome.map_err(|fault| context.program.diagnostics().error(Span::NONE, fault)).ok()?;
+    inspect(SPECIALIZE, start, &module, context);
     Some(module)
 }
 
@@ -105,20 +104,18 @@ pub fn run_named(module: &mut Module, names: &[&str], mut context: Context<'_>) 
         all_passes().find(|pass| pass.name == name).ok_or(format!("there is no pass `{name}`"))
     };
     let passes: Vec<&Pass> = names.iter().map(find).collect::<Result<_, String>>()?;
-    run(module, passes.into_iter(), &mut context)
+    run(module, passes.into_iter(), &mut context);
+    Ok(())
 }
 
-fn run<'p>(
-    module: &mut Module,
-    passes: impl Iterator<Item = &'p Pass>,
-    context: &mut Context<'_>,
-) -> Result<(), String> {
+fn run<'p>(module: &mut Module, passes: impl Iterator<Item = &'p Pass>, context: &mut Context<'_>) {
     if !module.is_open() {
         context.facts.close_world(module);
     }
     let is_closed = context.scope.sees_whole_program(module);
     for pass in passes.filter(|pass| is_closed || !pass.needs_closed_world) {
         context.pass = pass.name;
+        let _note = activity::stage(pass.name);
         let start = Instant::now();
         match pass.run {
             Run::Module(run) => run(module, context),
@@ -131,14 +128,13 @@ fn run<'p>(
                 }
             }
         }
-        inspect(pass.name, start, module, context)?;
+        inspect(pass.name, start, module, context);
     }
     module.remarks.append(context.remarks.get_mut());
-    Ok(())
 }
 
 /// Does what the debug options ask for after a pass.
-fn inspect(pass: &str, start: Instant, module: &Module, context: &Context<'_>) -> Result<(), String> {
+fn inspect(pass: &str, start: Instant, module: &Module, context: &Context<'_>) {
     let debug = &context.options.debug;
     if debug.times {
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
@@ -160,10 +156,10 @@ fn inspect(pass: &str, start: Instant, module: &Module, context: &Context<'_>) -
         }
     }
     if debug.verifies {
-        verify_module(module, &context.facts)
-            .map_err(|error| format!("internal error after {pass}: {error}"))?;
+        module
+            .live_functions()
+            .for_each(|(_, function)| assert_valid(function, Callees::Module(module), &context.facts));
     }
-    Ok(())
 }
 
 fn check_order() -> Result<(), String> {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::iter;
 
-use apus_source::{Diagnostics, FileId, Name, SourceMap, Span};
+use apus_source::{Diagnostics, FileId, Name, SourceMap, Span, activity};
 use apus_syntax::{OperatorTable, SyntaxTree};
 use apus_types::tree::Body;
 use apus_types::{
@@ -256,6 +256,7 @@ impl Program for Checker<'_> {
 
     fn body(&self, owner: BodyOwner) -> Option<&Body> {
         let compute = || {
+            let _note = activity::stage_of("check", &self.program().body_name(owner));
             if let BodyOwner::InitialValue(variable) = owner
                 && let Some(body) = self.tuple_part_body(variable)
             {

@@ -33,4 +33,4 @@ pub use ownership::Callees;
 pub use shared::*;
 pub use symbol::*;
 pub use text::*;
-pub use verify::{VerifyError, verify_function, verify_module};
+pub use verify::{VerifyError, assert_valid, verify_function};

@@ -1,5 +1,6 @@
 //! The whole program after specialization.
 
+use apus_source::activity;
 use apus_types::{DeclId, Type};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use indexmap::{IndexMap, IndexSet};
@@ -95,6 +96,7 @@ impl Module {
     /// Takes a function out while `rewrite` changes it with the rest of the module in view.
     pub fn rewrite<T>(&mut self, id: FunctionId, rewrite: impl FnOnce(&mut Function, &mut Module) -> T) -> T {
         let mut function = self.functions[id].take().expect("the function is in the module");
+        let _note = activity::function(&function.name);
         let result = rewrite(&mut function, self);
         self.functions[id] = Some(function);
         result

@@ -19,12 +19,15 @@ mod top_level;
 use std::cell::{OnceCell, RefCell};
 
 use apus_sil::{Entry, Function, FunctionSource, Instance, Signature, Symbol, TypeFacts};
+use apus_source::activity;
 use apus_types::tree::Body;
 use apus_types::{BodyOwner, DeclId, Environment, Program, Type};
 use elsa::FrozenMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::facts::BodyFacts;
+
+const STAGE: &str = "silgen";
 
 type Memo<K, V> = FrozenMap<K, Box<V>, FxBuildHasher>;
 
@@ -95,6 +98,7 @@ impl<'p> Generator<'p> {
 
     fn generate(&self, symbol: Symbol) -> Option<&Function> {
         let generate = || {
+            let _note = activity::stage_of(STAGE, &self.symbol_name(symbol));
             let mut function = emit::function(self, symbol)?;
             function.trim();
             self.store.inspect(|store| store.keep(symbol, &function));
@@ -112,6 +116,7 @@ impl<'p> Generator<'p> {
     fn body(&self, owner: BodyOwner) -> Option<(&'p Body, &BodyFacts)> {
         let body = self.program.body(owner)?;
         let facts = remember(&self.body_facts, owner, || {
+            let _note = activity::stage_of(STAGE, &self.program.body_name(owner));
             let facts = BodyFacts::new(self.program, owner, body);
             checks::check_body(self.program, owner, body, &facts);
             facts

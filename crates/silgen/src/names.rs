@@ -2,7 +2,7 @@
 
 use apus_sil::{Entry, Symbol};
 use apus_types::tree::{ClosureId, ClosureKind};
-use apus_types::{AccessorKind, BodyOwner, DeclId, DeclKind};
+use apus_types::{BodyOwner, DeclId};
 
 use crate::Generator;
 use crate::dispatch::unpack;
@@ -12,18 +12,18 @@ impl Generator<'_> {
     pub(crate) fn symbol_name(&self, symbol: Symbol) -> String {
         let program = self.program;
         match symbol {
-            Symbol::Main => self.body_name(BodyOwner::Main),
+            Symbol::Main => program.body_name(BodyOwner::Main),
             Symbol::Decl(decl, entry) => self.entry_name(decl, entry),
             Symbol::Closure(owner, closure) => self.closure_name(owner, closure),
-            Symbol::InitialValue(variable) => self.body_name(BodyOwner::InitialValue(variable)),
+            Symbol::InitialValue(variable) => program.body_name(BodyOwner::InitialValue(variable)),
             Symbol::DefaultArgument(decl, position) => {
-                self.body_name(BodyOwner::DefaultArgument(decl, position))
+                program.body_name(BodyOwner::DefaultArgument(decl, position))
             }
-            Symbol::GlobalInitializer(variable) => format!("{}.once", self.decl_name(variable)),
+            Symbol::GlobalInitializer(variable) => format!("{}.once", program.member_name(variable)),
             Symbol::Derived { derivation, shape, .. } => {
                 format!("{} {}", derivation.name(), program.describe(shape))
             }
-            Symbol::Destructor(class) => format!("{}.destroy", self.decl_name(class)),
+            Symbol::Destructor(class) => format!("{}.destroy", program.member_name(class)),
             Symbol::WitnessThunk { requirement, entry, args } => {
                 let args: Vec<String> = unpack(args).into_iter().map(|ty| program.describe(ty)).collect();
                 format!("witness of {} for {}", self.entry_name(requirement, entry), args.join(", "))
@@ -34,23 +34,12 @@ impl Generator<'_> {
         }
     }
 
-    fn body_name(&self, owner: BodyOwner) -> String {
-        match owner {
-            BodyOwner::Main => "main".to_owned(),
-            BodyOwner::Decl(decl) => self.decl_name(decl),
-            BodyOwner::InitialValue(variable) => format!("{}.initial", self.decl_name(variable)),
-            BodyOwner::DefaultArgument(decl, position) => {
-                format!("{}.default{position}", self.decl_name(decl))
-            }
-        }
-    }
-
     fn closure_name(&self, owner: BodyOwner, closure: ClosureId) -> String {
         let own = match self.program.body(owner).map(|body| body.closures[closure].kind) {
             Some(ClosureKind::LocalFunction(decl)) => self.program.full_name(decl),
             _ => closure.to_string(),
         };
-        format!("{}.{own}", self.body_name(owner))
+        format!("{}.{own}", self.program.body_name(owner))
     }
 
     fn entry_name(&self, decl: DeclId, entry: Entry) -> String {
@@ -61,32 +50,6 @@ impl Generator<'_> {
             Entry::Set => ".set",
             Entry::Modify => ".modify",
         };
-        self.decl_name(decl) + suffix
-    }
-
-    fn decl_name(&self, id: DeclId) -> String {
-        let program = self.program;
-        let decl = program.decl(id);
-        match (&decl.kind, decl.parent, program.owner(id)) {
-            (DeclKind::Accessor(kind), Some(storage), _) => {
-                format!("{}.{}", self.decl_name(storage), accessor_name(*kind))
-            }
-            (_, _, Some(owner)) => format!("{}.{}", self.decl_name(owner), program.full_name(id)),
-            _ => program.full_name(id),
-        }
-    }
-}
-
-fn accessor_name(kind: AccessorKind) -> &'static str {
-    match kind {
-        AccessorKind::Get => "get",
-        AccessorKind::Set => "set",
-        AccessorKind::Read => "read",
-        AccessorKind::Modify => "modify",
-        AccessorKind::WillSet => "willSet",
-        AccessorKind::DidSet => "didSet",
-        AccessorKind::Address => "unsafeAddress",
-        AccessorKind::MutableAddress => "unsafeMutableAddress",
-        AccessorKind::Init => "init",
+        self.program.member_name(decl) + suffix
     }
 }

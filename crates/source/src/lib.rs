@@ -1,5 +1,6 @@
 //! Files, spans, interned names and diagnostics. Knows nothing of Swift's grammar.
 
+pub mod activity;
 mod diagnostic;
 mod file;
 mod name;

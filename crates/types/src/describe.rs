@@ -2,7 +2,10 @@
 
 use apus_source::Name;
 
-use crate::{Convention, DeclId, DeclKind, Existential, FunctionType, Program, Reference, Type, TypeKind};
+use crate::{
+    AccessorKind, BodyOwner, Convention, DeclId, DeclKind, Existential, FunctionType, Program, Reference,
+    Type, TypeKind,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
@@ -38,6 +41,30 @@ impl dyn Program + '_ {
                 format!("{}({})", decl.name, labels.collect::<String>())
             }
             _ => decl.name.to_string(),
+        }
+    }
+
+    /// The full name after those of the types that it is in: `Array.insert(_:at:)`, `Point.x.get`.
+    pub fn member_name(&self, id: DeclId) -> String {
+        let decl = self.decl(id);
+        match (&decl.kind, decl.parent, self.owner(id)) {
+            (DeclKind::Accessor(kind), Some(storage), _) => {
+                format!("{}.{}", self.member_name(storage), accessor_name(*kind))
+            }
+            (_, _, Some(owner)) => format!("{}.{}", self.member_name(owner), self.full_name(id)),
+            _ => self.full_name(id),
+        }
+    }
+
+    /// The name of the function that holds the body.
+    pub fn body_name(&self, owner: BodyOwner) -> String {
+        match owner {
+            BodyOwner::Main => "main".to_owned(),
+            BodyOwner::Decl(decl) => self.member_name(decl),
+            BodyOwner::InitialValue(variable) => format!("{}.initial", self.member_name(variable)),
+            BodyOwner::DefaultArgument(decl, position) => {
+                format!("{}.default{position}", self.member_name(decl))
+            }
         }
     }
 
@@ -184,4 +211,18 @@ impl dyn Program + '_ {
 
 fn join(parts: impl Iterator<Item = String>, separator: &str) -> String {
     parts.collect::<Vec<String>>().join(separator)
+}
+
+fn accessor_name(kind: AccessorKind) -> &'static str {
+    match kind {
+        AccessorKind::Get => "get",
+        AccessorKind::Set => "set",
+        AccessorKind::Read => "read",
+        AccessorKind::Modify => "modify",
+        AccessorKind::WillSet => "willSet",
+        AccessorKind::DidSet => "didSet",
+        AccessorKind::Address => "unsafeAddress",
+        AccessorKind::MutableAddress => "unsafeMutableAddress",
+        AccessorKind::Init => "init",
+    }
 }

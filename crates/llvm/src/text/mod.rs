@@ -16,6 +16,7 @@ use apus_lir::parts::{Part, Presence};
 use apus_lir::{
     Body, Contents, Data, Function, FunctionId, Inline, Linkage, MemoryEffects, Module, Symbol, speed_up,
 };
+use apus_source::activity;
 use cranelift_entity::EntityRef;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
@@ -34,8 +35,10 @@ pub(crate) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(module: &'a Module, level: Level) -> Self {
-        let improve =
-            |function: &Function| speed_up(function.body.as_ref().filter(|_| level == Level::Speed)?, module);
+        let improve = |function: &Function| {
+            let _note = activity::stage_of(crate::STAGE, &function.name);
+            speed_up(function.body.as_ref().filter(|_| level == Level::Speed)?, module)
+        };
         let functions: Vec<&Function> = module.functions().map(|(_, function)| function).collect();
         Source {
             module,
@@ -99,7 +102,10 @@ impl<'a> Writer<'a> {
                     }
                     self.out.push('\n');
                 }
-                Symbol::Function(id) => self.function(id, presence, source.body(id))?,
+                Symbol::Function(id) => {
+                    let _note = activity::function(&self.module[id].name);
+                    self.function(id, presence, source.body(id))?;
+                }
             }
         }
         self.out.push('\n');

@@ -5,6 +5,7 @@ mod instructions;
 
 use apus_lir::{self as lir, Likelihood};
 use apus_sil::{self as sil, Block, Terminator, TerminatorKind, Value};
+use apus_source::activity;
 use apus_types::Type;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,6 +41,7 @@ struct Start {
 
 pub(crate) fn lower(cx: &mut Context, id: sil::FunctionId) -> lir::Body {
     let function = cx.sil.function(id);
+    let _note = activity::function(&function.name);
     let convention = cx.convention(&function.signature);
     let mut e = Emitter::new(cx, &convention.signature);
     // Shared code reaches one piece of memory under several types.

@@ -10,6 +10,7 @@ use std::sync::{Mutex, RwLock};
 use std::thread;
 
 use apus_sil::{Function, FunctionId, Module, Remark};
+use apus_source::activity;
 use cranelift_entity::SecondaryMap;
 
 use crate::Context;
@@ -65,6 +66,7 @@ impl Knowledge {
         let scope =
             Scope { module: state.module, context, facts: &context.facts, effects, lifetimes, closures };
         let mut function = state.module.function(id).clone();
+        let _note = activity::stage_of(context.pass, &function.name);
         let note = visit(id, &mut function, &scope, &state.notes);
         Rewritten { id, function, note, remarks: context.remarks.take() }
     }

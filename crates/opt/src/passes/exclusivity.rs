@@ -11,6 +11,7 @@
 //! unless the program has an access to the same storage that is recorded.
 
 use apus_sil::{Block, Function, FunctionId, Inst, Module, Op, Value};
+use apus_source::activity;
 use apus_types::DeclId;
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
@@ -54,6 +55,7 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
     let recorded_kinds: FxHashSet<Access> = recorded.iter().map(|&(_, access)| access).collect();
     for (id, function) in module.functions.iter_mut() {
         let Some(function) = function else { continue };
+        let _note = activity::function(&function.name);
         let mut ended = EntitySet::new();
         for block in function.reverse_postorder() {
             let mut insts = Vec::new();

@@ -7,6 +7,7 @@
 //! ```
 
 use apus_sil::{Builder, Function, FunctionId, Inst, LoadKind, Module, Op, Replacements, TypeFacts, Value};
+use apus_source::activity;
 use apus_types::{DeclId, Type};
 use rustc_hash::FxHashMap;
 
@@ -29,6 +30,7 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
         let constants = find_constants(module, context);
         let mut changed = false;
         for function in module.functions.values_mut().flatten() {
+            let _note = activity::function(&function.name);
             if replace_loads(function, &constants, context) {
                 transform::simplify(function, &context.facts);
                 changed = true;

@@ -11,6 +11,7 @@
 //! two functions are not inlined before this pass, which must find their calls, and are inlined by the back end.
 
 use apus_sil::{Block, Builtin, Callee, Function, FunctionId, Inst, Module, Op, Symbol, TerminatorKind};
+use apus_source::activity;
 use apus_types::Inline;
 use indexmap::IndexSet;
 
@@ -27,6 +28,7 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
     let (Some(hop), Some(leave)) = (hop, leave) else { return };
     let (hop, leave) = (Op::Call(Callee::Function(hop)), Op::Call(Callee::Function(leave)));
     for function in module.functions.values_mut().flatten() {
+        let _note = activity::function(&function.name);
         let (mut lingering, mut exits) = (Vec::new(), IndexSet::new());
         for block in function.reverse_postorder() {
             for (index, _) in

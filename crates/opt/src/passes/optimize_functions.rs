@@ -3,6 +3,7 @@
 //! The rewrites work on the relaxed function, so their copies and destroys are placed afresh afterwards.
 
 use apus_sil::{Function, Module};
+use apus_source::activity;
 
 use super::inline::{self, Inliner};
 use super::{REWRITES, empty_before_update};
@@ -30,7 +31,7 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
 }
 
 fn optimize(module: &mut Module, context: &Context<'_>, stays_called: fn(&Function, &Scope<'_>) -> bool) {
-    let rewrites: Vec<Rewrite> = REWRITES.iter().filter_map(|pass| pass.as_rewrite(context)).collect();
+    let rewrites: Vec<_> = REWRITES.iter().filter_map(|pass| pass.as_rewrite(context)).collect();
     let graph = CallGraph::new(module);
     for_each_function(module, context, &graph.waves, &|id, function, scope, costs| {
         // The fetch and the store are closest together before anything is inlined between them.
@@ -52,19 +53,20 @@ fn optimize(module: &mut Module, context: &Context<'_>, stays_called: fn(&Functi
 pub fn run_alone(rewrite: Rewrite, module: &mut Module, context: &Context<'_>) {
     let waves = CallGraph::new(module).waves;
     for_each_function::<()>(module, context, &waves, &|_, function, scope, _| {
-        improve(function, &[rewrite], scope);
+        improve(function, &[(scope.context.pass, rewrite)], scope);
         None
     });
 }
 
-fn improve(function: &mut Function, rewrites: &[Rewrite], scope: &Scope<'_>) {
+fn improve(function: &mut Function, rewrites: &[(&'static str, Rewrite)], scope: &Scope<'_>) {
     if !scope.context.may_rewrite(&function.name) {
         return;
     }
     relax(function, scope);
     // The number of rewrites in a row that have found nothing to do.
     let mut idle = 0;
-    for rewrite in rewrites.iter().cycle().take(rewrites.len() * MOST_REWRITE_ROUNDS) {
+    for (name, rewrite) in rewrites.iter().cycle().take(rewrites.len() * MOST_REWRITE_ROUNDS) {
+        let _note = activity::stage(name);
         if rewrite(function, scope) {
             remove_dead_values(function, scope.facts);
             idle = 0;

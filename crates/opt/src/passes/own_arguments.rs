@@ -13,6 +13,7 @@
 
 use apus_sil::analysis::Dominators;
 use apus_sil::{Callee, Function, FunctionId, Inst, Module, Op, Ownership, TerminatorKind, Value};
+use apus_source::activity;
 use apus_types::Convention;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,6 +33,7 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
     let mut changes = Changes::new();
     for id in CallGraph::new(module).bottom_up {
         let function = module.function(id);
+        let _note = activity::function(&function.name);
         if fixed.contains(id) || function.signature.yields.is_some() {
             continue;
         }
@@ -50,6 +52,7 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
     }
     for (id, function) in module.functions.iter_mut() {
         if let Some(function) = function {
+            let _note = activity::function(&function.name);
             copy_arguments(function, &changes);
             changes[id].iter().for_each(|&index| own_param(function, index));
         }

@@ -18,6 +18,7 @@ use apus_sil::{
     Block, Builder, Builtin, Callee, Callees, Function, FunctionId, Inst, LoadKind, Module, Op, Ownership,
     Replacements, TypeFacts, Value, Values,
 };
+use apus_source::activity;
 use apus_types::{DeclId, Type, TypeKind};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -51,7 +52,10 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
         .live_functions()
         // The frame of a coroutine outlasts its stack.
         .filter(|(_, function)| function.signature.yields.is_none())
-        .map(|(id, function)| (id, Planner::new(id, function, module, &escapes, context).plan()))
+        .map(|(id, function)| {
+            let _note = activity::function(&function.name);
+            (id, Planner::new(id, function, module, &escapes, context).plan())
+        })
         .collect();
     drop(escapes);
     for (id, promotions) in plans.into_iter().filter(|(_, promotions)| !promotions.is_empty()) {

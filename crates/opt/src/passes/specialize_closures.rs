@@ -11,6 +11,7 @@
 use std::collections::VecDeque;
 
 use apus_sil::{Block, Callee, Function, FunctionId, Inst, Location, Module, Op, Value, Values};
+use apus_source::activity;
 use apus_types::Convention;
 use rustc_hash::FxHashMap;
 
@@ -55,6 +56,7 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
         budget: module.live_functions().map(|(_, function)| function.size()).sum::<usize>().max(LEAST_BUDGET),
     };
     while let Some(id) = specializer.pending.pop_front() {
+        let _note = activity::function(&module.function(id).name);
         specializer.visit(id, module);
     }
 }

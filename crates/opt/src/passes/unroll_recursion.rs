@@ -2,6 +2,7 @@
 //! that only find the base case, which in a tree are the majority.
 
 use apus_sil::{Callee, Function, FunctionId, Module};
+use apus_source::activity;
 use apus_types::Inline;
 
 use crate::analysis::calls::steps;
@@ -20,6 +21,7 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
             continue;
         };
         if context.may_rewrite(&function.name) {
+            let _note = activity::function(&function.name);
             let original = &*function;
             let is_own = |callee: &Callee| *callee == Callee::Function(id);
             *function = inline_calls(original, &context.facts, &mut |site| {

@@ -16,6 +16,7 @@ use apus_sil::{
     Block, Builder, Callee, Function, FunctionId, Inst, LoadKind, Location, Module, Op, Ownership, Param,
     Signature, TerminatorKind, Value, Values,
 };
+use apus_source::activity;
 use apus_types::{Convention, FunctionParam, Type};
 use cranelift_entity::EntitySet;
 use indexmap::IndexSet;
@@ -104,6 +105,7 @@ impl Splitter<'_> {
         let callees: Vec<Callee> = begun_callees(self.module.function(id)).cloned().collect();
         let buffers = callees.into_iter().map(|callee| (callee.clone(), self.buffer_type(&callee))).collect();
         let mut function = self.module.functions[id].take().expect("the function is in the module");
+        let _note = activity::function(&function.name);
         self.rewrite_calls(&mut function, &buffers);
         if function.signature.yields.is_some() {
             let frame = self.split(&mut function, is_recursive);

@@ -71,7 +71,7 @@ fn run(leak_check: bool, build: impl FnOnce(&mut Program, &mut Builder)) -> Outc
     let folder = tempfile::tempdir().unwrap();
     let [archive, executable] = ["runtime.a", "program"].map(|name| folder.path().join(name));
     fs::write(&archive, ARCHIVE).unwrap();
-    let by_llvm = |level| Llvm::load().unwrap().compile(&module, level).unwrap();
+    let by_llvm = |level| Llvm::load().unwrap().compile(&module, level);
     let by_cranelift = |optimizes| {
         vec![apus_cranelift::compile(&module, apus_cranelift::Options { optimizes, verifies: true }).unwrap()]
     };

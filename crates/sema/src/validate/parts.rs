@@ -1,5 +1,6 @@
 //! Divides the checking of a module into parts, which different checkers of the same program may share out.
 
+use apus_source::activity;
 use apus_types::{BodyOwner, DeclId, ModuleId, Program};
 
 use crate::Checker;
@@ -37,6 +38,7 @@ impl Checker<'_> {
             self.body(BodyOwner::Main);
         }
         let mut check = |decl: DeclId| {
+            let _note = activity::stage_of("check", &self.program().member_name(decl));
             self.check_decl(decl);
             self.finiteness.borrow_mut().check(self, decl);
             for owner in self.bodies_of(decl) {

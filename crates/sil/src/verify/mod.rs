@@ -15,12 +15,11 @@ mod operands;
 
 use std::fmt;
 
+use apus_source::activity;
 use cranelift_entity::SecondaryMap;
 
 use crate::analysis::Dominators;
-use crate::{
-    Block, Callees, Function, Module, Ownership, Predecessors, Printer, TerminatorKind, TypeFacts, Value,
-};
+use crate::{Block, Callees, Function, Ownership, Predecessors, Printer, TerminatorKind, TypeFacts, Value};
 
 /// A broken rule, which is always the compiler's own fault.
 #[derive(Debug)]
@@ -36,10 +35,12 @@ impl fmt::Display for VerifyError {
     }
 }
 
-pub fn verify_module(module: &Module, facts: &TypeFacts<'_>) -> Result<(), VerifyError> {
-    module
-        .live_functions()
-        .try_for_each(|(_, function)| verify_function(function, Callees::Module(module), facts))
+/// Makes a broken rule an internal error.
+pub fn assert_valid(function: &Function, callees: Callees<'_>, facts: &TypeFacts<'_>) {
+    let _note = activity::function(&function.name);
+    if let Err(violation) = verify_function(function, callees, facts) {
+        panic!("invalid SIL: {violation}");
+    }
 }
 
 pub fn verify_function(

@@ -18,9 +18,9 @@ use std::time::{Duration, Instant};
 
 use apus_sil::{
     Callee, Callees, Entry, Function, FunctionId, FunctionSource, Global, Instance, Module, Signature,
-    SlotId, Symbol, print_function, verify_function,
+    SlotId, Symbol, assert_valid, print_function,
 };
-use apus_source::{Diagnostic, Span};
+use apus_source::{Diagnostic, activity};
 use apus_types::{DeclId, Inline, Program, Type, Types};
 use cranelift_entity::{EntitySet, PrimaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -164,10 +164,11 @@ impl<'a> Specializer<'a> {
         let function = self.source.function(symbol);
         self.time_in_source += start.elapsed();
         let Some(function) = function else {
-            if !self.program.diagnostics().has_errors() {
-                let name = self.printer().symbol(symbol);
-                self.fail(Diagnostic::error(Span::NONE, format!("internal error: `{name}` has no body")));
-            }
+            assert!(
+                self.program.diagnostics().has_errors(),
+                "`{}` has no body",
+                self.printer().symbol(symbol)
+            );
             return None;
         };
         let debug = &self.context.options.debug;
@@ -175,12 +176,9 @@ impl<'a> Specializer<'a> {
             if debug.dumps(GENERATE) && debug.shows(&function.name) {
                 eprintln!("{}", print_function(self.program, None, function));
             }
-            let verify = || verify_function(function, Callees::Source(self.source), &self.context.facts);
-            if let Some(Err(error)) = debug.verifies.then(verify) {
-                self.fail(Diagnostic::error(
-                    function.span,
-                    format!("internal error after {GENERATE}: {error}"),
-                ));
+            if debug.verifies {
+                let _note = activity::stage(GENERATE);
+                assert_valid(function, Callees::Source(self.source), &self.context.facts);
             }
         }
         Some(function)
@@ -198,6 +196,7 @@ impl<'a> Specializer<'a> {
         let concrete = match self.recipes[id].clone() {
             Recipe::Instance(instance) => {
                 let generic = self.generic_function(instance.symbol)?;
+                let _note = activity::function(&generic.name);
                 if self.is_endless(&instance) {
                     let message = format!(
                         "`{}` has no end of instances, and its generic arguments cannot be shared",
@@ -238,6 +237,7 @@ impl<'a> Specializer<'a> {
                 return Some(self.erase(id, Function::clone(&function), Form::CallingUniversal));
             }
         };
+        let _note = activity::function(&concrete.name);
         self.in_progress.insert(id);
         self.nesting += 1;
         let mut function =
