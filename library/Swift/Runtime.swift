@@ -48,11 +48,6 @@ package func _allocateRaw(_ size: Int, _ alignment: Int) -> UnsafeMutableRawPoin
 @_silgen_name("apus_free_raw")
 package func _freeRaw(_ memory: UnsafeMutableRawPointer)
 
-/// The bytes that the allocated object at this address can use, counted from the address. An object starts
-/// with 8 bytes of header, and one with a tail is rounded up to a multiple of 16 bytes, which costs nothing to use.
-@_silgen_name("apus_usable_size")
-package func _usableSize(_ object: UnsafeRawPointer) -> Int
-
 /// Moves bytes to another object, leaving the source undefined. Many megabytes move without being copied.
 @_silgen_name("apus_move_out")
 package func _moveOut(_ destination: UnsafeMutableRawPointer, _ source: UnsafeMutableRawPointer, _ count: Int)

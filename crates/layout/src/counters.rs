@@ -46,9 +46,7 @@ pub struct Row {
 /// The rows lie in whole pages, so that a file can be mapped over them.
 pub const PAGE_SIZE: u64 = 4096;
 
-/// Takes what happens on a thread before the user's first instruction there.
-pub const STARTUP_ROW: u32 = 0;
-/// Takes what is to be ignored.
+/// Takes what is to be ignored. Row 0 takes what happens on a thread before the user's first instruction there.
 pub const DISCARDED_ROW: u32 = 1;
 
 /// The environment variable that names the file to count into.

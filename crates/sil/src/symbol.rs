@@ -19,6 +19,19 @@ pub enum Entry {
     Modify,
 }
 
+impl Entry {
+    /// What follows the declaration's name in that of the function.
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Entry::Call => "",
+            Entry::Initialize => ".initialize",
+            Entry::Get => ".get",
+            Entry::Set => ".set",
+            Entry::Modify => ".modify",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Symbol {
     /// Takes and returns nothing.

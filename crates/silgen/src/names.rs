@@ -43,13 +43,6 @@ impl Generator<'_> {
     }
 
     fn entry_name(&self, decl: DeclId, entry: Entry) -> String {
-        let suffix = match entry {
-            Entry::Call => "",
-            Entry::Initialize => ".initialize",
-            Entry::Get => ".get",
-            Entry::Set => ".set",
-            Entry::Modify => ".modify",
-        };
-        self.program.member_name(decl) + suffix
+        self.program.member_name(decl) + entry.suffix()
     }
 }

@@ -31,7 +31,7 @@ pub use conditional::STANDARD_PARTS;
 pub use configuration::{Configuration, Version};
 pub use deferred::Lines;
 pub use fold::fold_operators;
-pub use lexer::is_identifier;
+pub use lexer::{is_identifier, is_operator_name};
 pub use operators::OperatorTable;
 pub use tree::*;
 pub use walk::Node;

@@ -21,8 +21,6 @@ pub struct GenericParam {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GenericParamKind {
     Type,
-    /// `T: ~Copyable`.
-    MaybeNoncopyable,
     Pack,
     Integer,
 }

@@ -245,6 +245,22 @@ pub struct Use {
     pub can_throw: bool,
 }
 
+impl Use {
+    /// Of a declaration that takes no arguments and cannot throw.
+    pub fn plain(decl: DeclId, generic_args: Types, receiver: Option<ExprId>) -> Use {
+        let (arguments, opened) = Default::default();
+        Use {
+            decl,
+            generic_args,
+            receiver,
+            arguments,
+            dispatch: Dispatch::Ordinary,
+            opened,
+            can_throw: false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
     Receiver,

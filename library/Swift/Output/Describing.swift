@@ -69,9 +69,6 @@ package enum _TypeKind {
     @_transparent package static var existentialMetatype: Int { 8 }
 }
 
-/// Appends the text that `print` gives.
-func _describe(_ value: Any, into text: inout String) { text += _description(of: value) }
-
 /// The text that `print` gives. Where `T` is concrete, the optimizer settles every cast.
 @inline(never) func _description<T>(of value: T) -> String {
     let type = Builtin.dynamicType(value)

@@ -33,3 +33,6 @@ func ?? (a: Int?, b: String) -> String { a.map(String.init) ?? b }
 let k = 2
 print((1, 2) + (3, 4) + (1, 1), k * 1.5, 2 * 3, 2 * 1.5, Int("x") ?? "none", Int("1") ?? 0)
 print([true, false].map(!), [1, 2].map(-), [(1, 2)].map(<), [3, 1].reduce(0, max), [[1], [2]].reduce([], +))
+// A symbol that is no operator character may start a name, which is then looked up as names are.
+struct Price { var € = 2; func ℃() -> Int { € + 1 }; func sum() -> Int { ℃() + € } }
+print(Price().sum())

@@ -116,12 +116,3 @@ pub unsafe fn end_thread() {
     spares::free_all();
     HEAP.lock().adopt(free_lists());
 }
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn apus_usable_size(object: *mut Header) -> usize {
-    match (*object).size_class() {
-        SYSTEM_SIZE_CLASS => libc::malloc_usable_size(object.cast()),
-        UNALLOCATED_SIZE_CLASS => 0,
-        class => class as usize * STEP,
-    }
-}

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use apus_source::Name;
 use apus_syntax::{Argument, AttributeArguments, ExprKind as Written};
-use apus_types::tree::{Body, Dispatch, Expr, ExprKind, Stmt, StmtKind, Use};
+use apus_types::tree::{Body, Expr, ExprKind, Stmt, StmtKind, Use};
 use apus_types::{Access, DeclId, DeclKind, Program, Type};
 
 use super::{Draft, quoted};
@@ -48,16 +48,7 @@ impl Checker<'_> {
         let call = |decl: DeclId| {
             let receiver =
                 self.callable(decl).receiver.map(|(metatype, _)| add(ExprKind::Metatype, metatype));
-            let (generic_args, arguments, opened) = Default::default();
-            let call = Use {
-                decl,
-                generic_args,
-                receiver,
-                arguments,
-                dispatch: Dispatch::Ordinary,
-                opened,
-                can_throw: false,
-            };
+            let call = Use::plain(decl, Default::default(), receiver);
             Stmt { kind: StmtKind::Expr(add(ExprKind::Call(Box::new(call)), Type::void())), span }
         };
         let calls: Vec<Stmt> = registrars.into_iter().map(call).collect();

@@ -3,7 +3,7 @@
 //! A hidden variable holds the whole value, and the initial value of each named one is a part of it.
 
 use apus_syntax::{PatternId, PatternKind, SyntaxTree};
-use apus_types::tree::{Body, Closure, ClosureKind, Dispatch, Expr, ExprKind, Stmt, StmtKind, Use};
+use apus_types::tree::{Body, Closure, ClosureKind, Expr, ExprKind, Stmt, StmtKind, Use};
 use apus_types::{Decl, DeclId, Program};
 
 use crate::Checker;
@@ -46,16 +46,7 @@ impl Checker<'_> {
         let receiver = self.callable(whole).receiver.map(|(metatype, _)| add(ExprKind::Metatype, metatype));
         let generic_args =
             self.identity_args(Some(whole)).iter().map(|&arg| self.reduce(arg, Some(whole))).collect();
-        let (arguments, opened) = Default::default();
-        let read = Use {
-            decl: whole,
-            generic_args,
-            receiver,
-            arguments,
-            dispatch: Dispatch::Ordinary,
-            opened,
-            can_throw: false,
-        };
+        let read = Use::plain(whole, generic_args, receiver);
         let mut value = add(ExprKind::Storage(Box::new(read)), ty);
         for index in path_to(self.tree(syntax.scope.file), syntax.pattern, syntax.binding)?.into_iter().rev()
         {

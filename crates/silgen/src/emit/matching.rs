@@ -6,15 +6,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use apus_sil::{Block, Op, TerminatorKind, Value, Values};
-use apus_source::Diagnostic;
+use apus_sil::{Block, Op, TerminatorKind, Value};
 use apus_types::tree::{Case, ExprId, ExprKind, LocalId, PatternId, PatternKind};
 use apus_types::{DeclId, DeclKind, Type};
 use rustc_hash::FxHashMap;
 
 use super::Emitter;
+use super::arms::Arm;
 use super::exprs::is_place;
-use super::names::Visibility;
 use super::places::{Intent, Source, Stability};
 use super::scopes::{Destination, Scope};
 use super::variables::Binding;
@@ -27,23 +26,6 @@ struct Row {
     bindings: Vec<(LocalId, Source)>,
     guard: Option<ExprId>,
     arm: usize,
-}
-
-/// Where the rows of one case go.
-struct Arm {
-    block: Block,
-    destination: Destination,
-    /// Whether several paths lead here, so that the variables are parameters of the block.
-    is_joined: bool,
-    /// Each variable, and whether its value is owned.
-    bindings: Vec<(LocalId, Value, bool)>,
-}
-
-#[derive(Clone)]
-pub(super) struct Fallthrough {
-    destination: Destination,
-    /// The variables of this case that give their values to those of the next.
-    passed: Vec<LocalId>,
 }
 
 /// The elements that have been taken out of tuples, so that rows can tell that they test the same value.
@@ -402,100 +384,6 @@ impl<'a> Emitter<'a> {
         };
         let bindings = row.bindings.into_iter().map(bind).collect();
         self.go_to_arm(arm, bindings);
-    }
-
-    fn go_to_arm(&mut self, arm: &mut Arm, mut bindings: Vec<(LocalId, Value, bool)>) {
-        bindings.sort_by_key(|&(local, ..)| local);
-        let mut passed = Values::new();
-        if arm.is_joined {
-            passed.extend(bindings.iter().map(|&(_, value, _)| value));
-        } else {
-            arm.bindings = bindings;
-        }
-        self.exit(arm.destination, &passed);
-    }
-
-    fn arm(&mut self) -> Arm {
-        let (block, destination) = self.destination();
-        Arm { block, destination, is_joined: false, bindings: Vec::new() }
-    }
-
-    fn arms(&mut self, cases: &[Case]) -> Vec<Arm> {
-        let arm = |case: &Case| {
-            let mut arm = self.arm();
-            arm.is_joined = case.alternatives.len() > 1 || self.facts.has_fallthrough;
-            if let (true, Some(&(pattern, _))) = (arm.is_joined, case.alternatives.first()) {
-                for local in self.bound_by(pattern) {
-                    let param = self.function.add_block_param(arm.block, self.body.locals[local].ty);
-                    arm.bindings.push((local, param, true));
-                }
-            }
-            arm
-        };
-        cases.iter().map(arm).collect()
-    }
-
-    /// Sorted.
-    fn bound_by(&self, pattern: PatternId) -> Vec<LocalId> {
-        let mut locals = Vec::new();
-        let mut pending = vec![pattern];
-        while let Some(pattern) = pending.pop() {
-            match &self.body.patterns[pattern].kind {
-                &PatternKind::Bind(local) => locals.push(local),
-                PatternKind::Tuple(elements) => pending.extend(elements),
-                PatternKind::Case { payload, .. } => pending.extend(payload),
-                PatternKind::Cast(inner) => pending.push(*inner),
-                _ => {}
-            }
-        }
-        locals.sort();
-        locals
-    }
-
-    fn enter_arm(&mut self, arm: &Arm) {
-        self.begin(arm.block);
-        for &(local, value, is_owned) in &arm.bindings {
-            if is_owned { self.bind_owned(local, value) } else { self.bind_lent(local, value) }
-        }
-    }
-
-    fn fallthrough_from(&self, arms: &[Arm], position: usize) -> Option<Fallthrough> {
-        let name = |local: LocalId| self.body.locals[local].name;
-        let own = |wanted| {
-            arms[position].bindings.iter().map(|binding| binding.0).find(|&own| name(own) == name(wanted))
-        };
-        arms.get(position + 1).map(|next| Fallthrough {
-            destination: next.destination,
-            passed: next.bindings.iter().filter_map(|binding| own(binding.0)).collect(),
-        })
-    }
-
-    /// `prepare` runs before each body, with its position.
-    fn arm_bodies(&mut self, cases: &'a [Case], arms: &[Arm], prepare: impl Fn(&mut Self, usize)) {
-        let after = self.function.add_block();
-        for (position, (case, arm)) in cases.iter().zip(arms).enumerate() {
-            prepare(self, position);
-            self.scoped(|this| {
-                this.visibility = Visibility::of_block(&case.body);
-                this.enter_arm(arm);
-                this.statements(&case.body);
-            });
-            self.jump(after, &[]);
-        }
-        self.begin(after);
-    }
-
-    pub(super) fn fall_through(&mut self) {
-        let Some(Fallthrough { destination, passed }) = self.fallthrough.clone() else {
-            self.report(Diagnostic::error(self.span, "there is no case after this one to fall through to"));
-            return self.unreachable();
-        };
-        let copy = |local| {
-            let (Binding::Value(value) | Binding::Memory { address: value, .. }) = self.binding(local);
-            self.copy(value)
-        };
-        let values: Values = passed.into_iter().map(copy).collect();
-        self.exit(destination, &values);
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod access;
 mod accessors;
+mod arms;
 mod bodies;
 mod calls;
 mod closures;
@@ -103,7 +104,7 @@ struct Emitter<'a> {
     /// Where `break` goes, or an optional chain that meets `nil`.
     breaks: FxHashMap<Label, Destination>,
     continues: FxHashMap<Label, Destination>,
-    fallthrough: Option<matching::Fallthrough>,
+    fallthrough: Option<arms::Fallthrough>,
 
     tracking: Tracking,
     tracked: FxHashMap<Root, Part>,

@@ -5,6 +5,11 @@ pub fn is_identifier(text: &str) -> bool {
     text.starts_with(starts_identifier) && text.chars().all(continues_identifier) && !is_reserved(text)
 }
 
+/// Whether the name of a declaration is that of an operator.
+pub fn is_operator_name(name: &str) -> bool {
+    name.starts_with(starts_operator)
+}
+
 pub(super) fn is_reserved(word: &str) -> bool {
     #[rustfmt::skip]
     let reserved = matches!(
@@ -28,7 +33,7 @@ pub(super) fn continues_identifier(character: char) -> bool {
     if character.is_ascii() {
         return character.is_ascii_alphanumeric() || matches!(character, '_' | '$');
     }
-    let is_punctuation = matches!(character as u32, ..0xA8 | 0x2010..=0x2027 | 0xE000..=0xF8FF);
+    let is_punctuation = matches!(character as u32, ..0xA8 | 0x2010..=0x2027 | 0xE000..=0xF8FF | 0xFEFF);
     !is_punctuation && !character.is_whitespace() && !starts_operator(character)
 }
 

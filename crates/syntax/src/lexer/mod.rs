@@ -9,8 +9,8 @@ use std::ops::Range;
 use apus_source::{Diagnostic, SourceFile};
 
 use crate::token::{Token, TokenKind};
-pub use characters::is_identifier;
 use characters::{continues_identifier, continues_operator, is_reserved, starts_identifier, starts_operator};
+pub use characters::{is_identifier, is_operator_name};
 use outline::Outlining;
 use quoted::OpenString;
 
@@ -132,12 +132,21 @@ impl<'a> Lexer<'a> {
                 }
                 (b'/', b'/') => self.skip_line(),
                 (b'/', b'*') => self.skip_block_comment(),
+                (0, _) if !self.rest().is_empty() => self.skip_nuls(),
                 // A no-break space.
                 (0xC2, 0xA0) => self.position += 2,
                 _ => return,
             }
             self.follows_space = true;
         }
+    }
+
+    #[cold]
+    fn skip_nuls(&mut self) {
+        let start = self.position as u32;
+        self.skip_while(|character| character == '\0');
+        let span = self.file.span(start, self.position as u32);
+        self.output.errors.push(Diagnostic::warning(span, "a NUL byte is taken for a space"));
     }
 
     fn skip_line(&mut self) {

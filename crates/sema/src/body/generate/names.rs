@@ -101,7 +101,7 @@ impl<'c> Solver<'_, 'c, '_> {
         let NameRef { name, span, .. } = *reference.name;
         let value = match self.body.lookup_local(name, span)[..] {
             [] if name == "Self" => self.generate_self_type(span),
-            [] if name.starts_with(is_operator_character) => {
+            [] if apus_syntax::is_operator_name(&name) => {
                 let ty = self.contextual(Origin::OperatorValue, span);
                 let site = self.require_site(Site::new(SiteKind::OperatorValue, name, None, ty, span));
                 Node { kind: NodeKind::Use { site, base: None, args: Vec::new() }, ty, span }
@@ -408,8 +408,4 @@ impl<'c> Solver<'_, 'c, '_> {
         let name = NameRef { name: Name::from(&index.to_string()), span, labels: None };
         self.generate_member(base, Reference::plain(&name))
     }
-}
-
-fn is_operator_character(character: char) -> bool {
-    !(character.is_alphanumeric() || character == '_' || character == '$' || character as u32 >= 0x1_0000)
 }

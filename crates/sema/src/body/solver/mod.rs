@@ -2,7 +2,7 @@
 //!
 //! Constraints are simplified as they are added, so most expressions are solved by the time they are generated.
 //! What is left is split into independent parts, and each part is searched for its best [`Score`]. An overload
-//! is only ever tried after a trial has shown that it fits what is known so far. See `search` for the order of
+//! is only ever tried after a trial has shown that it fits what is known so far. See `steps` for the order of
 //! decisions, `operators` for why arithmetic on literals is not exponential, and `effort` for the second try.
 
 mod arguments;
@@ -17,11 +17,13 @@ mod operators;
 mod origins;
 mod overloads;
 mod packs;
+mod passing;
 mod ranking;
 mod relations;
 mod score;
 mod search;
 mod site;
+mod steps;
 
 use std::rc::Rc;
 

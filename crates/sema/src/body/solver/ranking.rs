@@ -156,8 +156,7 @@ impl Solver<'_, '_, '_> {
         let blame = Blame::new(Span::NONE, Role::Argument);
         let mut solver = Solver::new(self.body);
         solver.environment = Some(from.0);
-        let is_operator =
-            !solver.program.decl(to.0).name.starts_with(|first: char| first.is_alphabetic() || first == '_');
+        let is_operator = apus_syntax::is_operator_name(&solver.program.decl(to.0).name);
         let shares_context = !is_operator
             && solver.program.owner(to.0).is_some()
             && solver.program.owner(from.0) == solver.program.owner(to.0);
