@@ -61,7 +61,7 @@ private var described: Package?
 
 /// To the file that the manifest is given as its argument, so that it is free to print.
 private func writeDescription() {
-    guard let package = described, CommandLine.arguments.count > 1, let file = fopen(CommandLine.arguments[1], "w") else {
+    guard let package = described, let path = CommandLine.unsafeArgv[1], let file = fopen(path, "w") else {
         return
     }
     _ = fputs(package.json, file)

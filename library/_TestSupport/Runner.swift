@@ -35,7 +35,8 @@ private struct Options {
     var filters: [Regex<AnyRegexOutput>] = []
     var skips: [Regex<AnyRegexOutput>] = []
     var onlyLists = false
-    var reportPath: String? = nil
+    /// As the system gave it, since a path need not be UTF-8.
+    var reportPath: UnsafePointer<CChar>? = nil
 
     init(_ arguments: ArraySlice<String>) {
         var rest = arguments
@@ -54,7 +55,9 @@ private struct Options {
             case "--filter": filters.append(pattern())
             case "--skip": skips.append(pattern())
             case "--list": onlyLists = true
-            case "--xunit-output": reportPath = value()
+            case "--xunit-output":
+                reportPath = UnsafePointer(CommandLine.unsafeArgv[rest.startIndex])
+                _ = value()
             default: stop("unknown option '\(flag)'")
             }
         }
@@ -106,8 +109,8 @@ private func quoted(_ text: String) -> String {
     return result + "\""
 }
 
-private func save(_ text: String, to path: String) {
+private func save(_ text: String, to path: UnsafePointer<CChar>) {
     guard let file = fopen(path, "w"), fputs(text, file) >= 0, fclose(file) == 0 else {
-        stop("cannot write the report to '\(path)'")
+        stop("cannot write the report to '\(String(cString: path))': \(String(cString: strerror(errno)))")
     }
 }

@@ -13,22 +13,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::explain::{self, Explain};
 use crate::package::{Clean, Init, PackageOptions, Test};
-
-/// The long options that swiftc spells with one dash.
-const SINGLE_DASH_OPTIONS: &[&str] = &[
-    "-emit-ir",
-    "-emit-sil",
-    "-emit-silgen",
-    "-enable-experimental-feature",
-    "-enable-upcoming-feature",
-    "-default-isolation",
-    "-module-name",
-    "-no-whole-module-optimization",
-    "-parse-as-library",
-    "-swift-version",
-    "-whole-module-optimization",
-    "-wmo",
-];
+use crate::reference::{Completions, Manual};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,6 +24,11 @@ Examples:
   apus check *.swift                   Only look for mistakes
   apus explain --measure solve.swift   Count the allocations, copies and dynamic calls of each line
   apus test -c release                 Run the tests of the package in this folder, optimized
+
+Environment:
+  APUS_CACHE_DIR    The folder for the results of earlier builds [default: ~/.cache/apus]
+  APUS_CACHE_SIZE   Its limit in MiB; 0 turns the cache off
+  APUS_LLVM         The LLVM shared library to optimize with
 
 Exit status: 0 on success, 1 for errors in the program or its files, 2 for a wrong command line, and 70 for
 a fault in apus. A script or 'run' ends as the program does.";
@@ -74,6 +64,10 @@ pub enum Command {
     Init(Init),
     /// Empty the cache of earlier builds, and remove the products of the package here
     Clean(Clean),
+    /// Print the script that completes apus's commands in a shell
+    Completions(Completions),
+    /// Write the manual pages
+    Manual(Manual),
 }
 
 impl Command {
@@ -84,7 +78,7 @@ impl Command {
             | Self::Check(Check { compilation, .. })
             | Self::Explain(Explain { compilation, .. })
             | Self::Test(Test { compilation, .. }) => compilation.timings,
-            Self::Init(_) | Self::Clean(_) => false,
+            Self::Init(_) | Self::Clean(_) | Self::Completions(_) | Self::Manual(_) => false,
         }
     }
 }
@@ -228,45 +222,6 @@ struct Developer {
     disable_pass: Vec<String>,
     #[arg(long, hide = true, value_name = "N")]
     rewrite_limit: Option<u64>,
-}
-
-impl Arguments {
-    /// Exits with a message if the command line is wrong.
-    pub fn from_environment() -> Self {
-        let mut is_for_program = false;
-        Self::parse_from(spell_out_script(std::env::args_os().collect()).into_iter().map(|argument| {
-            is_for_program |= argument == "--";
-            match argument.to_str().filter(|_| !is_for_program) {
-                Some(option)
-                    if option
-                        .strip_prefix("-O")
-                        .is_some_and(|level| level.starts_with(char::is_alphabetic)) =>
-                {
-                    option.replacen("-O", "-O=", 1).into()
-                }
-                Some(option) if SINGLE_DASH_OPTIONS.contains(&option) => format!("-{option}").into(),
-                _ => argument,
-            }
-        }))
-    }
-}
-
-/// Turns `apus OPTIONS SCRIPT ARGS` into the `run` command that it stands for.
-fn spell_out_script(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    let is_command = |word: &OsString| word.to_str().is_some_and(Command::has_subcommand);
-    let is_script = |word: &OsString| {
-        let path = Path::new(word);
-        path.extension().is_some_and(|suffix| suffix == "swift") || path.exists() && !path.is_dir()
-    };
-    let has_options = arguments.get(1).is_some_and(|first| first.as_encoded_bytes().starts_with(b"-"));
-    let mut candidates = arguments.iter().enumerate().skip(1).take(if has_options { usize::MAX } else { 1 });
-    if let Some((index, word)) = candidates.find(|(_, word)| is_command(word) || is_script(word))
-        && !is_command(word)
-    {
-        arguments.insert(index + 1, "--".into());
-        arguments.splice(1..1, ["run".into(), "--as-script".into()]);
-    }
-    arguments
 }
 
 impl Compilation {

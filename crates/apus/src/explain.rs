@@ -1,14 +1,14 @@
 //! The command line of `apus explain`.
 
 use std::ffi::OsString;
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use apus_driver::{Appearance, Compiler, Failure, Format, Output, Questions};
+use apus_driver::{Appearance, Compiler, Failure, Format, Questions};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::arguments::Compilation;
+use crate::console::Destination;
 
 /// How many lines a report in the terminal shows unless it is asked for all.
 const SHORT_REPORT_LINES: usize = 10;
@@ -58,8 +58,7 @@ pub struct Explain {
 
 impl Explain {
     pub fn report(&self, compiler: &Compiler) -> Result<(), Failure> {
-        let path = self.output.as_deref().filter(|&path| path != "-");
-        let output = path.map(|path| Output::new(path, &compiler.source_paths())).transpose()?;
+        let destination = Destination::new(self.output.as_deref(), compiler)?;
         let report = compiler.explain(&Questions {
             measures: self.measure,
             compares: self.compare,
@@ -68,11 +67,9 @@ impl Explain {
             draws_own_types: self.format == Format::Html,
             arguments: self.arguments.clone(),
         })?;
-        let is_colored =
-            output.is_none() && io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-        let appearance = Appearance { is_colored, line_limit: (!self.all).then_some(SHORT_REPORT_LINES) };
-        let text = report.render(self.format, appearance);
-        output.map_or_else(|| crate::print(&text), |output| output.write(text.as_bytes()))
+        let line_limit = (!self.all).then_some(SHORT_REPORT_LINES);
+        let appearance = Appearance { is_colored: destination.is_colored(), line_limit };
+        destination.write(&report.render(self.format, appearance))
     }
 }
 

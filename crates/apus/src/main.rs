@@ -1,22 +1,28 @@
 //! The `apus` command: reads the command line, runs the driver, and turns the outcome into an exit status.
 
 mod arguments;
+mod console;
 mod explain;
 mod internal_error;
 mod launch;
 mod package;
+mod reference;
+mod spelling;
 
-use std::io::{self, IsTerminal, Write};
+use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Instant;
 
-use apus_driver::{Compiler, Failure, Level, Options, Output};
+use apus_driver::{Compiler, Failure, Level, Options};
+use clap::Parser;
+use signal_hook::consts::SIGXFSZ;
 
 use arguments::{Arguments, Build, Check, Command, Compilation, Run};
+use console::{Destination, complain, fail};
 use explain::Explain;
 use package::Selection;
 
@@ -28,7 +34,16 @@ static TIMED_SINCE: Mutex<Option<Instant>> = Mutex::new(None);
 
 fn main() -> ExitCode {
     let start = Instant::now();
-    let Arguments { command } = Arguments::from_environment();
+    // Caught, this signal leaves a write to fail as it does on a full disk. Programs still get its default action.
+    signal_hook::flag::register(SIGXFSZ, Arc::default()).ok();
+    let command = match Arguments::try_parse_from(spelling::standardize(std::env::args_os().collect())) {
+        Ok(Arguments { command }) => command,
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(help) => {
+            return console::finish_printing(help.print())
+                .map_or_else(|it| fail(&it), |()| ExitCode::SUCCESS);
+        }
+    };
     if let Ok(mut since) = TIMED_SINCE.lock() {
         *since = command.shows_timings().then_some(start);
     }
@@ -41,6 +56,8 @@ fn main() -> ExitCode {
         Command::Test(arguments) => arguments.run(),
         Command::Init(arguments) => arguments.run(),
         Command::Clean(arguments) => arguments.run(),
+        Command::Completions(arguments) => arguments.run(),
+        Command::Manual(arguments) => arguments.run(),
     });
     let outcome = compiler.map(thread::JoinHandle::join);
     show_timings();
@@ -77,15 +94,11 @@ fn build(arguments: &Build) -> Result<(), Failure> {
         let options = compilation.options(files, output.as_deref());
         let path = output.clone().unwrap_or_else(|| default_executable(files, &options));
         return compile(options, files, &compilation.modules, |compiler| {
-            compiler.build(&Output::new(&path, &compiler.source_paths())?)
+            compiler.build(&compiler.output(&path)?)
         });
     };
     with_program(files, compilation, |compiler| {
-        let path = output.as_deref().filter(|&path| path != "-");
-        match path.map(|path| Output::new(path, &compiler.source_paths())).transpose()? {
-            Some(output) => output.write(compiler.listing(listing)?.as_bytes()),
-            None => print(&compiler.listing(listing)?),
-        }
+        Destination::new(output.as_deref(), compiler)?.write(&compiler.listing(listing)?)
     })
 }
 
@@ -133,8 +146,7 @@ fn compile<T>(
 /// Runs `task` and shows its diagnostics, even if it panics: they often tell why.
 fn report<T>(compiler: &Compiler, task: impl FnOnce(&Compiler) -> Result<T, Failure>) -> Result<T, Failure> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| task(compiler)));
-    let is_colored = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    complain(&compiler.take_diagnostics(is_colored));
+    complain(&compiler.take_diagnostics(console::shows_color(&io::stderr())));
     outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))
 }
 
@@ -148,26 +160,8 @@ fn default_executable(files: &[PathBuf], options: &Options) -> PathBuf {
     .into()
 }
 
-fn print(text: &str) -> Result<(), Failure> {
-    match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
-        // The reader has seen enough, as `head` does.
-        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.map_err(|cause| Failure::Unwritable { path: "standard output".into(), cause }),
-    }
-}
-
 fn show_timings() {
     if let Some(start) = TIMED_SINCE.lock().ok().and_then(|mut since| since.take()) {
         complain(&apus_driver::timings_table(start));
     }
-}
-
-fn fail(reason: &dyn std::fmt::Display) -> ExitCode {
-    complain(&format!("apus: error: {reason}\n"));
-    ExitCode::FAILURE
-}
-
-/// Writes to standard error. If that is closed there is nowhere left to say so.
-fn complain(text: &str) {
-    io::stderr().write_all(text.as_bytes()).ok();
 }

@@ -10,6 +10,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::arguments::Compilation;
+use crate::console::print;
 use crate::launch::replace_process;
 
 #[derive(Args, Default, PartialEq)]
@@ -71,7 +72,7 @@ pub struct Init {
     /// What it has: a library with tests, or an executable
     #[arg(long = "type", value_name = "TYPE", default_value = "library", value_parser = template_parser())]
     template: Template,
-    /// [default: that of the folder]
+    /// The name of the package [default: that of the folder]
     #[arg(long)]
     name: Option<String>,
 }
@@ -149,7 +150,7 @@ impl Test {
         let current = std::env::current_dir().unwrap_or_default();
         let named = self.folder.as_deref().or(self.compilation.package.package_path.as_deref());
         let workspace = open(named.or_else(|| find_root(&current)).unwrap_or(&current), &self.compilation)?;
-        let mut command = Command::new(workspace.build_tests()?);
+        let mut command = Command::new(workspace.build_tests(self.xunit_output.as_deref())?);
         for (option, patterns) in [("--filter", &self.filter), ("--skip", &self.skip)] {
             command.args(patterns.iter().flat_map(|pattern| [option.as_ref(), pattern.as_os_str()]));
         }
@@ -166,16 +167,12 @@ impl Clean {
         let current = std::env::current_dir().unwrap_or_default();
         if let Some(root) = self.package_path.as_deref().or_else(|| find_root(&current)) {
             remove_products(root)?;
-            crate::print(&format!("removed the products of the package in {}\n", root.display()))?;
+            print(format!("removed the products of the package in {}\n", root.display()))?;
         }
         let cache = Cache::from_environment();
         let Some(folder) = cache.folder() else { return Ok(()) };
         let freed = cache.clear().map_err(|cause| Failure::Unwritable { path: folder.into(), cause })?;
-        crate::print(&format!(
-            "removed {:.1} MiB from {}\n",
-            freed as f64 / f64::from(1 << 20),
-            folder.display()
-        ))
+        print(format!("removed {:.1} MiB from {}\n", freed as f64 / f64::from(1 << 20), folder.display()))
     }
 }
 
@@ -183,7 +180,7 @@ impl Init {
     pub fn run(&self) -> Result<(), Failure> {
         let made = create_package(&self.folder, self.name.as_deref(), self.template)?;
         let line = |path: &PathBuf| format!("made {}\n", path.strip_prefix(".").unwrap_or(path).display());
-        crate::print(&made.iter().map(line).collect::<String>())
+        print(made.iter().map(line).collect::<String>())
     }
 }
 

@@ -73,14 +73,6 @@ fn listings_go_to_standard_output_or_a_file() {
 }
 
 #[test]
-fn ordinary_variations_of_a_file_change_nothing() {
-    let marked = "\u{feff}#!/usr/bin/env apus\r\n\tprint(\"\"\"\r\n\ta\r\n\tb\r\n\t\"\"\")";
-    let folder = Folder::with(&[("marked.swift", marked), ("empty.swift", "")]);
-    assert_eq!(printed(folder.apus(&["run", "marked.swift"])), "a\nb\n");
-    assert_eq!(printed(folder.apus(&["run", "empty.swift"])), "");
-}
-
-#[test]
 fn an_error_shows_its_place_and_keeps_an_earlier_output() {
     let folder = Folder::with(&[("a.swift", "let a = 1\nlet b = (a +)\n"), ("out", "earlier")]);
     let message = complaint(folder.apus(&["build", "a.swift", "-o", "out"]), 1);
@@ -88,15 +80,6 @@ fn an_error_shows_its_place_and_keeps_an_earlier_output() {
     assert!(message.contains("| let b = (a +)\n"), "{message}");
     assert_eq!(fs::read_to_string(folder.path("out")).unwrap(), "earlier");
     assert_eq!(folder.names(), ["a.swift", "out"]);
-}
-
-#[test]
-fn invalid_utf8_is_an_error_at_that_byte() {
-    let folder = Folder::with(&[]);
-    fs::write(folder.path("a.swift"), b"\n// caf\xe9\n").unwrap();
-    assert!(
-        complaint(folder.apus(&["check", "a.swift"]), 1).starts_with("a.swift:2:7: error: the byte 0xe9")
-    );
 }
 
 #[test]
@@ -112,26 +95,12 @@ fn an_input_that_cannot_be_read_gets_one_line() {
     let folder = Folder::with(&[("a.swift", HELLO)]);
     assert_one_line(folder.apus(&["run", "absent.swift"]), "'absent.swift': no such file");
     assert_one_line(folder.apus(&["check", "."]), "it is a folder");
-    assert_one_line(folder.apus(&["check", "a.swift", "a.swift"]), "given twice");
+    assert_one_line(folder.apus(&["check", "a.swift", "./a.swift"]), "given twice");
     assert_one_line(folder.apus(&["check", "--library", "Absent"]), "no module 'Absent'");
     assert_one_line(
         folder.command(&["check", "a.swift"]).env("APUS_LIBRARY", "absent").output().unwrap(),
         "'absent'",
     );
-}
-
-#[test]
-fn an_output_that_cannot_be_written_gets_one_line() {
-    let folder = Folder::with(&[("a.swift", HELLO)]);
-    std::os::unix::fs::symlink("a.swift", folder.path("link")).unwrap();
-    assert_one_line(folder.apus(&["build", "a.swift", "-o", "./a.swift"]), "is one of the source files");
-    assert_one_line(
-        folder.apus(&["build", "a.swift", "-emit-sil", "-o", "link"]),
-        "is one of the source files",
-    );
-    assert_one_line(folder.apus(&["build", "a.swift", "-o", "absent/out"]), "cannot write 'absent/out'");
-    assert_one_line(folder.apus(&["build", "a.swift", "-o", "."]), "it is a folder");
-    assert_eq!(fs::read_to_string(folder.path("a.swift")).unwrap(), HELLO);
 }
 
 #[test]

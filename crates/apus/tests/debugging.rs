@@ -1,6 +1,6 @@
 //! Backtraces and debug information, from both back ends.
 
-#[expect(dead_code, reason = "no command here fails")]
+#[expect(dead_code, reason = "apus never fails here")]
 mod common;
 
 use std::collections::BTreeSet;
@@ -10,7 +10,7 @@ use std::process::Command;
 use gimli::{AttributeValue, EndianSlice, LittleEndian};
 use object::{Object, ObjectSection};
 
-use common::{Folder, printed};
+use common::{Folder, complaint, printed};
 
 const BACK_ENDS: [&str; 2] = ["cranelift", "llvm"];
 
@@ -171,4 +171,24 @@ fn gdb_steps_by_line_and_shows_values() {
         }
         assert!(!session.contains("step = "), "{session}");
     }
+}
+
+#[test]
+fn valgrind_sees_a_use_after_free_and_nothing_else() {
+    if Command::new("valgrind").arg("--version").output().is_err() {
+        return eprintln!("there is no valgrind to test with");
+    }
+    let program = "var numbers = Array(0...CommandLine.arguments.count)
+let first = numbers.withUnsafeBufferPointer { $0.baseAddress! }
+print(numbers.map { [String($0): $0] })
+if CommandLine.arguments.count > 1 { numbers = [] }
+print(first[1])
+";
+    let folder = Folder::with(&[("main.swift", program)]);
+    build(&folder, &["-g"], "cranelift");
+    let mut valgrind = Command::new("valgrind");
+    valgrind.args(["-q", "--error-exitcode=9"]).arg(folder.path("program")).env("APUS_SYSTEM_MALLOC", "1");
+    printed(valgrind.output().unwrap());
+    let report = complaint(valgrind.arg("dangle").output().unwrap(), 9);
+    assert!(report.contains("Invalid read") && report.contains("main.swift:5"), "{report}");
 }

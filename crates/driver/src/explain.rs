@@ -197,7 +197,7 @@ impl Inquiry<'_> {
     fn link(&self, module: &apus_lir::Module, level: Level) -> Result<(PathBuf, u64), Failure> {
         let objects = self.compiler.machine_code(module, level)?;
         let executable = self.scratch.path().join("program");
-        Output::new(&executable, &[])?.write_executable(&link::link(&objects)?)?;
+        Output::new(&executable)?.write_executable(&link::link(&objects)?)?;
         let is_code = |section: &object::Section| section.kind() == SectionKind::Text;
         let files = objects.iter().filter_map(|bytes| object::File::parse(&bytes[..]).ok());
         let size = files.map(|file| file.sections().filter(is_code).map(|it| it.size()).sum::<u64>()).sum();

@@ -46,11 +46,7 @@ impl fmt::Display for Failure {
             Self::TooLarge(path) => write!(f, "'{}' is larger than 1 GiB; split it", path.display()),
             Self::RepeatedInput(path) => write!(f, "'{}' is given twice; give it once", path.display()),
             Self::OutputIsSource(path) => {
-                write!(
-                    f,
-                    "the output '{}' is one of the source files; choose another with -o",
-                    path.display()
-                )
+                write!(f, "the output '{}' is one of the source files; choose another", path.display())
             }
             Self::NoSuchModule(name) => write!(f, "the library has no module '{name}'"),
             Self::ReservedModuleName(name) => {
@@ -93,6 +89,7 @@ fn explain(cause: &io::Error) -> String {
         io::ErrorKind::NotADirectory => "a folder is expected, and this is a file".to_string(),
         io::ErrorKind::PermissionDenied => "permission denied".to_string(),
         io::ErrorKind::StorageFull => "the disk is full".to_string(),
+        io::ErrorKind::FileTooLarge => "it is over the limit on the size of files".to_string(),
         _ => cause.to_string(),
     }
 }

@@ -13,6 +13,7 @@ mod explain;
 mod failure;
 mod front;
 mod gdb;
+mod input;
 mod library;
 mod link;
 mod load;
@@ -25,7 +26,7 @@ mod threads;
 mod timings;
 
 use std::cell::Cell;
-use std::path::Path;
+use std::collections::HashSet;
 
 use apus_source::{Diagnostic, Diagnostics, FileId, Severity, SourceMap};
 
@@ -53,6 +54,8 @@ pub struct Compiler {
     diagnostics: Diagnostics,
     /// The files of the program's own module.
     files: Vec<FileId>,
+    /// Every source file that has been read, of any module.
+    inputs: HashSet<input::Inode>,
     settings: ModuleSettings,
     /// The modules that it may import besides the library's.
     modules: Vec<modules::AddedModule>,
@@ -68,31 +71,10 @@ impl Compiler {
             sources: SourceMap::default(),
             diagnostics: Diagnostics::default(),
             files: Vec::new(),
+            inputs: HashSet::new(),
             modules: Vec::new(),
             recalled_warnings: Cell::default(),
         }
-    }
-
-    /// Reads a file of the program.
-    pub fn add_file(&mut self, path: &Path) -> Result<(), Failure> {
-        let name = path.to_string_lossy();
-        if self.files.iter().any(|&file| self.sources[file].path == name) {
-            return Err(Failure::RepeatedInput(path.into()));
-        }
-        let file = self.read_source(path)?;
-        self.files.push(file);
-        Ok(())
-    }
-
-    fn read_source(&self, path: &Path) -> Result<FileId, Failure> {
-        let bytes = load::read(path)?;
-        let source = self.sources.add(path.to_string_lossy(), String::from_utf8_lossy(&bytes), false);
-        if let Err(invalid) = str::from_utf8(&bytes) {
-            let offset = invalid.valid_up_to() as u32;
-            let message = format!("the byte {:#04x} is not valid UTF-8", bytes[offset as usize]);
-            self.diagnostics.error(source.span(offset, offset), message);
-        }
-        Ok(source.id)
     }
 
     /// Adds a file of the program from memory.

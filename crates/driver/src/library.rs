@@ -102,6 +102,6 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     list().map_err(|cause| Failure::Unreadable { path: folder.into(), cause })
 }
 
-fn is_swift(path: &Path) -> bool {
+pub(crate) fn is_swift(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "swift")
 }

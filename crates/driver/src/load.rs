@@ -1,8 +1,5 @@
 //! Parses the program and the modules that it imports, and folds their operators.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 use std::sync::Arc;
 
 use apus_sema::{Language, ModuleSource};
@@ -18,14 +15,6 @@ pub(crate) struct Loaded {
     pub modules: Vec<ModuleSource>,
     /// Those in sight of the program.
     pub operators: OperatorTable,
-}
-
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(SourceFile::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Failure::Unreadable { path: path.into(), cause })?;
-    if bytes.len() > SourceFile::MAX_BYTES { Err(Failure::TooLarge(path.into())) } else { Ok(bytes) }
 }
 
 impl Compiler {

@@ -86,7 +86,8 @@ impl Compiler {
 
     pub fn add_module_input(&mut self, input: ModuleInput) -> Result<(), Failure> {
         self.check_name_is_free(&input.name)?;
-        self.modules.push(self.read_module(input)?);
+        let module = self.read_module(input)?;
+        self.modules.push(module);
         Ok(())
     }
 
@@ -109,18 +110,12 @@ impl Compiler {
     }
 
     fn read_module(
-        &self,
+        &mut self,
         ModuleInput { name, files, generated, settings }: ModuleInput,
     ) -> Result<AddedModule, Failure> {
-        let generated = generated.into_iter().map(|(path, text)| Ok(self.sources.add(path, text, false).id));
-        let files =
-            files.iter().map(|path| self.read_source(path)).chain(generated).collect::<Result<_, _>>()?;
+        let mut files = files.iter().map(|path| self.read_source(path)).collect::<Result<Vec<_>, _>>()?;
+        files.extend(generated.into_iter().map(|(path, text)| self.sources.add(path, text, false).id));
         Ok(AddedModule { name, files, settings })
-    }
-
-    /// Of the program and of the modules that have been added.
-    pub fn source_paths(&self) -> Vec<PathBuf> {
-        self.own_files().map(|file| PathBuf::from(&self.sources[file].path)).collect()
     }
 
     pub(crate) fn own_files(&self) -> impl Iterator<Item = FileId> {

@@ -3,21 +3,30 @@
 use std::fs::{self, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::Failure;
+use crate::library::is_swift;
+use crate::{Compiler, Failure};
 
 pub struct Output<'a> {
     path: &'a Path,
 }
 
-impl<'a> Output<'a> {
-    /// Refuses a path that cannot be the output, before any time is spent on compiling.
-    pub fn new(path: &'a Path, sources: &[PathBuf]) -> Result<Self, Failure> {
-        let output = Self { path };
-        if sources.iter().any(|source| identity(source).is_some_and(|file| identity(path) == Some(file))) {
+impl Compiler {
+    /// An output that the user has named. It may replace neither a source of this program nor any other Swift file,
+    /// such as a manifest, or the first that `-o *.swift` names.
+    pub fn output<'a>(&self, path: &'a Path) -> Result<Output<'a>, Failure> {
+        if self.has_read(path) || path.canonicalize().is_ok_and(|file| is_swift(&file)) {
             return Err(Failure::OutputIsSource(path.into()));
         }
+        Output::new(path)
+    }
+}
+
+impl<'a> Output<'a> {
+    /// Refuses a path that cannot be the output, before any time is spent on compiling.
+    pub fn new(path: &'a Path) -> Result<Self, Failure> {
+        let output = Self { path };
         if path.is_dir() {
             return Err(output.unwritable(io::ErrorKind::IsADirectory.into()));
         }
@@ -40,8 +49,11 @@ impl<'a> Output<'a> {
 
     /// Writes a draft, which takes the place of any earlier output only when it is whole.
     fn replace(&self, bytes: &[u8], mode: u32) -> io::Result<()> {
-        // A device or pipe, such as /dev/null, is written to: renaming would put a file in its place.
-        if fs::metadata(self.path).is_ok_and(|metadata| !metadata.is_file()) {
+        // A device, a pipe or a name of an open file, such as /dev/stdout, is written to: renaming would put a file
+        // in its place.
+        let names_open_file =
+            self.path.is_symlink() && ["/dev", "/proc"].iter().any(|folder| self.path.starts_with(folder));
+        if names_open_file || fs::metadata(self.path).is_ok_and(|metadata| !metadata.is_file()) {
             return fs::write(self.path, bytes);
         }
         let mut builder = tempfile::Builder::new();
@@ -58,9 +70,4 @@ impl<'a> Output<'a> {
     fn unwritable(&self, cause: io::Error) -> Failure {
         Failure::Unwritable { path: self.path.into(), cause }
     }
-}
-
-/// What two paths share when they lead to one file, through whatever links.
-fn identity(path: &Path) -> Option<(u64, u64)> {
-    fs::metadata(path).ok().map(|metadata| (metadata.dev(), metadata.ino()))
 }

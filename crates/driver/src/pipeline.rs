@@ -7,6 +7,7 @@ use apus_opt::{Level, Scope};
 use apus_sema::Checker;
 use apus_sil::{Callees, TypeFacts, assert_valid, print_function};
 use apus_silgen::Generator;
+use apus_source::trace;
 use apus_types::{ModuleId, Program};
 use cranelift_entity::EntityRef;
 
@@ -148,7 +149,7 @@ impl Compiler {
         let start = Instant::now();
         let result = timings::timed(stage, run);
         if self.options.debug.times {
-            eprintln!("{:9.1} ms  stage {stage}", start.elapsed().as_secs_f64() * 1e3);
+            trace!("{:9.1} ms  stage {stage}", start.elapsed().as_secs_f64() * 1e3);
         }
         result
     }

@@ -36,7 +36,7 @@ pub enum Level {
 #[derive(Debug)]
 pub enum Error {
     NotFound,
-    /// The library that `APUS_LLVM` names cannot be used.
+    /// The library that `APUS_LLVM` names, or that of the release archive, cannot be used.
     Unusable {
         path: String,
         reason: String,
@@ -54,7 +54,7 @@ impl fmt::Display for Error {
             Error::Unusable { path, reason } => {
                 write!(
                     f,
-                    "cannot use '{path}' as LLVM ({reason}); set APUS_LLVM to the path of libLLVM.so, or unset it"
+                    "cannot use '{path}' as LLVM ({reason}); set APUS_LLVM to the path of another libLLVM.so"
                 )
             }
         }

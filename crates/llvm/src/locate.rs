@@ -19,7 +19,7 @@ const BUNDLED: &str = "lib/apus/libLLVM.so";
 
 pub(crate) fn load() -> Result<&'static Api, Error> {
     static LOADED: OnceLock<Result<Api, Option<(OsString, String)>>> = OnceLock::new();
-    let loaded = LOADED.get_or_init(|| match named() {
+    let loaded = LOADED.get_or_init(|| match chosen() {
         Some(path) => Api::load(Path::new(&path)).map_err(|reason| Some((path, reason))),
         None => search().ok_or(None),
     });
@@ -31,28 +31,22 @@ pub(crate) fn load() -> Result<&'static Api, Error> {
 
 /// The files that loading tries first, found without loading. Empty if they are looked for by name.
 pub fn expected_files() -> Vec<PathBuf> {
-    match named().map(PathBuf::from) {
+    match chosen().map(PathBuf::from) {
         Some(path) => (path.components().count() > 1).then_some(path).into_iter().collect(),
-        None => own_files(),
-    }
-}
-
-/// The library of the release archive that apus came in, or else that of the toolchain that built it.
-fn own_files() -> Vec<PathBuf> {
-    let bundled = env::current_exe().ok().and_then(|apus| Some(apus.parent()?.parent()?.join(BUNDLED)));
-    match bundled.filter(|library| library.is_file()) {
-        Some(library) => vec![library],
         None => in_toolchain(Path::new(env!("APUS_RUST_SYSROOT"))),
     }
 }
 
-fn named() -> Option<OsString> {
-    env::var_os("APUS_LLVM").filter(|path| !path.is_empty())
+/// The library that the user names, or that came in one archive with apus. If it is unusable, no other is tried.
+fn chosen() -> Option<OsString> {
+    let bundled = || Some(env::current_exe().ok()?.parent()?.parent()?.join(BUNDLED));
+    let named = env::var_os("APUS_LLVM").filter(|path| !path.is_empty());
+    named.or_else(|| bundled().filter(|library| library.is_file()).map(OsString::from))
 }
 
 fn search() -> Option<Api> {
     let first_usable = |paths: Vec<PathBuf>| paths.iter().find_map(|path| Api::load(path).ok());
-    first_usable(own_files())
+    first_usable(in_toolchain(Path::new(env!("APUS_RUST_SYSROOT"))))
         .or_else(|| first_usable(in_toolchain(&current_sysroot()?)))
         .or_else(|| first_usable(system_names()))
 }

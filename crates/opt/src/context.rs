@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use apus_sil::{ClosedWorld, Location, Remark, TypeFacts};
+use apus_source::trace;
 use apus_types::Program;
 
 use crate::parallel::Answers;
@@ -70,7 +71,7 @@ impl<'a> Context<'a> {
         self.rewrites.set(number);
         let limit = self.options.debug.rewrite_limit;
         if limit == Some(number) {
-            eprintln!("rewrite {number}: {} in {function}", self.pass);
+            trace!("rewrite {number}: {} in {function}", self.pass);
         }
         limit.is_none_or(|limit| number <= limit)
     }

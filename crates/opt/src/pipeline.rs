@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use apus_sil::{Callees, Function, FunctionSource, Module, assert_valid, print_function, print_module};
-use apus_source::activity;
+use apus_source::{activity, trace};
 
 use crate::passes::Rewrite;
 use crate::{Context, passes, required};
@@ -139,19 +139,19 @@ fn inspect(pass: &str, start: Instant, module: &Module, context: &Context<'_>) {
     if debug.times {
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
         let sizes: Vec<usize> = module.live_functions().map(|(_, function)| function.size()).collect();
-        eprintln!(
+        trace!(
             "{pass:24}{milliseconds:9.1} ms{:7} functions{:8} instructions",
             sizes.len(),
             sizes.iter().sum::<usize>(),
         );
     }
     if debug.dumps(pass) {
-        eprintln!("// after {pass}");
+        trace!("// after {pass}");
         if debug.dumped_function.is_none() {
-            eprintln!("{}", print_module(context.program, module));
+            trace!("{}", print_module(context.program, module));
         } else {
             for (_, function) in module.live_functions().filter(|(_, function)| debug.shows(&function.name)) {
-                eprintln!("{}", print_function(context.program, Some(module), function));
+                trace!("{}", print_function(context.program, Some(module), function));
             }
         }
     }

@@ -109,8 +109,9 @@ fn tools_version(manifest: &Path) -> Outcome<Version> {
 }
 
 fn find_tools_version(text: &str) -> Option<Version> {
-    text.lines().find_map(|line| {
-        let comment = line.trim_start_matches('\u{feff}').trim().strip_prefix("//")?.trim().to_lowercase();
+    // The padding and the marks of other encodings are passed over, so that compiling can name the encoding.
+    text.replace(['\0', '\u{feff}', '\u{fffd}'], "").split(['\n', '\r']).find_map(|line| {
+        let comment = line.trim().strip_prefix("//")?.trim().to_lowercase();
         let version = comment.strip_prefix("swift-tools-version")?.trim_start().strip_prefix(':')?;
         version.split([';', '-']).next()?.trim().parse().ok()
     })

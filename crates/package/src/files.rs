@@ -27,7 +27,7 @@ pub fn create_folder(path: &Path) -> Outcome<()> {
 /// The file appears whole or not at all.
 pub fn write(path: &Path, text: &str) -> Outcome<()> {
     path.parent().map_or(Ok(()), create_folder)?;
-    Output::new(path, &[])?.write(text.as_bytes())
+    Output::new(path)?.write(text.as_bytes())
 }
 
 /// Has `fill` make the folder under another name, which does not exist yet, so that it appears whole or not at all.

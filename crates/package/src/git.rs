@@ -1,5 +1,6 @@
 //! Copies of remote repositories, and a checkout for each revision that is used.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -17,7 +18,7 @@ pub struct Repository {
 }
 
 /// `Err` holds what git said.
-fn git(folder: &Path, arguments: &[&str]) -> Outcome<Result<String, String>> {
+fn git(folder: &Path, arguments: &[impl AsRef<OsStr>]) -> Outcome<Result<String, String>> {
     let mut command = Command::new("git");
     // A dependency's location must not be able to name a command.
     command.args(["-c", "protocol.ext.allow=never", "-c", "advice.detachedHead=false"]).args(arguments);
@@ -55,9 +56,14 @@ impl Repository {
         }
     }
 
-    fn run(&self, folder: &Path, arguments: &[&str]) -> Outcome<String> {
+    fn run(&self, folder: &Path, arguments: &[impl AsRef<OsStr>]) -> Outcome<String> {
         git(folder, arguments)?
             .or_else(|said| problem(format!("cannot fetch the dependency '{}':\n{said}", self.url)))
+    }
+
+    fn clone_to(&self, folder: &Path, kind: &str, origin: &OsStr) -> Outcome<()> {
+        let options = ["clone", "--quiet", kind, "--"].map(OsStr::new);
+        self.run(Path::new("/"), &[&options[..], &[origin, folder.as_ref()]].concat()).map(drop)
     }
 
     /// Asks the remote once in a build.
@@ -69,13 +75,7 @@ impl Repository {
             if self.mirror.exists() {
                 return self.run(&self.mirror, &["fetch", "--quiet", "--prune", "--force"]).map(drop);
             }
-            files::replace_folder(&self.mirror, |draft| {
-                self.run(
-                    Path::new("/"),
-                    &["clone", "--quiet", "--mirror", "--", &self.url, &draft.to_string_lossy()],
-                )
-                .map(drop)
-            })
+            files::replace_folder(&self.mirror, |draft| self.clone_to(draft, "--mirror", self.url.as_ref()))
         })
     }
 
@@ -118,10 +118,7 @@ impl Repository {
             ));
         }
         files::replace_folder(&folder, |draft| {
-            self.run(
-                &self.mirror,
-                &["clone", "--quiet", "--no-checkout", "--", ".", &draft.to_string_lossy()],
-            )?;
+            self.clone_to(draft, "--no-checkout", self.mirror.as_ref())?;
             self.run(draft, &["checkout", "--quiet", "--detach", revision]).map(drop)
         })?;
         Ok(folder)

@@ -66,7 +66,7 @@ impl Store {
 
     pub fn build(&self, compiler: &Compiler, executable: &Path, what: &str) -> Outcome<()> {
         executable.parent().map_or(Ok(()), files::create_folder)?;
-        let output = Output::new(executable, &compiler.source_paths())?;
+        let output = Output::new(executable)?;
         (self.host)(compiler, &|compiler| {
             with_progress(format!("Building {what}"), || compiler.build(&output))
         })

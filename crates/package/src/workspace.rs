@@ -122,8 +122,8 @@ impl Workspace {
         self.compiler(&[self.choose_executable(product)?.1], None)
     }
 
-    /// Gives the path of one executable that runs every test.
-    pub fn build_tests(&self) -> Outcome<PathBuf> {
+    /// Gives the path of one executable that runs every test. `report` is where that is to write, if anywhere.
+    pub fn build_tests(&self, report: Option<&Path>) -> Outcome<PathBuf> {
         if self.tests().is_empty() {
             return problem(format!("the package '{}' has no test target", self.manifest.name));
         }
@@ -136,7 +136,9 @@ impl Workspace {
             }
         }
         let path = self.products().join(format!("{}PackageTests", module_name(&self.manifest.name)));
-        self.store.build(&self.test_compiler()?, &path, &format!("the tests of {}", self.manifest.name))?;
+        let compiler = self.test_compiler()?;
+        report.map(|report| compiler.output(report)).transpose()?;
+        self.store.build(&compiler, &path, &format!("the tests of {}", self.manifest.name))?;
         Ok(path)
     }
 

@@ -7,6 +7,7 @@ mod name;
 mod numbering;
 mod render;
 mod span;
+mod trace;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use file::{LineColumn, SourceFile, SourceMap};

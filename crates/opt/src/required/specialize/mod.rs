@@ -20,7 +20,7 @@ use apus_sil::{
     Callee, Callees, Entry, Function, FunctionId, FunctionSource, Global, Instance, Module, Signature,
     SlotId, Symbol, assert_valid, print_function,
 };
-use apus_source::{Diagnostic, activity};
+use apus_source::{Diagnostic, activity, trace};
 use apus_types::{DeclId, Inline, Program, Type, Types};
 use cranelift_entity::{EntitySet, PrimaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -59,7 +59,7 @@ pub fn run(source: &dyn FunctionSource, context: &Context<'_>) -> Option<Module>
     fill_module(&mut specializer, &context.facts);
     if context.options.debug.times {
         let milliseconds = specializer.time_in_source.as_secs_f64() * 1e3;
-        eprintln!(
+        trace!(
             "{GENERATE:24}{milliseconds:9.1} ms{:7} functions, on demand within the next pass",
             specializer.inspected.len()
         );
@@ -174,7 +174,7 @@ impl<'a> Specializer<'a> {
         let debug = &self.context.options.debug;
         if self.inspected.insert(symbol) {
             if debug.dumps(GENERATE) && debug.shows(&function.name) {
-                eprintln!("{}", print_function(self.program, None, function));
+                trace!("{}", print_function(self.program, None, function));
             }
             if debug.verifies {
                 let _note = activity::stage(GENERATE);
