@@ -55,7 +55,7 @@ impl Mutation {
 
     /// Short programs are cheaper, so they come up more often.
     fn original(&self, rng: &mut Rng) -> &str {
-        let [first, second] = [(); 2].map(|()| pick(rng, &self.originals));
+        let [first, second] = [(); 2].map(|()| &self.originals[rng.usize(..self.originals.len())]);
         if first.len() <= second.len() || rng.bool() { first } else { second }
     }
 
@@ -99,6 +99,12 @@ impl Search for Mutation {
             format!("build --verify -o program {} {flags}", weighted(&mut Rng::with_seed(!seed), BUILDS));
         Ok(verdict::fault(&build, &self.apus(&build, scratch, BUILD_PATIENCE)?))
     }
+
+    /// A time-out is left whole, since each step towards a smaller one would take as long.
+    fn repeats(&self, seed: u64, program: &[u8], fault: &Fault, scratch: &Path) -> io::Result<bool> {
+        Ok(fault.kind != verdict::TIME_OUT
+            && self.judge(seed, program, scratch)?.is_some_and(|other| other.kind == fault.kind))
+    }
 }
 
 /// Those in a test's `// flags:` header that decide what its source means.
@@ -122,12 +128,12 @@ fn collect(path: &Path, programs: &mut Vec<String>) -> io::Result<()> {
     Ok(())
 }
 
-fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
-    &items[rng.usize(..items.len())]
+fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
+    items[rng.usize(..items.len())]
 }
 
 fn weighted<T: Copy>(rng: &mut Rng, choices: &[(u32, T)]) -> T {
     let tickets: Vec<T> =
         choices.iter().flat_map(|&(weight, choice)| (0..weight).map(move |_| choice)).collect();
-    *pick(rng, &tickets)
+    pick(rng, &tickets)
 }

@@ -46,7 +46,7 @@ pub fn soup(rng: &mut Rng, donor: &str) -> Vec<u8> {
             1..4 => donor.spelling(rng.usize(..=donor.tokens.len())),
             _ => vocabulary::any_token(rng),
         };
-        soup += *pick(rng, &["", " ", " ", " ", "\n"]);
+        soup += pick(rng, &["", " ", " ", " ", "\n"]);
     }
     soup.into()
 }

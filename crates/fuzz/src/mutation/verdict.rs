@@ -3,6 +3,7 @@
 use crate::Fault;
 use crate::process::Finished;
 
+pub const TIME_OUT: &str = "a time-out";
 /// How the path of each of the library's files starts.
 const LIBRARY_PATH: &str = "library/";
 
@@ -10,7 +11,7 @@ const LIBRARY_PATH: &str = "library/";
 pub fn fault(command: &str, run: &Finished) -> Option<Fault> {
     let mut errors = run.stderr.lines().filter(|line| !line.starts_with(' ') && line.contains("error: "));
     let kind = match (run.status, run.code()) {
-        (None, _) => "a time-out".to_owned(),
+        (None, _) => TIME_OUT.to_owned(),
         (_, Some(0)) => return None,
         (_, Some(1)) if errors.clone().next().is_none() => "a failure without an error".to_owned(),
         (_, Some(1)) => {

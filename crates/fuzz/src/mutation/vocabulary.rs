@@ -154,5 +154,5 @@ pub fn is_optional_word(word: &str) -> bool {
 
 pub fn any_token(rng: &mut Rng) -> &'static str {
     let words: Vec<&str> = pick(rng, &[KEYWORDS, OPTIONAL_WORDS, SYMBOLS, SYMBOLS]).split(' ').collect();
-    words[rng.usize(..words.len())]
+    pick(rng, &words)
 }
