@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fs, path};
 
-use apus_fuzz::{Campaign, Finding, Search};
+use apus_fuzz::{Campaign, Differential, Finding, Search};
 use clap::{Parser, Subcommand};
 
 #[derive(Parser)]
@@ -39,12 +39,30 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Kind {}
+enum Kind {
+    /// Generates programs, and compares what they print in each mode
+    Compare {
+        /// The command that starts swiftc, to compare with it too
+        #[arg(long, env = "SWIFTC", value_delimiter = ' ')]
+        swiftc: Vec<String>,
+        /// Compares only these flags with -Onone; may be repeated
+        #[arg(long = "mode", allow_hyphen_values = true)]
+        modes: Vec<String>,
+    },
+}
 
 fn main() -> io::Result<ExitCode> {
     let arguments = Arguments::parse();
-    let _apus = path::absolute(&arguments.apus)?;
-    let search: Box<dyn Search> = match arguments.search {};
+    let apus = path::absolute(&arguments.apus)?;
+    let cache = tempfile::tempdir()?;
+    let search: Box<dyn Search> = match &arguments.search {
+        Kind::Compare { swiftc, modes } => Box::new(Differential {
+            apus,
+            cache: cache.path().into(),
+            swiftc: swiftc.clone(),
+            modes: modes.clone(),
+        }),
+    };
     if arguments.print {
         return io::stdout().write_all(&search.program(arguments.seed)).map(|()| ExitCode::SUCCESS);
     }

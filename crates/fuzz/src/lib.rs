@@ -3,7 +3,10 @@
 //! A [`Search`] makes a program from a seed and judges it. A [`Campaign`] tries many seeds, and shrinks what fails.
 
 mod campaign;
+mod differential;
+mod generator;
 pub mod process;
 mod shrink;
 
 pub use campaign::{Campaign, Fault, Finding, Search};
+pub use differential::Differential;

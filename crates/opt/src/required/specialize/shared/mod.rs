@@ -12,7 +12,8 @@ mod tables;
 use std::rc::Rc;
 
 use apus_sil::{
-    CallDispatch, Function, FunctionId, Instance, Param, Signature, Site, SiteTarget, Symbol, SymbolCall,
+    CallDispatch, Derivation, Function, FunctionId, Instance, Param, Signature, Site, SiteTarget, Symbol,
+    SymbolCall,
 };
 use apus_types::{Convention, Type};
 use rustc_hash::FxHashMap;
@@ -35,6 +36,7 @@ pub struct Sharing {
 /// Whether its arguments, or those that a thunk's symbol holds, have parameters.
 pub fn is_pattern(instance: &Instance) -> bool {
     let held = match instance.symbol {
+        Symbol::Derived { derivation: Derivation::Destroy, shape, .. } => shape.has_param(),
         Symbol::WitnessThunk { args, .. } | Symbol::Derived { args: Some(args), .. } => args.has_param(),
         Symbol::OverrideThunk { args, class, .. } => args.has_param() || class.has_param(),
         _ => false,
