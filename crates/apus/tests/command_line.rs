@@ -107,7 +107,8 @@ fn an_input_that_cannot_be_read_gets_one_line() {
 fn cc_links_only_what_needs_it() {
     let from_static_library = "@_silgen_name(\"at_quick_exit\") func register(_: Int) -> Int32\n\
         if CommandLine.argc > 1 { _ = register(0) }\nprint(1)";
-    let folder = Folder::with(&[("plain.swift", HELLO), ("static.swift", from_static_library)]);
+    let plain = "import Glibc\natexit { print(\"hello\") }";
+    let folder = Folder::with(&[("plain.swift", plain), ("static.swift", from_static_library)]);
     assert_eq!(printed(folder.command(&["plain.swift"]).env("PATH", "").output().unwrap()), "hello\n");
     assert_eq!(printed(folder.apus(&["static.swift"])), "1\n");
 }

@@ -43,14 +43,6 @@ impl Key {
         Self(digest((&*COMPILER, kind, inputs)))
     }
 
-    pub fn to_bytes(self) -> [u8; 16] {
-        self.0.to_le_bytes()
-    }
-
-    pub fn from_bytes(bytes: [u8; 16]) -> Self {
-        Self(u128::from_le_bytes(bytes))
-    }
-
     /// Covers the key too, so that an entry under the wrong name counts as damaged.
     pub(crate) fn checksum(self, contents: &[u8]) -> [u8; 16] {
         digest((self, contents)).to_le_bytes()

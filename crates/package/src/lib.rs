@@ -1,7 +1,7 @@
 //! Swift packages, as SwiftPM describes them.
 //!
 //! ```text
-//! Package.swift -> evaluate -> Manifest -> resolve (git, pins) -> graph (sources, resources) -> Unit -> Compiler
+//! Package.swift -> evaluate -> Manifest -> resolve (git, pins) -> graph (sources, resources) -> Compiler
 //! ```
 //!
 //! A manifest is a program: it is compiled against the library's PackageDescription, kept, and run on every build.

@@ -1,6 +1,6 @@
 //! The runtime as a static library, embedded in apus so that an installed compiler is one file.
 //!
-//! A program is linked with `cc program.o libapus_runtime.a` and then [`LINK_FLAGS`].
+//! Where apus's own linker does not serve, the command is `cc program.o libapus_runtime.a` and then [`LINK_FLAGS`].
 
 /// The bytes of `libapus_runtime.a`.
 pub static ARCHIVE: &[u8] = include_bytes!(env!("APUS_RUNTIME_ARCHIVE"));

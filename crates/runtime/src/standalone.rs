@@ -1,7 +1,9 @@
-//! What a static library needs in place of `std`.
+//! What a static library needs in place of `std`, and of glibc's static part.
 
 use core::alloc::{GlobalAlloc, Layout};
+use core::ffi::{c_int, c_void};
 use core::panic::PanicInfo;
+use core::ptr;
 
 use crate::memory::system;
 use crate::trap;
@@ -31,3 +33,13 @@ fn panic(info: &PanicInfo) -> ! {
 /// Rust's precompiled libraries refer to this, but nothing unwinds.
 #[unsafe(no_mangle)]
 extern "C" fn rust_eh_personality() {}
+
+/// glibc has this only in a static library, which would leave every manifest for `cc` to link.
+#[unsafe(no_mangle)]
+extern "C" fn atexit(action: extern "C" fn()) -> c_int {
+    unsafe extern "C" {
+        fn __cxa_atexit(action: extern "C" fn(), argument: *mut c_void, library: *mut c_void) -> c_int;
+    }
+    // SAFETY: the action ignores the argument, and a null library is the executable.
+    unsafe { __cxa_atexit(action, ptr::null_mut(), ptr::null_mut()) }
+}

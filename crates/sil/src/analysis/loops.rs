@@ -38,10 +38,6 @@ impl Loops {
         Loops { headers }
     }
 
-    pub fn is_header(&self, block: Block) -> bool {
-        self.headers[block] == Some(block)
-    }
-
     pub fn contains(&self, block: Block) -> bool {
         self.headers[block].is_some()
     }
