@@ -206,7 +206,7 @@ struct Developer {
     /// Read the library from this folder
     #[arg(long, hide = true, env = "APUS_LIBRARY")]
     library_path: Option<PathBuf>,
-    /// The options below in one list, such as 'verify,dump=inline,function=main'
+    /// The options below in one list, such as 'verify,dump=simplify,function=main'
     #[arg(long, hide = true, env = "APUS_PASSES")]
     passes: Option<String>,
     #[arg(long, hide = true)]

@@ -34,6 +34,10 @@ pub fn standardize(arguments: Vec<OsString>) -> Vec<OsString> {
 }
 
 fn respell(option: &str) -> Option<String> {
+    // `*.swift` may give a name that looks like an option.
+    if option.starts_with('-') && option.ends_with(".swift") && Path::new(option).is_file() {
+        return Some(format!("./{option}"));
+    }
     match option.strip_prefix("-O") {
         Some(level) if level.starts_with(char::is_alphabetic) => Some(format!("-O={level}")),
         _ => SINGLE_DASH_OPTIONS.contains(&option).then(|| format!("-{option}")),
@@ -53,6 +57,9 @@ fn spell_out_script(mut arguments: Vec<OsString>) -> Vec<OsString> {
         && !is_command(word)
     {
         arguments.insert(index + 1, "--".into());
+        if arguments[index - 1] == "--" {
+            arguments.remove(index - 1);
+        }
         arguments.splice(1..1, ["run".into(), "--as-script".into()]);
     }
     arguments

@@ -95,6 +95,14 @@ fn a_path_may_hold_any_bytes() {
 }
 
 #[test]
+fn a_name_may_start_with_a_dash() {
+    let folder = Folder::with(&[("-a.swift", "print(CommandLine.arguments.dropFirst())")]);
+    for command in ["run -a.swift -- -a.swift", "-a.swift -a.swift", "-- -a.swift -a.swift"] {
+        assert_eq!(printed(folder.apus(&command.split(' ').collect::<Vec<_>>())), "[\"-a.swift\"]\n");
+    }
+}
+
+#[test]
 fn no_output_replaces_a_source() {
     let folder = Folder::with(&[("a.swift", HELLO), ("b.swift", HELLO)]);
     symlink("a.swift", folder.path("soft")).unwrap();

@@ -70,6 +70,9 @@ impl fmt::Display for Failure {
                 write!(f, "cannot start 'cc', which links the program: {}", explain(cause))
             }
             Self::Link(output) => write!(f, "'cc' could not link the program:\n{}", output.trim_end()),
+            Self::CannotRun(cause) if cause.kind() != io::ErrorKind::PermissionDenied => {
+                write!(f, "cannot start the program: {}", explain(cause))
+            }
             Self::CannotRun(cause) => {
                 write!(
                     f,

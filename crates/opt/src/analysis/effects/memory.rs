@@ -8,10 +8,10 @@ use apus_types::{Primitive, Type};
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
+use super::{Effect, Effects};
 use crate::analysis::calls::{Node, Step};
 use crate::analysis::places::{Addresses, Origin, Place, Places, Pointees};
 use crate::scope::Visibility;
-use super::{Effect, Effects};
 
 /// What a step does itself.
 pub(super) enum Action {
