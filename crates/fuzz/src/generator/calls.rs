@@ -1,7 +1,7 @@
 //! Calls of routines and of closures.
 
 use super::places::Place;
-use super::routines::{Passing, Routine};
+use super::routines::{Closure, Passing, Routine};
 use super::scope::{Effects, Storage};
 use super::types::{Type, keyword};
 use super::{Generator, when};
@@ -17,7 +17,7 @@ impl Generator {
 
     pub(super) fn typed_call(&mut self, wanted: Option<&Type>, depth: u32) -> Option<(String, Type)> {
         self.any_of(&[
-            (3, &|this| {
+            (when(!self.body.forbids_calls, 3), &|this| {
                 let fits = |routine: &&Routine| {
                     routine.effects.cost * (this.body.repeats + 1) <= MOST_COST
                         && (this.body.may_throw || !routine.throws)
@@ -30,7 +30,7 @@ impl Generator {
                 let routine = this.pick(instances)?;
                 Some((this.call_routine(&routine, depth)?, routine.result))
             }),
-            (when(!self.body.is_initial_value, 2), &|this| this.call_closure(wanted, depth)),
+            (when(!self.body.forbids_calls, 2), &|this| this.call_closure(wanted, depth)),
         ])
     }
 
@@ -83,7 +83,7 @@ impl Generator {
                     routine.depth.as_ref().map_or("2".into(), |depth| format!("{depth} - 1"))
                 }
                 (Passing::NonEscaping, Type::Function(function)) if this.chance(80) => {
-                    this.closure(function, false)
+                    this.closure(function, Closure::NonEscaping)
                 }
                 // Another type would change what the generic parameter is, and an existential would be opened.
                 _ if routine.generic.is_some() => format!("{} as {ty}", this.expression(ty, depth)),
@@ -92,7 +92,7 @@ impl Generator {
             Some(format!("{receiver}{}({})", routine.name, arguments.collect::<Vec<_>>().join(", ")))
         })?;
         self.incur(&routine.effects);
-        Some(format!("({}{}{text})", keyword(routine.throws, "try "), keyword(routine.is_async, "await ")))
+        Some(routine.marked(&text))
     }
 
     fn receiver(&mut self, routine: &Routine, owner: usize, depth: u32) -> Option<String> {

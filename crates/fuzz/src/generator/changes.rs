@@ -50,7 +50,7 @@ impl Generator {
         ])
     }
 
-    fn change_place(&mut self, place: &Place) -> Option<String> {
+    pub(super) fn change_place(&mut self, place: &Place) -> Option<String> {
         let Place { text, ty, .. } = place;
         if self.chance(30) {
             return Some(assignment(text, &self.argument(ty, 2)));

@@ -2,6 +2,7 @@
 
 use super::declarations::Kind;
 use super::places::Place;
+use super::routines::Closure;
 use super::types::{ANY_HOLDER, CONCRETE_HOLDERS, FunctionType, Type};
 use super::{Generator, when};
 
@@ -19,23 +20,6 @@ impl Generator {
         made.expect(
             "a generic routine has a constant of its parameter's type, and other types can be constructed",
         )
-    }
-
-    /// Converts to the type where that is expected.
-    pub(super) fn argument(&mut self, ty: &Type, depth: u32) -> String {
-        match ty {
-            Type::Optional(_) if self.chance(10) => "nil".into(),
-            Type::Optional(wrapped) if self.chance(40) => self.expression(wrapped, depth),
-            Type::Array(element) if matches!(**element, Type::Nominal(..) | Type::Any) && self.chance(15) => {
-                let heir = self.subtype(element, depth);
-                self.expression(&heir.array(), depth)
-            }
-            Type::Nominal(..) | Type::Any if self.chance(50) => {
-                let heir = self.subtype(ty, depth);
-                self.expression(&heir, depth)
-            }
-            _ => self.expression(ty, depth),
-        }
     }
 
     /// Without depth it is one that can be made without making another value of `ty`.
@@ -94,25 +78,28 @@ impl Generator {
                 format!("({} as {ty})", self.expression(&concrete, depth))
             }
             Type::Holder(_, held) => format!("{ty}(value: {})", self.argument(held, depth)),
-            Type::Function(function) => format!("({})", self.closure(function, true)),
-            &Type::Nominal(index, Kind::Enum) => {
-                let cases = self.fields(index);
-                let case =
-                    &cases[if depth == 0 && self.chance(60) { 0 } else { self.rng.usize(..cases.len()) }];
-                let payload =
-                    (case.ty != Type::Void).then(|| format!("({})", self.argument(&case.ty, depth)));
-                format!("{ty}.{}{}", case.name, payload.unwrap_or_default())
-            }
+            Type::Function(function) => format!("({})", self.closure(function, Closure::Escaping)),
+            &Type::Nominal(index, Kind::Enum) => format!("{ty}{}", self.case(index, depth)),
             Type::Nominal(..) | Type::Any => match self.subtype(ty, depth) {
                 Type::Nominal(index, _) if self.nominal(index) == *ty => {
-                    let given = self.fields(index).into_iter().filter(|field| field.is_given);
-                    let arguments: Vec<_> = given.map(|field| self.argument(&field.ty, depth)).collect();
-                    format!("{ty}({})", arguments.join(", "))
+                    format!("{ty}({})", self.initial_values(index, depth))
                 }
                 heir => format!("({} as {ty})", self.expression(&heir, depth)),
             },
             Type::Generic(_) => return None,
         })
+    }
+
+    pub(super) fn case(&mut self, index: usize, depth: u32) -> String {
+        let cases = self.fields(index);
+        let case = &cases[if depth == 0 && self.chance(60) { 0 } else { self.rng.usize(..cases.len()) }];
+        let payload = (case.ty != Type::Void).then(|| format!("({})", self.argument(&case.ty, depth)));
+        format!(".{}{}", case.name, payload.unwrap_or_default())
+    }
+
+    pub(super) fn initial_values(&mut self, index: usize, depth: u32) -> String {
+        let given = self.fields(index).into_iter().filter(|field| field.is_given);
+        given.map(|field| self.argument(&field.ty, depth)).collect::<Vec<_>>().join(", ")
     }
 
     /// One of several values of any type.
@@ -142,7 +129,7 @@ impl Generator {
                 let (array, element) = this.array_place()?;
                 let step =
                     FunctionType { parameter: element, is_inout: false, throws: false, result: ty.clone() };
-                Some(format!("{}.lazy.map({}).first!", array.text, this.closure(&step, true)))
+                Some(format!("{}.lazy.map({}).first!", array.text, this.closure(&step, Closure::Escaping)))
             }),
             (when(self.body.is_async, 6), &|this| {
                 Some(format!(
@@ -170,7 +157,7 @@ impl Generator {
         };
         self.scoped(|this| {
             this.body.repeats = this.body.repeats * 4 + 3;
-            this.closure(&function, false)
+            this.closure(&function, Closure::NonEscaping)
         })
     }
 
@@ -183,11 +170,18 @@ impl Generator {
             Type::Int => self.any_of(&[
                 (5, &|this| {
                     let operator = this.word(["&+", "&-", "&*", "^", "&", "|", "&>>"]);
+                    // Left to itself, swiftc multiplies two literals as `Int128`.
                     binary(this, operator)
+                        .map(|it| if operator == "&*" { format!("({it} as Int)") } else { it })
                 }),
                 (3, &|this| {
                     let (left, operator) = (this.int(depth), this.word(["+", "-", "*", "/", "%", "<<"]));
                     Some(format!("(({left} % 1000) {operator} (({} & 15) | 1))", this.int(depth)))
+                }),
+                (1, &|this| {
+                    // It may overflow.
+                    let (left, operator) = (this.place_of(ty)?.text, this.word(["+", "-", "*"]));
+                    Some(format!("({left} {operator} input({}))", this.int(depth)))
                 }),
                 (4, &|this| this.any_place(&|_| true).map(|place| this.digest_of(&place))),
                 (2, &|this| {

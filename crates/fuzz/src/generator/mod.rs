@@ -12,9 +12,11 @@ mod changes;
 mod control_flow;
 mod declarations;
 mod expressions;
+mod idioms;
 mod places;
 mod routines;
 mod scope;
+mod shorthand;
 mod statements;
 mod types;
 
@@ -54,6 +56,7 @@ struct Features {
     strings: bool,
     dictionaries: bool,
     accessors: bool,
+    pointers: bool,
     asynchrony: bool,
     several_files: bool,
 }
@@ -73,6 +76,7 @@ impl Features {
             strings: has(35),
             dictionaries: has(20),
             accessors: has(40),
+            pointers: has(15),
             asynchrony: has(10),
             several_files: has(60),
         }
@@ -119,16 +123,14 @@ impl Generator {
 
     /// They are made without calls, which could read a later one before it has a value.
     fn globals(&mut self) -> String {
-        let routines = std::mem::take(&mut self.routines);
-        self.body.is_initial_value = true;
+        self.body.forbids_calls = true;
         let declarations = (0..self.rng.usize(0..=2)).map(|_| {
             let ty = self.random_type(2);
             let value = self.argument(&ty, 1);
             self.declare_as(Storage::Global, &ty, &value) + "\n"
         });
         let text = declarations.collect();
-        self.body.is_initial_value = false;
-        self.routines = routines;
+        self.body.forbids_calls = false;
         text
     }
 

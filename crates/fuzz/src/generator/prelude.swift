@@ -39,4 +39,14 @@ set { if case .link(_, let rest) = self { self = .link(newValue, rest) } else { 
 }
 @propertyWrapper struct Counted<Held> { var changes = 0; var wrappedValue: Held { didSet { changes += 1 } }; var projectedValue: Int { changes } }
 struct Token<Held>: ~Copyable { let id: Int; var value: Held; consuming func redeem() -> Held { value }; deinit { note(-2, id) } }
+func opened<T: Value>(_ value: T) -> Int { Box(value: [value, value]).digest(2) }
+struct Postponed<Held> { let make: (Int) -> Held; lazy var value = make(1); init(_ make: @escaping (Int) -> Held) { self.make = make } }
+class Fragile<Held> {
+let value: Held
+init(_ value: Held, _ stage: Int) throws { if stage == 0 { throw Trouble.plain }; self.value = value; if stage == 1 { throw Trouble.plain } }
+}
+final class Brittle<Held>: Fragile<Held> {
+let spare: Held
+override init(_ value: Held, _ stage: Int) throws { spare = value; if stage == 2 { throw Trouble.plain }; try super.init(value, stage); if stage == 3 { throw Trouble.plain } }
+}
 actor Vault<Held> { var value: Held; init(_ value: Held) { self.value = value }; func exchange(_ new: Held) -> Held { let old = value; value = new; return old } }

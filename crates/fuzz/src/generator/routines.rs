@@ -10,8 +10,18 @@ pub enum Passing {
     Plain,
     Inout,
     NonEscaping,
+    /// The callee owns it.
+    Owned,
     /// A small number that bounds recursion.
     Depth,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Closure {
+    Escaping,
+    NonEscaping,
+    /// It escapes, and its types are not written.
+    Inferred,
 }
 
 #[derive(Clone, Default)]
@@ -30,6 +40,13 @@ pub struct Routine {
     pub effects: Effects,
     /// Within its own body, the name of its depth.
     pub depth: Option<String>,
+}
+
+impl Routine {
+    /// A call of it, with the keywords that it needs.
+    pub fn marked(&self, call: &str) -> String {
+        format!("({}{}{call})", keyword(self.throws, "try "), keyword(self.is_async, "await "))
+    }
 }
 
 impl Generator {
@@ -54,6 +71,8 @@ impl Generator {
     pub(super) fn local_function(&mut self) -> Option<String> {
         let mut routine =
             Routine { is_local: true, ..self.body.generic.is_none().then(|| self.signature())? };
+        // A recursive call could lend a variable that the function goes on to capture.
+        routine.parameters.retain(|parameter| parameter.1 != Passing::Depth);
         let text = self.implement(&mut routine, None, "");
         self.routines.push(routine);
         Some(text)
@@ -71,6 +90,7 @@ impl Generator {
                 parameters.extend(this.any_of(&[
                     (6, &|this| Some((this.likely_type(), Passing::Plain))),
                     (3, &|this| Some((this.likely_type(), Passing::Inout))),
+                    (1, &|this| Some((this.likely_type(), Passing::Owned))),
                     (when(this.features.closures, 2), &|this| {
                         Some((Type::Function(this.function_type().into()), Passing::NonEscaping))
                     }),
@@ -155,6 +175,9 @@ impl Generator {
                     ..routine.clone()
                 });
             }
+            if !modifier.is_empty() && this.chance(50) {
+                start += &this.call_super(routine, &names);
+            }
             let statements = if routine.is_local { 1..=2 } else { 2..=4 };
             let body = this.function_body(&routine.result, statements);
             let attribute = this.word(["", "", "", "@inline(never) "]);
@@ -170,11 +193,21 @@ impl Generator {
         text
     }
 
+    fn call_super(&mut self, routine: &Routine, names: &[String]) -> String {
+        let passed = routine.parameters.iter().zip(names);
+        let arguments: Vec<_> = passed
+            .map(|((_, passing), name)| keyword(*passing == Passing::Inout, "&").to_owned() + name)
+            .collect();
+        self.incur(&routine.effects);
+        let call = routine.marked(&format!("super.{}({})", routine.name, arguments.join(", ")));
+        self.declare_as(Storage::Local, &routine.result, &call) + "\n"
+    }
+
     fn parameter(&mut self, ty: &Type, passing: Passing) -> String {
         match passing {
             Passing::Inout => self.bind(ty, true, Storage::Lent),
             Passing::NonEscaping => self.bind(ty, false, Storage::NonEscaping),
-            Passing::Plain | Passing::Depth => self.constant(ty),
+            Passing::Plain | Passing::Owned | Passing::Depth => self.constant(ty),
         }
     }
 
@@ -185,9 +218,9 @@ impl Generator {
         format!("{}return {}\n", self.statements(count), self.argument(result, depth))
     }
 
-    pub(super) fn closure(&mut self, function: &FunctionType, escapes: bool) -> String {
+    pub(super) fn closure(&mut self, function: &FunctionType, form: Closure) -> String {
         let FunctionType { parameter, is_inout, throws, result } = function;
-        let (text, effects) = self.nested(escapes, |this| {
+        let (text, effects) = self.nested(form != Closure::NonEscaping, |this| {
             this.body.may_throw = *throws;
             this.body.nesting += 2;
             let captures = if this.chance(30) { this.capture().unwrap_or_default() } else { String::new() };
@@ -195,11 +228,17 @@ impl Generator {
             let fallback = this.expression(result, 0);
             let body = this.function_body(result, 0..=if this.body.nesting > 3 { 0 } else { 2 });
             let guard = format!("if !spend() {{ return {fallback} }}\n");
+            let passing = if *is_inout {
+                "inout "
+            } else {
+                keyword(matches!(parameter, Type::Function(_)), "@escaping ")
+            };
+            let written =
+                format!("({name}: {passing}{parameter}){} -> {result}", keyword(*throws, " throws"));
+            let signature = if form == Closure::Inferred { name } else { written };
             format!(
-                "{{ {captures}({name}: {}{parameter}){} -> {result} in\n{}{body}}}",
-                keyword(*is_inout, "inout "),
-                keyword(*throws, " throws"),
-                keyword(this.body.effects.calls_closures, &guard),
+                "{{ {captures}{signature} in\n{}{body}}}",
+                keyword(this.body.effects.calls_closures, &guard)
             )
         });
         self.incur(&effects);
@@ -251,7 +290,8 @@ fn heading(routine: &Routine, names: &[String], is_mutating: bool) -> String {
     };
     let parameters = routine.parameters.iter().zip(names).map(|((ty, passing), name)| match (ty, passing) {
         (_, Passing::Inout) => format!("_ {name}: inout {ty}"),
-        (Type::Function(_), Passing::Plain) => format!("_ {name}: @escaping {ty}"),
+        (Type::Function(_), Passing::Plain | Passing::Owned) => format!("_ {name}: @escaping {ty}"),
+        (_, Passing::Owned) => format!("_ {name}: __owned {ty}"),
         _ => format!("_ {name}: {ty}"),
     });
     format!(

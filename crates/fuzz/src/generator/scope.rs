@@ -42,7 +42,7 @@ pub struct Body {
     pub result: Option<Type>,
     pub may_throw: bool,
     pub is_async: bool,
-    pub is_initial_value: bool,
+    pub forbids_calls: bool,
     /// The labels of the loops that may be left.
     pub loops: Vec<String>,
     /// The variables that the call being written changes, which its closures must leave alone.

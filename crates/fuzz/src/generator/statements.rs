@@ -1,6 +1,5 @@
 //! Sequences of statements, and those that declare or show something.
 
-use super::declarations::Kind;
 use super::scope::Storage;
 use super::types::Type;
 use super::{Generator, when};
@@ -42,9 +41,8 @@ impl Generator {
             (5, &|this| this.early_exit()),
             (when(nests, 5), &|this| this.change_copy()),
             (when(nests, 3), &|this| this.late_initialization()),
-            (when(self.features.weak_references, 5), &|this| this.weak_variable()),
+            (when(nests, 14), &|this| this.idiom()),
             (when(nests && self.features.closures, 2), &|this| this.local_function()),
-            (when(nests && self.features.deinits && self.features.generics, 2), &|this| this.token()),
             (when(self.body.is_async, 10), &|_| Some("await Task.yield()".into())),
         ]);
         made.unwrap_or_default()
@@ -52,6 +50,10 @@ impl Generator {
 
     pub(super) fn declaration(&mut self) -> String {
         let ty = self.likely_type();
+        if self.chance(30) {
+            let value = self.expression(&ty, 2);
+            return format!("var {} = {value}", self.bind(&ty, true, Storage::Local));
+        }
         let value = self.argument(&ty, 2);
         self.declare_as(Storage::Local, &ty, &value)
     }
@@ -75,22 +77,5 @@ impl Generator {
             })
         })?;
         Some(block + "}")
-    }
-
-    fn weak_variable(&mut self) -> Option<String> {
-        let object = self.any_place(&|place| matches!(place.ty, Type::Nominal(_, Kind::Class)))?;
-        let ty = object.ty.optional();
-        Some(format!("weak var {}: {ty} = {}", self.bind(&ty, true, Storage::Local), object.text))
-    }
-
-    /// A noncopyable value that is consumed on one path.
-    fn token(&mut self) -> Option<String> {
-        let (ty, name, id) = (self.likely_type(), self.name("t"), self.tag());
-        let (value, test) = (self.argument(&ty, 1), self.condition());
-        let redeemed = self.block(|this| Some(format!("let {} = {name}.redeem()", this.constant(&ty))))?;
-        let after = self.block(|_| Some("}".into()))?;
-        Some(format!(
-            "do {{\nlet {name} = Token<{ty}>(id: {id}, value: {value})\nif {test} {{\n{redeemed}{after}}}"
-        ))
     }
 }
