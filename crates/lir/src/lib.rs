@@ -40,6 +40,7 @@ mod isolate_rare_paths;
 mod module;
 mod outline;
 pub mod parts;
+mod run_once;
 mod slot_uses;
 mod slots;
 mod state_machine;

@@ -37,7 +37,7 @@ pub fn outline_huge_functions(module: &mut Module) {
     }
 }
 
-fn size_of_block(block: &BlockData) -> usize {
+pub(crate) fn size_of_block(block: &BlockData) -> usize {
     let size = |statement: &Statement| {
         if matches!(statement.instruction, Instruction::Call { .. }) { CALL_SIZE } else { 1 }
     };

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::run_once::not_worth_optimizing;
 use crate::{Body, Callee, FunctionId, Inline, Instruction, Linkage, Module, Symbol, ValueKind};
 
 /// Weights are about the statements that a function has once its calls are inlined.
@@ -37,14 +38,20 @@ pub enum Presence {
     Declared,
 }
 
-/// Its symbols, in the order in which they were found.
-pub type Part = Vec<(Symbol, Presence)>;
+#[derive(Clone)]
+pub struct Part {
+    /// In the order in which they were found.
+    pub symbols: Vec<(Symbol, Presence)>,
+    /// Its code runs only once, and there is so much of that that it should be compiled as quickly as possible.
+    pub is_hasty: bool,
+}
 
 /// The whole module as one part.
 pub fn whole(module: &Module) -> Part {
     let presence = |linkage| if linkage == Linkage::Import { Presence::Declared } else { Presence::Own };
     let data = module.data().map(|(id, data)| (id.into(), presence(data.linkage)));
-    data.chain(module.functions().map(|(id, function)| (id.into(), presence(function.linkage)))).collect()
+    let functions = module.functions().map(|(id, function)| (id.into(), presence(function.linkage)));
+    Part { symbols: data.chain(functions).collect(), is_hasty: false }
 }
 
 /// `body_of` gives the body that will be compiled. The heaviest part is first.
@@ -60,8 +67,8 @@ pub fn divide<'m>(module: &'m Module, body_of: &dyn Fn(FunctionId) -> Option<&'m
     let is_borrowed =
         |(_, presence): &&(Symbol, Presence)| matches!(presence, Presence::Copy | Presence::Declared);
     let borrowed: FxHashSet<Symbol> =
-        parts.iter().flatten().filter(is_borrowed).map(|&(symbol, _)| symbol).collect();
-    for (symbol, presence) in parts.iter_mut().flatten() {
+        parts.iter().flat_map(|part| &part.symbols).filter(is_borrowed).map(|&(symbol, _)| symbol).collect();
+    for (symbol, presence) in parts.iter_mut().flat_map(|part| &mut part.symbols) {
         if *presence == Presence::Own && borrowed.contains(symbol) {
             *presence = Presence::Shared;
         }
@@ -86,16 +93,24 @@ struct Graph<'m> {
     nodes: SecondaryMap<FunctionId, Node>,
     /// The functions that are never copied.
     cuts: EntitySet<FunctionId>,
-    /// Those, and the others that must exist exactly once. Callees come first.
+    /// The cuts that are not worth optimizing.
+    hasty: EntitySet<FunctionId>,
+    /// The cuts, and the others that must exist exactly once. Callees come first.
     roots: Vec<FunctionId>,
 }
 
 impl<'m> Graph<'m> {
     fn new(module: &'m Module, body_of: &dyn Fn(FunctionId) -> Option<&'m Body>) -> Self {
-        let mut graph =
-            Graph { module, nodes: SecondaryMap::new(), cuts: EntitySet::new(), roots: Vec::new() };
+        let mut graph = Graph {
+            module,
+            nodes: SecondaryMap::new(),
+            cuts: EntitySet::new(),
+            hasty: EntitySet::new(),
+            roots: Vec::new(),
+        };
         let exports = module.functions().filter(|(_, function)| function.linkage == Linkage::Export);
-        let mut pending: Vec<(Symbol, bool)> = exports.map(|(id, _)| (id.into(), false)).collect();
+        let exports: Vec<FunctionId> = exports.map(|(id, _)| id).collect();
+        let mut pending: Vec<(Symbol, bool)> = exports.iter().map(|&id| (id.into(), false)).collect();
         let mut has_address: FxHashSet<Symbol> = pending.iter().map(|&(symbol, _)| symbol).collect();
         let (mut seen, mut order) = (FxHashSet::default(), Vec::new());
         while let Some((symbol, is_finished)) = pending.pop() {
@@ -121,6 +136,15 @@ impl<'m> Graph<'m> {
             }
         }
         order.retain(|&id| module[id].linkage != Linkage::Import);
+        let has_one_use = |id: FunctionId| {
+            graph.nodes[id].callers == 1 && !has_address.contains(&id.into()) && !graph.is_always_inlined(id)
+        };
+        graph.hasty = not_worth_optimizing(exports, body_of, &has_one_use);
+        for &id in order.iter().filter(|&&id| graph.hasty.contains(id)) {
+            // What it calls is optimized in another part.
+            let callees = graph.nodes[id].callees.iter().filter(|&&callee| !graph.must_be_inlined(callee));
+            has_address.extend(callees.map(|&callee| Symbol::Function(callee)));
+        }
         order.iter().for_each(|&id| graph.weigh(id));
         order.retain(|&id| graph.cuts.contains(id) || has_address.contains(&id.into()));
         graph.roots = order;
@@ -140,6 +164,10 @@ impl<'m> Graph<'m> {
         matches!(self.module[id].attributes.inline, Inline::Always | Inline::WhenOptimizing)
     }
 
+    fn must_be_inlined(&self, id: FunctionId) -> bool {
+        self.module[id].attributes.inline == Inline::Always
+    }
+
     /// With the callees that are not cut off.
     fn weight_of(&self, id: FunctionId) -> usize {
         let mut counted = FxHashSet::default();
@@ -150,6 +178,11 @@ impl<'m> Graph<'m> {
     }
 
     fn weigh(&mut self, id: FunctionId) {
+        if self.hasty.contains(id) {
+            self.cuts.insert(id);
+            self.nodes[id].weight = self.nodes[id].size;
+            return;
+        }
         if self.weight_of(id) > HEAVIEST_CALLER {
             for &callee in &self.nodes[id].callees {
                 let is_defined = self.module[callee].linkage != Linkage::Import;
@@ -174,14 +207,16 @@ impl<'m> Graph<'m> {
     fn bins(&self) -> Vec<Vec<FunctionId>> {
         let weight_of =
             |roots: &[FunctionId]| roots.iter().map(|&root| self.nodes[root].weight).sum::<usize>();
+        let (hasty, others): (Vec<FunctionId>, Vec<_>) =
+            self.roots.iter().partition(|&&root| self.hasty.contains(root));
         let (programs, librarys): (Vec<_>, Vec<_>) =
-            self.roots.iter().partition(|&&root| self.nodes[root].is_programs);
+            others.iter().partition(|&&root| self.nodes[root].is_programs);
         let mut bins: Vec<Vec<FunctionId>> = Vec::new();
-        for roots in [programs, librarys] {
+        for (roots, may_join) in [(programs, true), (librarys, true), (hasty, false)] {
             let total = weight_of(&roots);
             let share = total.div_ceil(total.div_ceil(HEAVIEST_PART).max(1));
             let mut room = match bins.last() {
-                Some(last) if total.min(weight_of(last)) < LIGHTEST_PART => usize::MAX,
+                Some(last) if may_join && total.min(weight_of(last)) < LIGHTEST_PART => usize::MAX,
                 _ => 0,
             };
             for root in roots {
@@ -199,11 +234,13 @@ impl<'m> Graph<'m> {
 
     /// Data belongs to the first part that uses it.
     fn fill(&self, roots: &[FunctionId], index: usize, owners: &mut FxHashMap<Symbol, usize>) -> Part {
-        let mut part = Part::new();
+        let (mut part, is_hasty) = (Vec::new(), self.hasty.contains(roots[0]));
         let mut positions: FxHashMap<Symbol, usize> = FxHashMap::default();
         // Each with whether its contents are of use: a called function's, and those of data that code reads.
         let mut pending: Vec<(Symbol, bool)> = roots.iter().rev().map(|&root| (root.into(), true)).collect();
         while let Some((symbol, is_wanted)) = pending.pop() {
+            let is_wanted = is_wanted
+                && !(is_hasty && matches!(symbol, Symbol::Function(id) if !self.must_be_inlined(id)));
             let presence = self.presence(symbol, is_wanted, index, owners);
             let position = *positions.entry(symbol).or_insert(part.len());
             match part.get_mut(position) {
@@ -221,7 +258,7 @@ impl<'m> Graph<'m> {
                 pending.extend(self.nodes[id].callees.iter().map(|&callee| (callee.into(), true)));
             }
         }
-        part
+        Part { symbols: part, is_hasty }
     }
 
     fn presence(

@@ -105,20 +105,21 @@ impl Llvm {
     fn first_rejected(&self, source: &Source, part: &Part) -> Option<FunctionId> {
         let is_accepted_up_to = |&last: &usize| {
             let mut part = part.clone();
-            let later =
-                part[last + 1..].iter_mut().filter(|(symbol, _)| matches!(symbol, Symbol::Function(_)));
+            let later = part.symbols[last + 1..]
+                .iter_mut()
+                .filter(|(symbol, _)| matches!(symbol, Symbol::Function(_)));
             later.for_each(|(_, presence)| *presence = Presence::Declared);
             Session::parse(self.api, &source.text(&part), CodeGeneration::Quick).is_ok()
         };
-        let positions: Vec<usize> = (0..part.len()).collect();
-        match *part.get(positions.partition_point(is_accepted_up_to))? {
+        let positions: Vec<usize> = (0..part.symbols.len()).collect();
+        match *part.symbols.get(positions.partition_point(is_accepted_up_to))? {
             (Symbol::Function(id), presence) if presence != Presence::Declared => Some(id),
             _ => None,
         }
     }
 
     fn optimize(&self, source: &Source, part: &Part) -> Result<Session, String> {
-        let &Source { module, level, .. } = source;
+        let (module, level) = (source.module, source.level_of(part));
         let must_inline =
             || module.functions().any(|(_, function)| function.attributes.inline == Inline::Always);
         let (generation, passes) = match level {

@@ -247,7 +247,8 @@ impl Program for Checker<'_> {
     }
 
     fn substitute(&self, ty: Type, args: &[Type], environment: Environment) -> Type {
-        self.reduce(self.apply_args(ty, args), environment)
+        let place = ty.as_nominal().map(|(decl, _)| decl).or(environment);
+        self.reduce(self.bounded(self.apply_args(ty, args), place), environment)
     }
 
     fn reveal(&self, ty: Type) -> Type {

@@ -27,6 +27,10 @@ pub enum Op {
     Float(u64),
     /// `() -> borrowed String`, immortal.
     String(Name),
+    /// `() -> pointer` to these bytes, which are not aligned and never change.
+    Bytes(Box<[u8]>),
+    /// `() -> pointer` to the first of these immortal strings, which follow one another as in an array.
+    Strings(Box<[Name]>),
     /// `() -> T.Type`. That of a type that is not a class has no representation.
     Metatype,
     /// `() -> T`: stands where no value is ever read.

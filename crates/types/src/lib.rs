@@ -7,6 +7,7 @@ mod decl;
 mod describe;
 mod generics;
 mod interner;
+pub mod limits;
 mod program;
 mod queries;
 mod serialize;

@@ -21,6 +21,7 @@ struct Interned {
     hash: u64,
     contains: u8,
     depth: u32,
+    parts: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -175,12 +176,13 @@ impl Type {
             TypeKind::Error => ERROR,
             _ => 0,
         };
-        let mut depth = 0;
+        let (mut depth, mut parts) = (0, 1u32);
         kind.update_children(&mut |child| {
             contains |= child.0.contains;
             depth = depth.max(child.0.depth + 1);
+            parts = parts.saturating_add(child.0.parts);
         });
-        Type(Box::leak(Box::new(Interned { kind, hash, contains, depth })))
+        Type(Box::leak(Box::new(Interned { kind, hash, contains, depth, parts })))
     }
 
     pub(crate) fn content_hash(self) -> u64 {
@@ -331,6 +333,11 @@ impl Type {
     /// How deeply it nests: 0 for `Int`, 2 for `[[Int]]`.
     pub fn depth(self) -> u32 {
         self.0.depth
+    }
+
+    /// How many types it has when written out, itself included: 1 for `Int`, 3 for `(Int, Int)`.
+    pub fn parts(self) -> u32 {
+        self.0.parts
     }
 
     pub fn for_each_child(self, visit: &mut dyn FnMut(Type)) {

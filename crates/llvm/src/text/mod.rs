@@ -52,11 +52,15 @@ impl<'a> Source<'a> {
         self.improved[id.index()].as_ref().or(self.module[id].body.as_ref())
     }
 
+    pub fn level_of(&self, part: &Part) -> Level {
+        if part.is_hasty { Level::None } else { self.level }
+    }
+
     /// The part as LLVM IR, before any of LLVM's passes.
     pub fn text(&self, part: &Part) -> String {
         let mut writer = Writer {
             module: self.module,
-            level: self.level,
+            level: self.level_of(part),
             names: &self.names,
             out: String::new(),
             intrinsics: BTreeSet::new(),
@@ -92,7 +96,7 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn part(&mut self, source: &Source, part: &Part) -> fmt::Result {
         writeln!(self.out, "target triple = \"{TRIPLE}\"\n")?;
-        for &(symbol, presence) in part {
+        for &(symbol, presence) in &part.symbols {
             match symbol {
                 Symbol::Data(id) => {
                     write!(self.out, "{} = ", self.names.of(symbol))?;

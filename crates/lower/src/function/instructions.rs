@@ -74,6 +74,8 @@ impl Lowering<'_, '_> {
                 Lowered::registers(repr, &[constant])
             }
             Op::String(text) => Lowered::registers(repr, &self.e.string_literal(*text)),
+            Op::Bytes(bytes) => Lowered::registers(repr, &[self.e.byte_table(bytes)]),
+            Op::Strings(texts) => Lowered::registers(repr, &[self.e.string_table(texts)]),
             Op::Metatype | Op::Undefined => {
                 if self.function.ownership(inst.results[0]) == Ownership::Address {
                     return Lowered::at(repr, self.e.b.undefined(apus_lir::Type::Ptr));

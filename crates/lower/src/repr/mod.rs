@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use apus_layout::{Layout, RecordLayout, WORD};
 use apus_lir as lir;
+use apus_source::{Diagnostic, Span};
 use apus_types::{DeclKind, Primitive, Program, Reference, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
@@ -20,6 +21,10 @@ pub(crate) use objects::Cell;
 const MOST_SCALARS: usize = 8;
 /// A record lists the parts of a field that has at most this many, so that nesting cannot multiply the list.
 const MOST_FLATTENED_PARTS: usize = 8;
+
+/// The size of the largest value. A frame with a few of them is still within what a back end can address.
+const MOST_MEBIBYTES: u64 = 64;
+const MOST_BYTES: u64 = MOST_MEBIBYTES << 20;
 
 /// The representations of the types asked about so far.
 pub struct Layouts<'p> {
@@ -99,9 +104,28 @@ impl<'p> Layouts<'p> {
         if let Some(known) = self.reprs.borrow().get(&ty) {
             return Rc::clone(known);
         }
-        let repr = Rc::new(self.compute(ty));
+        let mut repr = self.compute(ty);
+        if repr.layout.size > MOST_BYTES {
+            self.report_too_large(ty);
+            repr.layout.size = MOST_BYTES;
+        }
+        let repr = Rc::new(repr);
         self.reprs.borrow_mut().insert(ty, Rc::clone(&repr));
         repr
+    }
+
+    /// What holds such a value is too large as well, so only the first is reported.
+    fn report_too_large(&self, ty: Type) {
+        let program = self.program;
+        let own = ty.as_nominal().map(|(decl, _)| decl).filter(|&decl| !program.is_library(decl));
+        if !program.diagnostics().has_errors() {
+            let message = format!(
+                "'{}' is too large: a value may take at most {MOST_MEBIBYTES} MiB",
+                program.describe(ty)
+            );
+            let error = Diagnostic::error(own.map_or(Span::NONE, |decl| program.decl(decl).span), message);
+            program.diagnostics().report(error.with_help("keep its contents in an 'Array'"));
+        }
     }
 
     fn compute(&self, ty: Type) -> Repr {
@@ -149,7 +173,7 @@ impl<'p> Layouts<'p> {
     fn fixed_array(&self, ty: Type) -> Repr {
         let arguments = ty.as_nominal().map_or(&[][..], |(_, arguments)| arguments);
         let TypeKind::Integer(count) = *arguments[0].kind() else { panic!("{ty:?} has no count") };
-        let (element, count) = (self.repr(arguments[1]), count.max(0) as u64);
+        let (element, count) = (self.repr(arguments[1]), (count.max(0) as u64).min(MOST_BYTES + 1));
         let (layout, is_trivial) = (element.layout.repeated(count), element.is_trivial() || count == 0);
         let scalars = (count == 0).then(Vec::new);
         let repr = Repr { ty, layout, scalars, parts: Vec::new(), shape: Shape::Array { element, count } };

@@ -7,7 +7,7 @@ use apus_sil::analysis::Dominators;
 use apus_sil::{Block, Builtin, Function, Inst, Location, Module, Op, TerminatorKind, Value};
 use apus_types::{DeclId, Primitive};
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Context;
 
@@ -30,15 +30,13 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
 /// Whether it is straight code that cannot trap, and only builds a value and stores it in `global`.
 fn is_unnoticeable(initializer: &Function, global: DeclId, context: &Context<'_>) -> bool {
     let entry = &initializer.blocks[Function::ENTRY];
-    let is_constant = |operand: &Value| {
-        entry
-            .insts
-            .iter()
-            .any(|inst| inst.results.first() == Some(operand) && matches!(inst.op, Op::Integer(_)))
-    };
+    let constants = entry.insts.iter().filter(|inst| matches!(inst.op, Op::Integer(_) | Op::Bytes(_)));
+    let constants: FxHashSet<Value> = constants.map(|inst| inst.results[0]).collect();
+    let is_constant = |operand: &Value| constants.contains(operand);
     let is_harmless = |inst: &Inst| match inst.op {
         Op::GlobalAddress(other) => other == global,
         Op::Builtin(Builtin::AllocateWithTail, _) => inst.operands.last().is_some_and(is_constant),
+        Op::Builtin(Builtin::MoveBytes, _) => is_constant(&inst.operands[1]),
         Op::Builtin(builtin, _) => builtin.is_pure(),
         Op::Destroy => !context.facts.may_run_user_deinit(initializer.type_of(inst.operands[0])),
         Op::Call(_)

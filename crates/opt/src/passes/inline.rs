@@ -144,6 +144,8 @@ fn inst_cost(inst: &Inst) -> usize {
         | Op::AllocBox
         | Op::Cast { .. }
         | Op::Builtin(AllocateWithTail, _) => CALL,
+        // Each copy would have data of its own.
+        Op::Bytes(_) => LARGEST_CALLER,
         Op::Destroy | Op::MakeClosure { .. } | Op::MakeExistential => 2,
         _ => 1,
     }

@@ -86,6 +86,7 @@ fn is_removable(inst: &Inst, function: &Function, facts: &TypeFacts<'_>) -> bool
     let owns_nothing = || !inst.results.iter().any(|&result| facts.needs_consuming(function, result));
     match &inst.op {
         Op::Integer(_) | Op::Float(_) | Op::String(_) | Op::Metatype | Op::TypeOf => true,
+        Op::Bytes(_) | Op::Strings(_) => true,
         Op::Extract(_) | Op::UnwrapExistential | Op::Load(LoadKind::Borrow) => true,
         Op::AllocStack | Op::BoxAddress | Op::FieldAddress(_) | Op::ElementAddress(_) => true,
         Op::PayloadAddress | Op::GlobalAddress(_) | Op::PointerToAddress | Op::AddressToPointer => true,

@@ -1,7 +1,9 @@
 //! Substitution, and the one form of a type that stands for all its spellings.
 
-use apus_source::Name;
+use apus_source::{Name, Span};
+use apus_types::limits::oversized;
 use apus_types::{DeclId, DeclKind, Environment, FunctionType, Program, Requirement, Type, TypeKind};
+use rustc_hash::FxHashMap;
 
 use super::packs::{element_of, map_pack, splice_packs};
 use super::{GenericsId, root_of};
@@ -21,6 +23,21 @@ impl Checker<'_> {
                 self.without_thrown_never(ty.map_children(&mut |child| self.apply_args(child, args))),
             ),
         }
+    }
+
+    /// An error in place of a type that is too large, which is reported at `place` unless it is the library's.
+    pub(crate) fn bounded(&self, ty: Type, place: Option<DeclId>) -> Type {
+        if !ty.is_oversized() {
+            return ty;
+        }
+        // Such a type is met many times over, and may follow from an earlier mistake.
+        if !self.diagnostics().has_errors() {
+            let place = place.filter(|&decl| !self.program().is_library(decl)).map(|decl| self.decl(decl));
+            let subject =
+                place.map_or("a type".to_owned(), |decl| format!("a type that '{}' leads to", decl.name));
+            self.error(place.map_or(Span::NONE, |decl| decl.span), oversized(&subject));
+        }
+        Type::error()
     }
 
     pub(crate) fn is_never(&self, ty: Type) -> bool {
@@ -86,7 +103,9 @@ impl Checker<'_> {
         let member = base.member(name);
         match (base.kind(), root_of(base).kind()) {
             (TypeKind::Nominal { decl, args }, _) => {
-                self.unfold(member, id, || Some(self.apply_args(self.type_witness(*decl, name)?, args)))
+                let ty =
+                    self.unfold(member, id, || Some(self.apply_args(self.type_witness(*decl, name)?, args)));
+                self.bounded(ty, Some(*decl))
             }
             (TypeKind::DynamicSelf(class), _) => self.reduce_member(*class, name, id),
             (TypeKind::Pack(elements), _) => {
@@ -149,9 +168,12 @@ impl Checker<'_> {
     }
 
     pub(crate) fn reveal_opaque(&self, ty: Type) -> Type {
+        let mut known = FxHashMap::default();
         let revealed = ty.transform(&mut |part| match part.kind() {
             _ if !part.has_opaque() => Some(part),
-            TypeKind::Opaque { decl, ordinal, args } => Some(self.reveal_one(part, *decl, *ordinal, args)),
+            TypeKind::Opaque { decl, ordinal, args } => {
+                Some(*known.entry(part).or_insert_with(|| self.reveal_one(part, *decl, *ordinal, args)))
+            }
             _ => None,
         });
         let reduced = self.reduce(revealed, None);
@@ -164,7 +186,10 @@ impl Checker<'_> {
         else {
             return Type::error();
         };
-        let reveal = || self.reveal_opaque(self.apply_args(underlying, args));
+        let reveal = || {
+            let hidden = self.bounded(self.apply_args(underlying, args), Some(decl));
+            self.bounded(self.reveal_opaque(hidden), Some(decl))
+        };
         let is_bounded = self.generics.revealing.depth() < MAX_UNFOLDING;
         is_bounded.then(|| self.generics.revealing.enter(opaque, reveal)).flatten().unwrap_or_else(|| {
             let name = self.program().full_name(decl);

@@ -223,6 +223,14 @@ impl<'a> Parser<'a> {
                 bits.map_or_else(|| start.expected("a floating-point number"), |bits| Ok(Op::Float(bits)))?
             }
             "string" => Op::String(Name::from(&scanner.quoted()?)),
+            "bytes" => {
+                scanner.expect("[")?;
+                Op::Bytes(self.reader.list("]", |reader| reader.scanner.number())?.into())
+            }
+            "strings" => {
+                scanner.expect("[")?;
+                Op::Strings(self.reader.list("]", |reader| Ok(Name::from(&reader.scanner.quoted()?)))?.into())
+            }
             "name_variable" => Op::NameVariable { name: Name::from(&scanner.quoted()?), scope: None },
             "trap_if" => Op::TrapIf(Name::from(&scanner.quoted()?)),
             "extract" => Op::Extract(scanner.number()?),

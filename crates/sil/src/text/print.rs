@@ -137,6 +137,12 @@ impl Printer<'_> {
             }
             Op::Float(bits) => format!("float {bits:#x}"),
             Op::String(text) => format!("string {}", quote(text)),
+            Op::Bytes(bytes) => {
+                format!("bytes [{}]", bytes.iter().map(u8::to_string).collect::<Vec<_>>().join(", "))
+            }
+            Op::Strings(texts) => {
+                format!("strings [{}]", texts.iter().map(|text| quote(text)).collect::<Vec<_>>().join(", "))
+            }
             Op::Extract(index) => format!("extract {index}"),
             Op::Enum(case) => format!("enum {case}"),
             Op::Payload(case) => format!("payload {case}"),

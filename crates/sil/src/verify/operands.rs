@@ -12,7 +12,9 @@ use crate::{
 /// borrowed one, `a` an address, `_` anything. `*` repeats the letter before it any number of times.
 fn shape(op: &Op) -> (&'static str, &'static str) {
     match op {
-        Op::Integer(_) | Op::Float(_) | Op::Metatype | Op::Undefined => ("", "v"),
+        Op::Integer(_) | Op::Float(_) | Op::Bytes(_) | Op::Strings(_) | Op::Metatype | Op::Undefined => {
+            ("", "v")
+        }
         Op::String(_) => ("", "b"),
         Op::AllocObject => ("v", "v"),
         Op::Builtin(Builtin::AllocateWithTail, _) => ("vv", "v"),

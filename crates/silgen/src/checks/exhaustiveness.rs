@@ -16,6 +16,9 @@ use apus_types::{DeclId, Existential, Type};
 
 use super::Checked;
 
+/// How many patterns may be looked at for one `switch`. The problem is NP-hard.
+const MOST_STEPS: usize = 100_000_000;
+
 /// The first column is last. `None` is a wildcard.
 type Row = Vec<Option<PatternId>>;
 
@@ -35,11 +38,17 @@ pub(super) fn check_switch(checked: Checked<'_>, subject: ExprId, cases: &[Case]
     if checked.is_empty_type(ty) {
         return;
     }
-    let Some(missing) = checked.uncovered(rows, 1) else { return };
-    let error = match missing.concat().as_str() {
-        "_" => Diagnostic::error(span, "this switch does not cover every value")
+    let mut steps = 0;
+    let error = match checked.uncovered(rows, 1, &mut steps).map(|missing| missing.concat()).as_deref() {
+        None if steps <= MOST_STEPS => return,
+        None => Diagnostic::error(
+            span,
+            format!("it takes more than {MOST_STEPS} steps to tell whether this switch covers every value"),
+        )
+        .with_help("add a 'default' case"),
+        Some("_") => Diagnostic::error(span, "this switch does not cover every value")
             .with_help("add a 'default' case"),
-        example => Diagnostic::error(span, format!("this switch does not cover '{example}'"))
+        Some(example) => Diagnostic::error(span, format!("this switch does not cover '{example}'"))
             .with_help(format!("add 'case {example}:' or a 'default' case")),
     };
     checked.program.diagnostics().report(error);
@@ -47,11 +56,13 @@ pub(super) fn check_switch(checked: Checked<'_>, subject: ExprId, cases: &[Case]
 
 impl Checked<'_> {
     /// Values for the columns, as text and with the first column last, that no row matches.
-    fn uncovered(self, rows: Vec<Row>, width: usize) -> Option<Vec<String>> {
+    /// It finds none once `steps` is past its limit.
+    fn uncovered(self, rows: Vec<Row>, width: usize, steps: &mut usize) -> Option<Vec<String>> {
         if rows.is_empty() {
             return Some(vec!["_".to_owned(); width]);
         }
-        if rows.iter().any(|row| row.iter().all(Option::is_none)) {
+        *steps += rows.len() * width;
+        if *steps > MOST_STEPS || rows.iter().any(|row| row.iter().all(Option::is_none)) {
             return None;
         }
         let head = rows.iter().find_map(|row| row[width - 1]);
@@ -70,7 +81,7 @@ impl Checked<'_> {
             .retain(|(constructor, pile)| !pile.is_empty() || self.is_possible(*constructor, column_type));
         let absent = possible.iter().find(|(_, pile)| pile.is_empty()).map(|&(constructor, _)| constructor);
         if head.is_none() || absent.is_some() {
-            let mut missing = self.uncovered(wildcards, width - 1)?;
+            let mut missing = self.uncovered(wildcards, width - 1, steps)?;
             let example = |constructor| self.text(constructor, vec!["_".to_owned(); self.arity(constructor)]);
             missing.push(absent.map_or_else(|| "_".to_owned(), example));
             return Some(missing);
@@ -81,7 +92,7 @@ impl Checked<'_> {
                 row.resize(inner_width, None);
                 row
             }));
-            let mut missing = self.uncovered(pile, inner_width)?;
+            let mut missing = self.uncovered(pile, inner_width, steps)?;
             let fields = missing.drain(width - 1..).rev().collect();
             missing.push(self.text(constructor, fields));
             Some(missing)

@@ -1,6 +1,6 @@
 //! The values of expressions.
 
-use apus_sil::{Builtin, Entry, Op, Ownership, Symbol, TerminatorKind, Value, Values};
+use apus_sil::{Entry, Op, Ownership, Symbol, TerminatorKind, Value, Values};
 use apus_source::Diagnostic;
 use apus_types::tree::{CastKind, ClosureKind, ExprId, ExprKind, Label};
 use apus_types::{Primitive, Type, TypeKind, Types};
@@ -22,6 +22,9 @@ enum Target {
 impl Emitter<'_> {
     /// An owned value. The expression's temporaries are gone by then.
     pub(super) fn owned(&mut self, id: ExprId) -> Value {
+        if let Some(value) = self.evaluated.remove(&id) {
+            return value;
+        }
         self.at(self.body.exprs[id].span, |this| this.scoped(|this| this.evaluate(id)))
     }
 
@@ -34,6 +37,7 @@ impl Emitter<'_> {
     pub(super) fn lend_source(&mut self, id: ExprId, meanwhile: Effects) -> Source {
         let expr = &self.body.exprs[id];
         self.at(expr.span, |this| match expr.kind {
+            _ if let Some(value) = this.evaluated.remove(&id) => this.temporary(value),
             ExprKind::String(text) => Source {
                 value: this.build().borrowed(Op::String(text), &[], expr.ty),
                 stability: Stability::Lasting,
@@ -97,7 +101,7 @@ impl Emitter<'_> {
         })
     }
 
-    fn evaluate(&mut self, id: ExprId) -> Value {
+    pub(super) fn evaluate(&mut self, id: ExprId) -> Value {
         let expr = &self.body.exprs[id];
         let ty = expr.ty;
         match &expr.kind {
@@ -185,7 +189,7 @@ impl Emitter<'_> {
     }
 
     /// A copy of the value of a place, or if it is noncopyable, the value itself.
-    fn read(&mut self, id: ExprId) -> Value {
+    pub(super) fn read(&mut self, id: ExprId) -> Value {
         if let ExprKind::BindOptional(base, chain) = self.body.exprs[id].kind
             && !self.is_copyable(self.expr_type(id))
         {
@@ -203,7 +207,16 @@ impl Emitter<'_> {
 
     /// The owned value of an expression that is a constant.
     pub(super) fn literal(&mut self, kind: &ExprKind, ty: Type) -> Option<Value> {
-        let op = match *kind {
+        if let ExprKind::String(text) = *kind {
+            let immortal = self.build().borrowed(Op::String(text), &[], ty);
+            return Some(self.copy(immortal));
+        }
+        let op = self.constant_op(kind, ty)?;
+        Some(self.build().owned(op, &[], ty))
+    }
+
+    pub(super) fn constant_op(&self, kind: &ExprKind, ty: Type) -> Option<Op> {
+        Some(match *kind {
             ExprKind::Integer { magnitude, is_negative } => match self.program.primitive(ty) {
                 // Rounding twice could give another `Float`.
                 Some(Primitive::Float { bits }) => {
@@ -216,13 +229,8 @@ impl Emitter<'_> {
             ExprKind::Float(value) => Op::Float(value.to_bits()),
             ExprKind::Bool(value) => Op::Integer(value.into()),
             ExprKind::Nil => Op::Enum(NONE),
-            ExprKind::String(text) => {
-                let immortal = self.build().borrowed(Op::String(text), &[], ty);
-                return Some(self.copy(immortal));
-            }
             _ => return None,
-        };
-        Some(self.build().owned(op, &[], ty))
+        })
     }
 
     pub(super) fn nil(&mut self, optional: Type) -> Value {
@@ -232,32 +240,6 @@ impl Emitter<'_> {
     pub(super) fn some(&mut self, value: Value) -> Value {
         let optional = self.program.optional(self.type_of(value));
         self.build().owned(Op::Enum(SOME), &[value], optional)
-    }
-
-    /// Elements go straight into the array, unless one may leave it half filled.
-    fn array(&mut self, elements: &[ExprId], effects: Effects, ty: Type) -> Value {
-        let program = self.program;
-        let element_type = program.library_args(ty, "Array").expect("an array literal makes an Array")[0];
-        let early = effects.exits.then(|| self.owned_all(elements));
-        let int = program.int_type();
-        let pointer_type = program.library_type("UnsafeMutablePointer", &[element_type]);
-        let count = self.build().owned(Op::Integer(elements.len() as i128), &[], int);
-        let pair = Type::unlabelled_tuple([ty, pointer_type]);
-        let allocation = self.call_library("_allocateArray", &[element_type], &[count], pair);
-        let parts = self.destructure(allocation);
-        for (position, &element) in elements.iter().enumerate() {
-            let value = early.as_ref().map_or_else(|| self.owned(element), |values| values[position]);
-            let mut pointer = parts[1];
-            if position > 0 {
-                let index = self.build().owned(Op::Integer(position as i128), &[], int);
-                let metatype = self.metatype(element_type.metatype());
-                let advance = Op::Builtin(Builtin::Index, Types::from_slice(&[pointer_type, element_type]));
-                pointer = self.build().owned(advance, &[pointer, index, metatype], pointer_type);
-            }
-            let address = self.build().address(Op::PointerToAddress, &[pointer], element_type);
-            self.build().store(value, address);
-        }
-        parts[0]
     }
 
     /// Calls a function of module Swift by name.

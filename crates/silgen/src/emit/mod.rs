@@ -6,6 +6,7 @@
 mod access;
 mod accessors;
 mod arms;
+mod arrays;
 mod bodies;
 mod calls;
 mod closures;
@@ -22,6 +23,7 @@ mod packs;
 mod places;
 mod scopes;
 mod stmts;
+mod tables;
 mod thunks;
 mod tracked;
 mod variables;
@@ -97,6 +99,8 @@ struct Emitter<'a> {
     facts: &'a BodyFacts,
     closure: ClosureId,
     bindings: FxHashMap<LocalId, Binding>,
+    /// Operands whose owned values have been read from a table, and wait for their user.
+    evaluated: FxHashMap<ExprId, Value>,
     visibility: Visibility,
 
     cleanups: Cleanups<'a>,
@@ -155,6 +159,7 @@ impl<'a> Emitter<'a> {
             facts: &generator.no_body.1,
             closure: Body::ROOT,
             bindings: FxHashMap::default(),
+            evaluated: FxHashMap::default(),
             visibility: Visibility::Throughout,
             cleanups: Cleanups::default(),
             handler: None,

@@ -118,15 +118,6 @@ impl Specializer<'_> {
     }
 }
 
-/// Stops counting well past the limit, since a type that doubles at each step is soon too large to walk.
 fn size_of_all(types: &[Type]) -> u32 {
-    fn measure(ty: Type, size: &mut u32) {
-        *size += 1;
-        if *size <= 2 * SIZE_LIMIT && ty.depth() > 0 {
-            ty.for_each_child(&mut |child| measure(child, size));
-        }
-    }
-    let mut size = 0;
-    types.iter().for_each(|&ty| measure(ty, &mut size));
-    size
+    types.iter().fold(0, |size, ty| size.saturating_add(ty.parts()))
 }

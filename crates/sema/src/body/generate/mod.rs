@@ -146,7 +146,9 @@ impl<'c> Solver<'_, 'c, '_> {
                 other => other,
             },
             ExprKind::Tuple(elements) => self.generate_tuple(elements, span),
-            ExprKind::Call { callee, arguments } => self.generate_call(*callee, arguments, span),
+            ExprKind::Call { callee, arguments } => {
+                self.generate_link(|solver| solver.generate_call(*callee, arguments, span))
+            }
             ExprKind::Subscript { base, arguments } => {
                 let base = self.generate_part(*base);
                 self.generate_subscript(base, arguments, span)
@@ -171,7 +173,9 @@ impl<'c> Solver<'_, 'c, '_> {
                         solver.generate_operator(*operator, syntax::Fixity::Infix, &[place, *right], span)
                     })
                 }
-                _ => self.generate_operator(*operator, syntax::Fixity::Infix, &[*left, *right], span),
+                _ => self.generate_link(|solver| {
+                    solver.generate_operator(*operator, syntax::Fixity::Infix, &[*left, *right], span)
+                }),
             },
             ExprKind::Assign { target, value } => match self.syntax()[*target].kind {
                 ExprKind::OptionalChain(place) => {

@@ -50,28 +50,35 @@ impl Solver<'_, '_, '_> {
     /// A failure is that of the first search, with the bindings that it had reached.
     pub(super) fn solve_with_growing_effort(&mut self) -> Outcome {
         let stated = self.stated.len();
-        let Err(failure) = self.failure.take().map_or_else(|| self.solve_pending(), Err) else {
-            return Ok(());
-        };
-        if matches!(failure.problem, Problem::TooComplex | Problem::Reported) {
+        let start = Mark { trail: 0, score: Score::default() };
+        let mut outcome = self.failure.take().map_or_else(|| self.solve_pending(), Err);
+        if outcome.is_err() && self.early.has_decided {
+            self.undo(start);
+            outcome = self.solve_afresh(stated, Effort::Quick);
+        }
+        let Err(failure) = outcome else { return Ok(()) };
+        if matches!(failure.problem, Problem::TooComplex | Problem::TooLarge | Problem::Reported) {
             return Err(failure);
         }
-        let start = Mark { trail: 0, score: Score::default() };
         let reached = self.undo(start);
         for effort in [Effort::Wide, Effort::ContextFirst] {
-            (self.effort, self.steps) = (effort, 0);
-            self.pending.clear();
-            self.viable.clear();
-            self.solved.clear();
-            if (0..stated).try_for_each(|index| self.add_stated(self.stated[index])).is_ok()
-                && self.solve_pending().is_ok()
-            {
+            if self.solve_afresh(stated, effort).is_ok() {
                 return Ok(());
             }
             self.undo(start);
         }
         reached.into_iter().for_each(|change| self.record(change));
         Err(failure)
+    }
+
+    /// Adds the first `stated` constraints again, once nothing is bound.
+    fn solve_afresh(&mut self, stated: usize, effort: Effort) -> Outcome {
+        (self.effort, self.steps) = (effort, 0);
+        self.pending.clear();
+        self.viable.clear();
+        self.solved.clear();
+        (0..stated).try_for_each(|index| self.add_stated(self.stated[index]))?;
+        self.solve_pending()
     }
 
     /// What else a variable could be whose lower bounds are `lower`, with the join `join`.

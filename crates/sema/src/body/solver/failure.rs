@@ -51,6 +51,7 @@ pub(crate) enum Problem {
     InBody(Option<Diagnostic>),
     Unknown,
     TooComplex,
+    TooLarge,
     /// It uses a declaration whose own mistake has been reported.
     Reported,
 }
@@ -228,8 +229,12 @@ impl Solver<'_, '_, '_> {
             Problem::NeedlessAmpersand => error("'&' is only for 'inout' parameters".to_owned()),
             Problem::Unknown => error("there is not enough context to infer this type".to_owned())
                 .with_help("add a type annotation"),
-            Problem::TooComplex => error("this expression has too many readings to check".to_owned())
-                .with_help("split it, or add type annotations"),
+            Problem::TooComplex => {
+                let steps = super::Effort::Quick.step_budget();
+                error(format!("this expression has too many readings to check in {steps} steps"))
+                    .with_help("split it, or add type annotations")
+            }
+            Problem::TooLarge => error(apus_types::limits::oversized("the type of this expression")),
         })
     }
 

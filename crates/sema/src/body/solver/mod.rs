@@ -8,6 +8,7 @@
 mod arguments;
 mod bounds;
 mod candidates;
+mod chains;
 mod constraint;
 mod dynamic;
 mod effort;
@@ -44,6 +45,7 @@ pub(super) use relations::{reordering, same_form};
 pub(super) use score::{Penalty, Score};
 pub(super) use site::{Arg, Candidate, Choice, Site, SiteId, SiteKind, Target};
 
+use chains::Early;
 use effort::{Effort, Stated};
 
 use super::BodyChecker;
@@ -91,6 +93,7 @@ pub(super) struct Solver<'s, 'c, 'a> {
     solved: search::Memo,
     steps: usize,
     effort: Effort,
+    early: Early,
     /// Set while choosing among overloads that only the statements of a closure may tell apart.
     checks_bodies: bool,
     stated: Vec<Stated>,
@@ -124,6 +127,7 @@ impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
             solved: search::Memo::default(),
             steps: 0,
             effort: Effort::Quick,
+            early: Early::default(),
             checks_bodies: false,
             stated: Vec::new(),
             opened_locals: Vec::new(),
@@ -232,6 +236,22 @@ impl<'s, 'c, 'a> Solver<'s, 'c, 'a> {
             _ if ty.has_variable() => ty.for_each_child(&mut |child| self.for_each_variable(child, visit)),
             _ => {}
         }
+    }
+
+    /// As `for_each_variable`, but gives up if `ty` resolves to more parts than `room`, or to more levels.
+    fn fits(&self, ty: Type, room: &mut u32, levels: u32, visit: &mut dyn FnMut(u32)) -> bool {
+        let ty = self.head(ty);
+        let own = if ty.has_variable() { 1 } else { ty.parts() };
+        let mut fits = own <= *room && ty.depth() <= levels;
+        *room = room.saturating_sub(own);
+        match ty.kind() {
+            TypeKind::Variable(index) => visit(*index),
+            _ if ty.has_variable() => {
+                ty.for_each_child(&mut |child| fits = fits && self.fits(child, room, levels - 1, visit));
+            }
+            _ => {}
+        }
+        fits
     }
 
     fn record(&mut self, change: Change) {

@@ -1,5 +1,6 @@
 //! Equality, implicit conversion and conformance between types that may hold variables.
 
+use apus_types::limits::{MOST_LEVELS, MOST_PARTS};
 use apus_types::{DeclId, DeclKind, Existential, FunctionType, TupleElement, Type, TypeKind, Types};
 
 use super::opening::Opening;
@@ -11,8 +12,10 @@ const COVARIANT_COLLECTIONS: [&str; 3] = ["Array", "Dictionary", "Set"];
 
 impl Solver<'_, '_, '_> {
     pub(super) fn bind(&mut self, variable: u32, ty: Type, blame: Blame) -> Outcome {
-        let mut occurs = false;
-        self.for_each_variable(ty, &mut |inner| occurs |= inner == variable);
+        let (mut occurs, mut room) = (false, MOST_PARTS);
+        if !self.fits(ty, &mut room, MOST_LEVELS, &mut |inner| occurs |= inner == variable) {
+            return Err(self.fail(blame, Problem::TooLarge));
+        }
         if occurs {
             return Err(self.fail(blame, Problem::Unknown));
         }

@@ -1,0 +1,66 @@
+//! Solves a very long chain of operators or calls a few links at a time.
+//!
+//! Each decision of the search looks at all that is still open, so a chain that is solved whole takes quadratic time.
+//! Links that are solved early do not hear their context. If it disagrees, `effort` solves the chain whole after all.
+
+use super::{Change, Origin, Solver};
+use crate::body::generate::Node;
+
+/// Expressions that nest less than this are always solved whole.
+const SHORTEST_CHAIN: u32 = 100;
+const LINKS_AT_ONCE: u32 = 4;
+
+#[derive(Default)]
+pub(super) struct Early {
+    /// How many links are around the expression that is being generated.
+    depth: u32,
+    /// The longest chain among its operands so far, and how many links of that are still open.
+    inner: (u32, u32),
+    has_given_up: bool,
+    pub has_decided: bool,
+}
+
+impl Solver<'_, '_, '_> {
+    /// Generates an operator or a call.
+    pub(crate) fn generate_link(&mut self, generate: impl FnOnce(&mut Self) -> Node) -> Node {
+        let (first_pending, first_variable) = (self.pending.len(), self.variables.len() as u32);
+        let siblings = std::mem::take(&mut self.early.inner);
+        self.early.depth += 1;
+        let node = generate(self);
+        self.early.depth -= 1;
+        let (length, mut open) = (self.early.inner.0 + 1, self.early.inner.1 + 1);
+        if self.early.depth + length >= SHORTEST_CHAIN
+            && open >= LINKS_AT_ONCE
+            && !matches!(self.origin(node.ty), Some(Origin::Arithmetic))
+        {
+            self.solve_early(first_pending, first_variable);
+            open = 0;
+        }
+        self.early.inner = siblings.max((length, open));
+        node
+    }
+
+    fn solve_early(&mut self, first_pending: usize, first_variable: u32) {
+        let is_hopeless = self.early.has_given_up || self.is_poisoned || self.failure.is_some();
+        if is_hopeless || self.pending.len() <= first_pending {
+            return;
+        }
+        let mut is_closed = true;
+        for ty in self.pending[first_pending..].iter().flat_map(|constraint| self.types_of(constraint)) {
+            self.for_each_variable(ty, &mut |variable| is_closed &= variable >= first_variable);
+        }
+        let (mark, all) = (self.mark(), self.pending.clone());
+        self.pending.drain(..first_pending);
+        let is_solved = is_closed
+            && self.solve_pending().is_ok()
+            && !self.trail[mark.trail..].iter().any(|change| matches!(change, Change::Ambiguous(_)));
+        self.pending = all;
+        if is_solved {
+            self.pending.truncate(first_pending);
+            self.early.has_decided = true;
+        } else {
+            self.undo(mark);
+            self.early.has_given_up = true;
+        }
+    }
+}
