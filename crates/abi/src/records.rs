@@ -27,6 +27,7 @@ pub struct TypeRecord {
     pub conformances: Vec<(DataId, DataId)>,
     pub protocols: Vec<DataId>,
     pub superclass: Option<DataId>,
+    pub metatype: Option<DataId>,
     pub encoding: Encoding,
     pub type_number: u32,
     pub instance_size: u32,
@@ -63,6 +64,7 @@ impl TypeRecord {
             conformances: Vec::new(),
             protocols: Vec::new(),
             superclass: None,
+            metatype: None,
             encoding: Encoding::Single,
             type_number: 0,
             instance_size: 0,
@@ -95,6 +97,7 @@ impl TypeRecord {
         );
         record.addresses(offset_of!(Metadata, protocols), &self.protocols);
         record.address(offset_of!(Metadata, superclass), self.superclass);
+        record.address(offset_of!(Metadata, metatype), self.metatype);
         record.words(offset_of!(Metadata, encoding), &self.encoding.to_words());
         record.words(offset_of!(Metadata, niche), &[niche.offset, niche.size, niche.start, niche.count]);
         record.words(offset_of!(Metadata, type_number), &[self.type_number]);

@@ -68,6 +68,10 @@ impl Differential {
         for mode in modes {
             let run = match self.run(mode, &files, scratch)? {
                 Ok(run) => run,
+                Err(fault) if mode == SWIFTC && fault.details.contains("swift-frontend: ") => {
+                    println!("swiftc crashed, so one program is not compared with it");
+                    continue;
+                }
                 Err(fault) => return Ok(Some(fault)),
             };
             if run.stdout != expected.stdout || run.succeeded() != expected.succeeded() {
@@ -101,8 +105,10 @@ impl Differential {
             scratch,
             RUN_PATIENCE,
         )?;
-        let has_trapped =
-            run.code().is_none() && ["Fatal error", "Fatal access"].iter().any(|it| run.stderr.contains(it));
+        // swiftc's program gives no reason for an overflow.
+        let has_reason =
+            mode == SWIFTC || ["Fatal error", "Fatal access"].iter().any(|it| run.stderr.contains(it));
+        let has_trapped = has_reason && run.status.is_some_and(|status| status.code().is_none());
         if run.succeeded() || has_trapped { Ok(Ok(run)) } else { fault("fails to run:", run) }
     }
 

@@ -64,6 +64,8 @@ pub struct Metadata {
     pub protocols: List<&'static Protocol>,
     /// The superclass of a class, or the class that an existential requires.
     pub superclass: Option<&'static Metadata>,
+    /// `T.Type` for this `T`, where `type(of:)` may be asked of a value that stands for `T`.
+    pub metatype: Option<&'static Metadata>,
     /// For enums and optionals.
     pub encoding: Encoding,
     pub niche: Niche,

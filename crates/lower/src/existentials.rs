@@ -35,6 +35,10 @@ impl Context<'_> {
     }
 }
 
+pub(crate) fn may_hold_metatype(ty: Type) -> bool {
+    ty == Type::any() || ty.instance_type().is_some()
+}
+
 impl Emitter<'_, '_> {
     /// Consumes `value`.
     pub fn make_existential(&mut self, value: Lowered, repr: Rc<Repr>) -> Lowered {
@@ -190,30 +194,13 @@ impl Emitter<'_, '_> {
             return self.undefined(repr);
         }
         // The content may be a metatype, whose own dynamic type only the runtime can name.
-        let may_hold_metatype = value.repr.ty == Type::any() || value.repr.ty.instance_type().is_some();
+        let may_hold_metatype = may_hold_metatype(value.repr.ty);
         let mut words =
             vec![if may_hold_metatype { self.dynamic_type(value) } else { self.content_metadata(value) }];
-        if matches!(value.repr.container().map(|container| container.shape), Some(Shape::Metatype)) {
-            words[0] = self.metatype_of_content(value, words[0]);
-        }
         if repr.container().is_some() {
             words.extend(self.tables_for(value, &repr));
         }
         Lowered::registers(repr, &words)
-    }
-
-    /// The metadata of `T.Type`, where the existential metatype `value` holds `T`. No record leads from one to the other.
-    fn metatype_of_content(&mut self, value: &Lowered, otherwise: Value) -> Value {
-        let (content, sil) = (self.pointer(value), self.cx.sil);
-        let metatypes = sil.dynamic_types.iter().filter_map(|ty| ty.instance_type());
-        metatypes.filter_map(|metatype| Some((metatype, metatype.instance_type()?))).fold(
-            otherwise,
-            |found, (metatype, ty)| {
-                let (candidate, answer) = (self.metadata(ty), self.metadata(metatype));
-                let is_it = self.b.compare(IntCondition::Equal, content, candidate);
-                self.b.select(is_it, answer, found)
-            },
-        )
     }
 
     pub fn dynamic_type(&mut self, value: &Lowered) -> Value {

@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::context::{Context, Pending};
 use crate::emitter::Emitter;
+use crate::existentials::may_hold_metatype;
 use crate::repr::{Field, Repr, Shape};
 use crate::shared::arguments_of;
 
@@ -54,20 +55,25 @@ pub(crate) struct Records {
     types: IndexMap<Type, DataId>,
     protocols: FxHashMap<Demand, DataId>,
     has_dynamic_classes: bool,
+    /// Whether `type(of:)` is asked of a value that may be a metatype.
+    links_metatypes: bool,
 }
 
 impl Records {
     pub fn new(program: &dyn Program, module: &sil::Module) -> Records {
         let mut demands: IndexSet<Demand> = module.cast_protocols.iter().copied().map(Demand::from).collect();
+        let mut links_metatypes = false;
         for (_, function) in module.live_functions() {
-            let insts = function.blocks.values().flat_map(|block| &block.insts);
-            for cast in insts.filter(|inst| matches!(inst.op, sil::Op::Cast { .. })) {
+            links_metatypes |= function.insts().any(|inst| {
+                inst.op == sil::Op::TypeOf && may_hold_metatype(function.type_of(inst.operands[0]))
+            });
+            for cast in function.insts().filter(|inst| matches!(inst.op, sil::Op::Cast { .. })) {
                 let layers =
                     successors(Some(function.type_of(cast.results[0])), |&ty| program.wrapped_type(ty));
                 demands.extend(layers.flat_map(demands_of).filter(|demand| !demand.constraints.is_empty()));
             }
         }
-        Records { demands, ..Records::default() }
+        Records { demands, links_metatypes, ..Records::default() }
     }
 
     pub fn emitted(&self, ty: Type) -> Option<DataId> {
@@ -158,6 +164,10 @@ impl Context<'_> {
         record.constructor = module.is_open().then(|| self.constructor_of(ty));
         if module.is_open() || program.wrapped_type(ty).or(ty.instance_type()).is_some() {
             record.arguments = arguments_of(ty).into_iter().map(|argument| self.record(argument)).collect();
+        }
+        let is_erased = |ty: Type| module.dynamic_types.contains(&ty.metatype());
+        if self.records.links_metatypes && (is_erased(ty) || program.ancestors(ty, None).any(is_erased)) {
+            record.metatype = Some(self.record(ty.metatype()));
         }
         // A cast takes tuples and optionals apart.
         if module.reflected_types.contains(&ty) || matches!(record.kind, Kind::Tuple | Kind::Optional) {

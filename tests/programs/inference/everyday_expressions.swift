@@ -129,3 +129,5 @@ show(10.0.squareRoot() > 3)
 show(-n.magnitude.trailingZeroBitCount)
 show(Int.max.description.count)
 show([Int: [Point]]()[1, default: []].isEmpty)
+
+if (1 + 3) < (87 * 7), (95 &- 93) != (87 >> 2), 1.5 * 2 == 6 / 2 { print("literal arithmetic compares") }

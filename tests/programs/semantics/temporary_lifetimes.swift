@@ -56,3 +56,27 @@ func weakly() {
     print("end")
 }
 weakly()
+enum Slot { case full(Token, Token), half(Token), empty }
+func subjects() {
+    func fill() -> Slot { .full(Token("left"), Token("right")) }
+    switch fill() {
+    case .full(let left, _): left.hello()
+    default: break
+    }
+    var slot = Slot.half(Token("half"))
+    switch slot {
+    case .half:
+        slot = .empty
+        print("emptied")
+    default: break
+    }
+    switch Token("named").name {
+    default: print("only the name")
+    }
+}
+subjects()
+func captures() -> () -> Void {
+    let first = Token("first"), second = Token("second"), third = Token("third")
+    return { use(third, { first }()); second.hello() }
+}
+captures()()

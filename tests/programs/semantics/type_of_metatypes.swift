@@ -12,3 +12,11 @@ let types: [Any.Type] = [Int.self, Circle.self]
 print(types.map { "\(type(of: $0))" })
 let shapes: [Shape.Type] = [Shape.self, Circle.self]
 print(shapes.map { "\(type(of: $0))" })
+
+protocol Marked {}
+struct Stamp: Marked {}
+class Seal {}
+final class WaxSeal: Seal {}
+for erased in [Stamp.self as any Marked.Type, WaxSeal.self as Seal.Type, Stamp.self as Any.Type] as [Any] {
+    print(type(of: erased))
+}

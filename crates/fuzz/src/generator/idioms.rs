@@ -18,11 +18,17 @@ impl Generator {
             (2, &|this| this.slice()),
             (2, &|this| this.sort_or_filter()),
             (2, &|this| this.destructure()),
-            (1, &|this| this.transfer()),
             (when(features.closures, 2), &|this| this.convert_function()),
             (when(features.protocols && features.generics, 2), &|this| this.open_existential()),
             (when(features.accessors && features.generics, 2), &|this| this.lazy_value()),
             (when(features.errors, 2), &|this| this.fallible_object()),
+            (when(features.threads, 20), &|this| this.read_in_parallel()),
+            // Text would show the order of a dictionary, and a module's name.
+            (when(features.reflection && !features.dictionaries && !features.several_files, 20), &|this| {
+                let place = this.any_place(&|_| true)?;
+                this.digest_of(&place);
+                Some(format!("print({0} as Any, type(of: {0}))", place.text))
+            }),
             (when(self.body.is_async, 4), &|this| this.child_task()),
         ])
     }
@@ -42,15 +48,10 @@ impl Generator {
         Some(format!("let {owner} = {}\nunowned let {name} = {owner}\n{between}}}\n{read}", object.text))
     }
 
-    /// A noncopyable value that is consumed on one path.
     fn token(&mut self) -> Option<String> {
-        let (ty, name, id) = (self.likely_type(), self.name("t"), self.tag());
-        let (value, test) = (self.argument(&ty, 1), self.condition());
-        let redeemed = self.block(|this| Some(format!("let {} = {name}.redeem()", this.constant(&ty))))?;
-        let after = self.block(|_| Some("}".into()))?;
-        Some(format!(
-            "do {{\nlet {name} = Token<{ty}>(id: {id}, value: {value})\nif {test} {{\n{redeemed}{after}}}"
-        ))
+        let (ty, id) = (self.likely_type(), self.tag());
+        let value = format!("pawn({id}, {} as {ty}, {})", self.expression(&ty, 1), self.condition());
+        Some(self.declare_as(Storage::Local, &ty.optional(), &value))
     }
 
     fn change_through_pointer(&mut self) -> Option<String> {
@@ -108,18 +109,6 @@ impl Generator {
         Some(format!("var ({kept}, {other}) = {value}"))
     }
 
-    /// Ends the life of a variable, and gives it another.
-    fn transfer(&mut self) -> Option<String> {
-        let ty = self.likely_type();
-        let (name, first, second) = (self.name("v"), self.argument(&ty, 1), self.argument(&ty, 1));
-        let [taken, shown] =
-            ["taken", &name].map(|it| format!("note({}, {})", self.tag(), ty.digest(it, "2")));
-        let rest = format!(
-            "let next: {ty} = {second}\ndo {{\nlet taken = consume {name}\n{taken}\n}}\n{name} = next"
-        );
-        Some(format!("do {{\nvar {name}: {ty} = {first}\n{rest}\n{shown}\n}}"))
-    }
-
     fn convert_function(&mut self) -> Option<String> {
         let (place, from) =
             self.place_with(|it| if let Type::Function(from) = &it.ty { Some(from.clone()) } else { None })?;
@@ -155,6 +144,20 @@ impl Generator {
         let (class, value, stage) = (self.word(["Fragile", "Brittle"]), self.argument(&ty, 1), self.int(1));
         let made = format!("(try? {class}<{ty}>({value}, {stage} & 7)).map({{ $0.value }})");
         Some(self.declare_as(Storage::Local, &ty.optional(), &made))
+    }
+
+    /// Two threads count the same objects, which goes wrong unless they do so atomically.
+    fn read_in_parallel(&mut self) -> Option<String> {
+        let place = self.any_place(&|place| !place.ty.is_scalar())?;
+        self.digest_of(&place);
+        let (name, ty) = (self.name("v"), &place.ty);
+        let work =
+            format!("for _ in 0..<300 {{ _ = input({}) }}", ty.digest(&format!("same([{name}])[0]"), "2"));
+        self.body.effects.cost += 100;
+        Some(format!(
+            "let {name}: {ty} = {}\nDispatchQueue.concurrentPerform(iterations: 2) {{ _ in {work} }}",
+            place.text
+        ))
     }
 
     /// The value is a number, since a task may release what it holds after its result is seen.

@@ -24,7 +24,8 @@ use fastrand::Rng;
 
 use declarations::Nominal;
 use routines::Routine;
-use scope::{Body, Storage};
+use scope::{Body, Storage, Variable};
+use types::keyword;
 
 /// Starts a line that names the file which the lines after it belong to.
 pub const FILE_MARK: &str = "// file: ";
@@ -58,7 +59,11 @@ struct Features {
     accessors: bool,
     pointers: bool,
     asynchrony: bool,
+    threads: bool,
+    reflection: bool,
     several_files: bool,
+    /// Large enough to be checked and compiled in parts.
+    bulk: bool,
 }
 
 impl Features {
@@ -78,7 +83,10 @@ impl Features {
             accessors: has(40),
             pointers: has(15),
             asynchrony: has(10),
+            threads: has(6),
+            reflection: has(12),
             several_files: has(60),
+            bulk: has(1),
         }
     }
 }
@@ -101,7 +109,7 @@ impl Generator {
     fn program(mut self) -> String {
         self.declare_nominals();
         let mut library = self.globals();
-        for _ in 0..self.rng.usize(1..=3) {
+        for _ in 0..if self.features.bulk { 30 } else { self.rng.usize(1..=3) } {
             library += &self.routine(true);
         }
         let middle = if self.chance(60) { self.routine(false) } else { String::new() };
@@ -111,11 +119,13 @@ impl Generator {
             main += &self.routine(false);
         }
         main += &self.entry_point();
-        let library = format!("{}{}{library}", include_str!("prelude.swift"), self.nominal_declarations());
+        let dispatch = keyword(self.features.threads, "import Dispatch\n");
+        let library =
+            format!("{dispatch}{}{}{library}", include_str!("prelude.swift"), self.nominal_declarations());
         if !self.features.several_files {
             return format!("{library}{middle}{main}");
         }
-        let import = format!("#if canImport({LIBRARY})\n@testable import {LIBRARY}\n#endif\n");
+        let import = format!("{dispatch}#if canImport({LIBRARY})\n@testable import {LIBRARY}\n#endif\n");
         format!(
             "{FILE_MARK}{LIBRARY}/types.swift\n{library}{FILE_MARK}middle.swift\n{import}{middle}{FILE_MARK}main.swift\n{import}{main}"
         )
@@ -127,7 +137,17 @@ impl Generator {
         let declarations = (0..self.rng.usize(0..=2)).map(|_| {
             let ty = self.random_type(2);
             let value = self.argument(&ty, 1);
-            self.declare_as(Storage::Global, &ty, &value) + "\n"
+            if self.chance(75) {
+                return self.declare_as(Storage::Global, &ty, &value) + "\n";
+            }
+            // Its first use shows.
+            let (owner, tag) = (self.name("G"), self.tag());
+            let name = format!("{owner}.value");
+            let text = format!(
+                "enum {owner} {{ static var value: {ty} = {{\nnote({tag}, 0)\nreturn {value}\n}}() }}\n"
+            );
+            self.body.variables.push(Variable { name, ty, is_mutable: true, storage: Storage::Global });
+            text
         });
         let text = declarations.collect();
         self.body.forbids_calls = false;

@@ -39,6 +39,7 @@ set { if case .link(_, let rest) = self { self = .link(newValue, rest) } else { 
 }
 @propertyWrapper struct Counted<Held> { var changes = 0; var wrappedValue: Held { didSet { changes += 1 } }; var projectedValue: Int { changes } }
 struct Token<Held>: ~Copyable { let id: Int; var value: Held; consuming func redeem() -> Held { value }; deinit { note(-2, id) } }
+func pawn<T>(_ id: Int, _ value: T, _ redeems: Bool) -> T? { let token = Token(id: id, value: value); if redeems { return token.redeem() }; note(-4, id); return nil }
 func opened<T: Value>(_ value: T) -> Int { Box(value: [value, value]).digest(2) }
 struct Postponed<Held> { let make: (Int) -> Held; lazy var value = make(1); init(_ make: @escaping (Int) -> Held) { self.make = make } }
 class Fragile<Held> {

@@ -228,14 +228,8 @@ impl Generator {
             let fallback = this.expression(result, 0);
             let body = this.function_body(result, 0..=if this.body.nesting > 3 { 0 } else { 2 });
             let guard = format!("if !spend() {{ return {fallback} }}\n");
-            let passing = if *is_inout {
-                "inout "
-            } else {
-                keyword(matches!(parameter, Type::Function(_)), "@escaping ")
-            };
-            let written =
-                format!("({name}: {passing}{parameter}){} -> {result}", keyword(*throws, " throws"));
-            let signature = if form == Closure::Inferred { name } else { written };
+            let signature =
+                if form == Closure::Inferred { name } else { function.spelled(&format!("{name}: ")) };
             format!(
                 "{{ {captures}{signature} in\n{}{body}}}",
                 keyword(this.body.effects.calls_closures, &guard)

@@ -38,6 +38,16 @@ pub struct FunctionType {
     pub result: Type,
 }
 
+impl FunctionType {
+    /// `label` names the parameter, as a closure does.
+    pub fn spelled(&self, label: &str) -> String {
+        let FunctionType { parameter, is_inout, throws, result } = self;
+        let passing =
+            if *is_inout { "inout " } else { keyword(matches!(parameter, Type::Function(_)), "@escaping ") };
+        format!("({label}{passing}{parameter}){} -> {result}", keyword(*throws, " throws"))
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Bound {
     Nothing,
@@ -134,11 +144,7 @@ impl fmt::Display for Type {
             Type::Dictionary(part) => write!(f, "[Int: {part}]"),
             Type::Pair(first, second) => write!(f, "({first}, {second})"),
             Type::Holder(name, part) => write!(f, "{name}<{part}>"),
-            Type::Function(function) => {
-                let FunctionType { parameter, is_inout, throws, result } = &**function;
-                let (inout, throws) = (keyword(*is_inout, "inout "), keyword(*throws, " throws"));
-                write!(f, "({inout}{parameter}){throws} -> {result}")
-            }
+            Type::Function(function) => f.write_str(&function.spelled("")),
             Type::Nominal(index, kind) => {
                 write!(f, "{}{}", keyword(*kind == Kind::Protocol, "any "), kind.name(*index))
             }

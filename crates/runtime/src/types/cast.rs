@@ -40,6 +40,8 @@ pub(super) unsafe fn cast(source: Value, target: Type, result: *mut u8) -> bool 
     }
     let is_optional = source.ty.kind == Kind::Optional;
     let succeeded = match target.kind {
+        // What an `AnyHashable` holds has the first try.
+        Kind::Optional if source.ty.kind == Kind::Struct && in_library(source, target, result) => true,
         Kind::Optional => to_optional(source, target, result),
         Kind::Class => to_class(source, target, result),
         Kind::Tuple => to_tuple(source, target, result),
@@ -60,10 +62,17 @@ unsafe fn to_optional(source: Value, target: Type, result: *mut u8) -> bool {
     let depth = |ty| {
         iter::successors(Some(ty).filter(is_optional), |&ty| Some(argument(ty)).filter(is_optional)).count()
     };
-    let payload = if depth(source.ty) >= depth(target) { source.unwrapped() } else { Some(source) };
+    let is_unwrapped = depth(source.ty) >= depth(target);
+    let payload = if is_unwrapped { source.unwrapped() } else { Some(source) };
+    // An optional may have a conformance that its payload lacks.
+    let fits = |payload| {
+        cast(payload, argument(target), result) || is_unwrapped && cast(source, argument(target), result)
+    };
+    if payload.is_some_and(|payload| !fits(payload)) {
+        return false;
+    }
     let result = slice::from_raw_parts_mut(result, target.size as usize);
     match payload {
-        Some(payload) if !cast(payload, argument(target), result.as_mut_ptr()) => return false,
         Some(_) => target.encoding.write_case(result, SOME),
         None => {
             result.fill(0);

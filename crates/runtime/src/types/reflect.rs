@@ -44,7 +44,8 @@ extern "C" fn apus_payload_label(ty: Type, case: usize) -> *const c_char {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_dynamic_type(address: *const u8, ty: Type) -> Type {
-    Value { address, ty }.dynamic().ty
+    let value = Value { address, ty }.dynamic();
+    value.as_type().and_then(|instance| instance.metatype).unwrap_or(value.ty)
 }
 
 #[unsafe(no_mangle)]

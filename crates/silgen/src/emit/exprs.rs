@@ -1,8 +1,8 @@
 //! The values of expressions.
 
-use apus_sil::{Entry, Op, Ownership, Symbol, TerminatorKind, Value, Values};
+use apus_sil::{Entry, Op, Ownership, Symbol, Value, Values};
 use apus_source::Diagnostic;
-use apus_types::tree::{CastKind, ClosureKind, ExprId, ExprKind, Label};
+use apus_types::tree::{ClosureKind, ExprId, ExprKind, Label};
 use apus_types::{Primitive, Type, TypeKind, Types};
 
 use super::Emitter;
@@ -300,26 +300,6 @@ impl Emitter<'_> {
         let content = self.copy(content);
         self.destroy(existential);
         content
-    }
-
-    fn cast(&mut self, operand: ExprId, target: Type, kind: CastKind) -> Value {
-        let value = self.lend(operand, Effects::CALLS);
-        let is_forced = kind == CastKind::Forced;
-        let ty = if is_forced { target } else { self.program.optional(target) };
-        let result = self.build().owned(Op::Cast { is_forced }, &[value], ty);
-        if kind != CastKind::Is {
-            return result;
-        }
-        self.hold(result);
-        let (done, succeeded) = self.block_with_param(self.program.bool_type());
-        let targets = self.fork(TerminatorKind::SwitchEnum(vec![SOME, NONE]), result);
-        for (block, answer) in targets.into_iter().zip([true, false]) {
-            self.begin(block);
-            let answer = self.bool(answer);
-            self.jump(done, &[answer]);
-        }
-        self.begin(done);
-        succeeded
     }
 
     fn try_optional(&mut self, operand: ExprId, ty: Type) -> Value {

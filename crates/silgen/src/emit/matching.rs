@@ -35,9 +35,15 @@ impl<'a> Emitter<'a> {
     pub(super) fn switch(&mut self, subject: ExprId, cases: &'a [Case]) {
         let alternatives = alternatives(cases);
         let (unmatched, otherwise) = self.destination();
-        let is_consumed = !is_place(&self.body.exprs[subject].kind);
-        let arms =
-            self.match_subject(subject, is_consumed, &alternatives, |this| this.arms(cases), otherwise);
+        let arms = if self.keeps_subject(subject, &alternatives) {
+            let rows = self.subject_rows(subject, &alternatives, Effects::ANYTHING);
+            let mut arms = self.arms(cases);
+            self.match_rows(rows, &mut arms, otherwise);
+            arms
+        } else {
+            let is_consumed = !is_place(&self.body.exprs[subject].kind);
+            self.match_subject(subject, is_consumed, &alternatives, |this| this.arms(cases), otherwise)
+        };
         self.begin(unmatched);
         self.unreachable();
         let outer = self.fallthrough.take();
@@ -45,6 +51,15 @@ impl<'a> Emitter<'a> {
             this.fallthrough = this.fallthrough_from(&arms, position)
         });
         self.fallthrough = outer;
+    }
+
+    /// Whether the subject lives until the arm ends, which a `deinit` can notice. It is given up before where a case
+    /// binds a variable, so that the arm can change that in place.
+    fn keeps_subject(&self, subject: ExprId, alternatives: &[Alternative]) -> bool {
+        let mut bound = alternatives.iter().flat_map(|&(_, pattern, _)| self.bound_by(pattern));
+        !self.function.is_library
+            && self.is_copyable(self.expr_type(subject))
+            && !bound.any(|local| self.facts.locals[local].is_mutable)
     }
 
     /// Consumes the error, and throws it on if no clause matches.
@@ -74,7 +89,7 @@ impl<'a> Emitter<'a> {
         }
         let scope = self.scope();
         let mut arms = [self.arm()];
-        let rows = self.subject_rows(subject, &alternatives);
+        let rows = self.subject_rows(subject, &alternatives, Effects::NONE);
         if let [Row { tests, bindings, .. }] = &rows[..]
             && let [(source, test)] = tests[..]
             && bindings.is_empty()
@@ -104,7 +119,7 @@ impl<'a> Emitter<'a> {
             if !is_copyable && is_consumed {
                 return this.match_and_move(subject, alternatives, &mut arms, otherwise);
             }
-            let rows = borrowed.unwrap_or_else(|| this.subject_rows(subject, alternatives));
+            let rows = borrowed.unwrap_or_else(|| this.subject_rows(subject, alternatives, Effects::NONE));
             this.match_rows(rows, &mut arms, otherwise);
         });
         arms
@@ -180,13 +195,19 @@ impl<'a> Emitter<'a> {
         true
     }
 
-    /// Evaluates the subject. A tuple that is only taken apart again is never built.
-    fn subject_rows(&mut self, subject: ExprId, alternatives: &[Alternative]) -> Vec<Row> {
+    /// Evaluates the subject. A tuple that is only taken apart again is never built. The subject must survive the
+    /// tests, and what happens `afterwards`.
+    fn subject_rows(
+        &mut self,
+        subject: ExprId,
+        alternatives: &[Alternative],
+        afterwards: Effects,
+    ) -> Vec<Row> {
         let (body, facts) = (self.body, self.facts);
         let effects = |&(_, pattern, guard): &Alternative| {
             facts.pattern_effects[pattern] | guard.map_or(Effects::NONE, |guard| facts.effects[guard])
         };
-        let meanwhile = alternatives.iter().map(effects).fold(Effects::NONE, |all, one| all | one);
+        let meanwhile = alternatives.iter().map(effects).fold(afterwards, |all, one| all | one);
         let takes_apart = |&(_, pattern, _): &Alternative| {
             matches!(body.patterns[pattern].kind, PatternKind::Tuple(_) | PatternKind::Wildcard)
         };

@@ -9,6 +9,7 @@ mod arms;
 mod arrays;
 mod bodies;
 mod calls;
+mod casts;
 mod closures;
 mod conditions;
 mod coroutines;

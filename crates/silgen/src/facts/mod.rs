@@ -2,14 +2,14 @@
 
 mod effects;
 
-use std::collections::BTreeSet;
-
 use apus_types::tree::{
     Argument, Body, ClosureId, ClosureKind, ExprId, ExprKind, Local, LocalId, LocalKind, PatternId,
     PatternKind, StmtKind, Use,
 };
 use apus_types::{BodyOwner, Environment, FunctionType, Inline, Program, Reference, Type, TypeKind};
 use cranelift_entity::{EntitySet, SecondaryMap};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 pub use apus_types::walk::{
     Node, for_each_child, for_each_node, inout_operands, is_struct_field, writes_to_receiver,
@@ -32,8 +32,9 @@ pub struct BodyFacts {
 
 #[derive(Clone, Default)]
 pub struct ClosureFacts {
-    /// Also those of the closures in it and of the local functions that it calls.
-    pub captures: BTreeSet<LocalId>,
+    /// Also those of the closures in it and of the local functions that it calls. They are in the order of
+    /// their first use, in which its context releases them.
+    pub captures: IndexSet<LocalId, FxBuildHasher>,
     /// Of the expression that makes it; a local function has none.
     pub ty: Option<&'static FunctionType>,
     pub environment: Environment,
@@ -179,6 +180,15 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// Takes on what is known so far of the captures of a closure that is made or called here.
+    fn need(&mut self, inner: ClosureId) {
+        let mut captures = self.facts.closures[inner].captures.clone();
+        captures.retain(|&local| self.body.locals[local].owner != self.closure);
+        let own = &mut self.facts.closures[self.closure];
+        own.captures.extend(captures);
+        own.needs.push(inner);
+    }
+
     fn visit(&mut self, node: Node<'a>) -> Effects {
         let mut effects = Effects::NONE;
         let was_conditional = self.is_conditional;
@@ -227,8 +237,8 @@ impl<'a> Walker<'a> {
                 }
                 &ExprKind::Closure(closure) => {
                     self.facts.closures[closure].ty = expr.ty.as_function();
-                    self.facts.closures[self.closure].needs.push(closure);
                     self.enter_nested(closure);
+                    self.need(closure);
                     Effects::NONE
                 }
                 &ExprKind::Consume(operand) => match self.body.exprs[operand].kind {
@@ -239,12 +249,12 @@ impl<'a> Walker<'a> {
                     _ => Effects::NONE,
                 },
                 &ExprKind::Expansion { element, .. } => {
-                    self.facts.closures[self.closure].needs.push(element);
                     self.enter_nested(element);
+                    self.need(element);
                     Effects::CALLS | Effects::EXITS
                 }
                 &ExprKind::CallLocal { function, .. } => {
-                    self.facts.closures[self.closure].needs.push(function);
+                    self.need(function);
                     Effects { exits: self.body.closures[function].throws.is_some(), ..Effects::CALLS }
                 }
                 ExprKind::Storage(used) => self.storage(used),

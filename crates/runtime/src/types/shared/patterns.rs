@@ -86,6 +86,7 @@ fn new_record(constructor: &'static Constructor, arguments: Vec<Type>) -> Type {
         conformances: list(&[]),
         protocols: list(items(protocols)),
         superclass: None,
+        metatype: None,
         encoding: Encoding::Single,
         niche: Niche::default(),
         type_number: 0,
