@@ -35,10 +35,8 @@ impl Compiler {
     }
 
     pub(crate) fn read_source(&mut self, path: &Path) -> Result<FileId, Failure> {
-        let (inode, bytes) = read(path).map_err(|cause| Failure::Unreadable { path: path.into(), cause })?;
-        if bytes.len() > SourceFile::MAX_BYTES {
-            return Err(Failure::TooLarge(path.into()));
-        }
+        let contents = read(path).map_err(|cause| Failure::Unreadable { path: path.into(), cause })?;
+        let (inode, bytes) = contents.ok_or_else(|| Failure::TooLarge(path.into()))?;
         self.inputs.insert(inode);
         let source = self.sources.add(path.to_string_lossy(), String::from_utf8_lossy(&bytes), false);
         if let Some((offset, message)) = encoding_fault(&bytes) {
@@ -49,12 +47,20 @@ impl Compiler {
     }
 }
 
-/// Stops one byte past the largest file that is allowed.
-fn read(path: &Path) -> io::Result<(Inode, Vec<u8>)> {
-    let (file, mut bytes) = (File::open(path)?, Vec::new());
-    let inode = Inode::of(&file.metadata()?);
-    file.take(SourceFile::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok((inode, bytes))
+/// `None` if it is larger than a source may be, which a pipe or a device shows only by going on.
+fn read(path: &Path) -> io::Result<Option<(Inode, Vec<u8>)>> {
+    const MOST: u64 = SourceFile::MAX_BYTES as u64;
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    let metadata = file.metadata()?;
+    if metadata.len() > MOST {
+        return Ok(None);
+    }
+    // Growing step by step would hold the bytes twice over.
+    let expected = if metadata.is_file() { metadata.len() } else { MOST };
+    bytes.try_reserve_exact(expected as usize)?;
+    file.by_ref().take(MOST).read_to_end(&mut bytes)?;
+    let has_ended = (bytes.len() as u64) < MOST || file.read(&mut [0])? == 0;
+    Ok(has_ended.then(|| (Inode::of(&metadata), bytes)))
 }
 
 /// Where the bytes stop being UTF-8, and why. A wider encoding shows by its mark, or by the zeros that pad ASCII.

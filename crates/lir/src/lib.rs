@@ -43,6 +43,7 @@ pub mod parts;
 mod run_once;
 mod slot_uses;
 mod slots;
+mod split_switches;
 mod state_machine;
 mod types;
 
@@ -57,6 +58,7 @@ pub use instruction::{
 };
 pub use module::{DataId, FamilyId, FileId, FunctionId, Linkage, Module, Symbol};
 pub use outline::outline_huge_functions;
+pub use split_switches::split_huge_switches;
 pub use state_machine::{FrameServices, make_state_machines};
 pub use types::Type;
 

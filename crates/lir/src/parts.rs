@@ -22,6 +22,8 @@ const HEAVIEST_COPY: usize = 700;
 /// The back end inlines every function that has one caller, and takes quadratic time over a huge one. A function that
 /// would grow past this has its callees cut off.
 const HEAVIEST_CALLER: usize = 4 * HEAVIEST_PART;
+/// In statements. Only a loop keeps a function this large from being cut into pieces.
+const LARGEST_OPTIMIZED: usize = 60_000;
 /// In bytes.
 const LARGEST_COPIED_CONSTANT: u64 = 1024;
 
@@ -42,7 +44,7 @@ pub enum Presence {
 pub struct Part {
     /// In the order in which they were found.
     pub symbols: Vec<(Symbol, Presence)>,
-    /// Its code runs only once, and there is so much of that that it should be compiled as quickly as possible.
+    /// Optimizing its code would take far more time than it could save.
     pub is_hasty: bool,
 }
 
@@ -140,6 +142,7 @@ impl<'m> Graph<'m> {
             graph.nodes[id].callers == 1 && !has_address.contains(&id.into()) && !graph.is_always_inlined(id)
         };
         graph.hasty = not_worth_optimizing(exports, body_of, &has_one_use);
+        graph.hasty.extend(order.iter().copied().filter(|&id| graph.nodes[id].size > LARGEST_OPTIMIZED));
         for &id in order.iter().filter(|&&id| graph.hasty.contains(id)) {
             // What it calls is optimized in another part.
             let callees = graph.nodes[id].callees.iter().filter(|&&callee| !graph.must_be_inlined(callee));

@@ -196,6 +196,7 @@ impl<'p> Context<'p> {
             lir::make_state_machines(&mut self.lir, &services);
         }
         if self.options.optimize {
+            lir::split_huge_switches(&mut self.lir);
             lir::outline_huge_functions(&mut self.lir);
         }
         self.register_heap_types(&destroyers);

@@ -128,10 +128,19 @@ impl Function {
         if replacements.is_empty() {
             return;
         }
+        // Replacements may be replaced in turn, and a long chain of them is followed only once.
+        let mut ends = Replacements::default();
         for block in self.blocks.values_mut() {
             let operands = block.insts.iter_mut().flat_map(|inst| &mut inst.operands);
             for used in operands.chain(block.terminator.uses_mut()) {
-                *used = resolve(replacements, *used);
+                let mut path = Values::new();
+                while let Some(&next) = replacements.get(used) {
+                    path.push(*used);
+                    *used = ends.get(used).copied().unwrap_or(next);
+                }
+                if path.spilled() {
+                    ends.extend(path.into_iter().map(|passed| (passed, *used)));
+                }
             }
         }
     }

@@ -121,7 +121,7 @@ impl<'p> Layouts<'p> {
         if !program.diagnostics().has_errors() {
             let message = format!(
                 "'{}' is too large: a value may take at most {MOST_MEBIBYTES} MiB",
-                program.describe(ty)
+                program.describe(ty).replace("_FixedArray", "InlineArray")
             );
             let error = Diagnostic::error(own.map_or(Span::NONE, |decl| program.decl(decl).span), message);
             program.diagnostics().report(error.with_help("keep its contents in an 'Array'"));

@@ -81,7 +81,16 @@ impl Checker<'_> {
         let reduced = match ty.kind() {
             TypeKind::Param { .. } => self.reduce_term(ty, id),
             TypeKind::Member { base, name } => self.reduce_member(self.reduce_in(*base, id), *name, id),
-            _ => self.without_thrown_never(ty.map_children(&mut |child| self.reduce_in(child, id))),
+            _ => {
+                // Errors are not cached, so going on after one could take exponential time.
+                let mut has_failed = false;
+                self.without_thrown_never(ty.map_children(&mut |child| {
+                    let reduced = if has_failed { Type::error() } else { self.reduce_in(child, id) };
+                    has_failed |=
+                        reduced.has_error() && !child.has_error() && self.diagnostics().has_errors();
+                    reduced
+                }))
+            }
         };
         // An error may only mean that an associated type is still being inferred.
         if !reduced.has_error() && !ty.has_variable() {

@@ -231,16 +231,7 @@ impl Printer<'_> {
     /// Readable, though not unique among overloads.
     pub fn symbol(&self, symbol: Symbol) -> String {
         let path = |decl: DeclId| self.owner_prefix(decl) + &self.program.full_name(decl);
-        let member = |decl: DeclId, entry: Entry| {
-            let suffix = match entry {
-                Entry::Call => "",
-                Entry::Initialize => ".initialize",
-                Entry::Get => ".get",
-                Entry::Set => ".set",
-                Entry::Modify => ".modify",
-            };
-            path(decl) + suffix
-        };
+        let member = |decl: DeclId, entry: Entry| path(decl) + entry.suffix();
         match symbol {
             Symbol::Main => "main".to_owned(),
             Symbol::Decl(decl, entry) => member(decl, entry),

@@ -9,6 +9,7 @@ mod node;
 
 use apus_source::{Name, Span};
 use apus_syntax::{self as syntax, CastKind, ExprKind, SyntaxTree, TryKind};
+use apus_types::limits::oversized;
 use apus_types::tree::{self, Label};
 use apus_types::{TupleElement, Type, TypeKind};
 
@@ -291,10 +292,9 @@ impl<'c> Solver<'_, 'c, '_> {
             _ if nodes.len() == 1 && elements[0].label.is_some() => {
                 self.reject(span, "a tuple cannot have a single labelled element")
             }
-            _ => Node {
-                ty: tuple_of(nodes.iter().map(|node| node.ty).collect()),
-                kind: NodeKind::Tuple(nodes),
-                span,
+            _ => match tuple_of(nodes.iter().map(|node| node.ty).collect()) {
+                ty if ty.is_oversized() => self.reject(span, oversized("the type of this tuple")),
+                ty => Node { ty, kind: NodeKind::Tuple(nodes), span },
             },
         }
     }

@@ -3,7 +3,7 @@
 //! Each decision of the search looks at all that is still open, so a chain that is solved whole takes quadratic time.
 //! Links that are solved early do not hear their context. If it disagrees, `effort` solves the chain whole after all.
 
-use super::{Change, Origin, Solver};
+use super::{Change, Solver};
 use crate::body::generate::Node;
 
 /// Expressions that nest less than this are always solved whole.
@@ -29,10 +29,7 @@ impl Solver<'_, '_, '_> {
         let node = generate(self);
         self.early.depth -= 1;
         let (length, mut open) = (self.early.inner.0 + 1, self.early.inner.1 + 1);
-        if self.early.depth + length >= SHORTEST_CHAIN
-            && open >= LINKS_AT_ONCE
-            && !matches!(self.origin(node.ty), Some(Origin::Arithmetic))
-        {
+        if self.early.depth + length >= SHORTEST_CHAIN && open >= LINKS_AT_ONCE {
             self.solve_early(first_pending, first_variable);
             open = 0;
         }
