@@ -48,17 +48,18 @@ fn main() -> ExitCode {
         *since = command.shows_timings().then_some(start);
     }
     internal_error::install_reporters();
-    let compiler = thread::Builder::new().stack_size(apus_driver::STACK_BYTES).spawn(move || match command {
-        Command::Run(arguments) => run(&arguments),
-        Command::Build(arguments) => build(&arguments),
-        Command::Check(arguments) => check(&arguments),
-        Command::Explain(mut arguments) => explain(&mut arguments),
-        Command::Test(arguments) => arguments.run(),
-        Command::Init(arguments) => arguments.run(),
-        Command::Clean(arguments) => arguments.run(),
-        Command::Completions(arguments) => arguments.run(),
-        Command::Manual(arguments) => arguments.run(),
-    });
+    let compiler =
+        thread::Builder::new().stack_size(apus_driver::stack_bytes()).spawn(move || match command {
+            Command::Run(arguments) => run(&arguments),
+            Command::Build(arguments) => build(&arguments),
+            Command::Check(arguments) => check(&arguments),
+            Command::Explain(mut arguments) => explain(&mut arguments),
+            Command::Test(arguments) => arguments.run(),
+            Command::Init(arguments) => arguments.run(),
+            Command::Clean(arguments) => arguments.run(),
+            Command::Completions(arguments) => arguments.run(),
+            Command::Manual(arguments) => arguments.run(),
+        });
     let outcome = compiler.map(thread::JoinHandle::join);
     show_timings();
     match outcome {

@@ -6,7 +6,7 @@
 //!
 //! A [`Compiler`] holds the sources and diagnostics of one compilation. A stage runs only if those before it
 //! found no error, so that one mistake does not set off others. Checking recurses as deep as the program
-//! nests: run it on a thread with [`STACK_BYTES`] of stack.
+//! nests: run it on a thread with [`stack_bytes`] of stack.
 
 mod back_end;
 mod explain;
@@ -43,10 +43,8 @@ pub use modules::{ModuleInput, ModuleSettings};
 pub use options::{Options, default_module_name};
 pub use output::Output;
 pub use pipeline::{Checked, Listing};
+pub use threads::stack_bytes;
 pub use timings::timings_table;
-
-/// Enough for the deepest program that the parser accepts. Only the pages that are touched take memory.
-pub const STACK_BYTES: usize = 1 << 30;
 
 pub struct Compiler {
     options: Options,

@@ -5,16 +5,27 @@ use std::thread;
 
 use rustix::process::{Resource, getrlimit};
 
-use crate::STACK_BYTES;
+/// Only the pages that are touched take memory.
+const LARGEST_STACK: usize = 1 << 30;
+/// Enough for the deepest expression that the parser accepts.
+const SMALLEST_STACK: usize = 192 << 20;
+/// The address space to allow for each thread, in stacks: its own, the optimizer's, and a share of the heap.
+const STACKS_PER_THREAD: usize = 5;
 
-/// The address space to allow for each thread: its stack, and a share of the heap.
-const THREAD_BYTES: u64 = 2 * STACK_BYTES as u64;
+/// Under `ulimit -v` even stacks that are never touched count.
+fn address_space() -> usize {
+    getrlimit(Resource::As).current.map_or(usize::MAX, |limit| limit as usize)
+}
+
+/// The stack to give a thread that compiles.
+pub fn stack_bytes() -> usize {
+    (address_space() / 16).clamp(SMALLEST_STACK, LARGEST_STACK)
+}
 
 /// Does nothing if an earlier compilation has started them.
 pub(crate) fn start(jobs: Option<NonZeroUsize>) {
     let wanted = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
-    // Under `ulimit -v` even stacks that are never touched count, and that of the calling thread is one of them.
-    let limit = getrlimit(Resource::As).current.unwrap_or(u64::MAX);
-    let count = wanted.min((limit / THREAD_BYTES).saturating_sub(1) as usize).max(1);
-    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).num_threads(count).build_global().ok();
+    // One share is for the calling thread.
+    let count = wanted.min((address_space() / (STACKS_PER_THREAD * stack_bytes())).saturating_sub(1)).max(1);
+    rayon::ThreadPoolBuilder::new().stack_size(stack_bytes()).num_threads(count).build_global().ok();
 }

@@ -17,7 +17,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use apus_driver::{Checked, Compiler, STACK_BYTES};
+use apus_driver::{Checked, Compiler, stack_bytes};
 use apus_opt::{DebugOptions, Level, Options, Scope};
 use apus_sil::{
     Callees, Function, Module, TypeFacts, parse_module, print_function, print_module, verify_function,
@@ -30,7 +30,7 @@ fn main() {
     let trial = |path: PathBuf| {
         let name = path.strip_prefix(&root).unwrap_or(&path).display().to_string();
         Trial::test(name, move || {
-            let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run_file(&path))?;
+            let worker = thread::Builder::new().stack_size(stack_bytes()).spawn(move || run_file(&path))?;
             Ok(worker.join().map_err(|_| "the compiler panicked")??)
         })
     };

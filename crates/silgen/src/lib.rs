@@ -22,6 +22,7 @@ use apus_sil::{Entry, Function, FunctionSource, Instance, Signature, Symbol, Typ
 use apus_source::activity;
 use apus_types::tree::Body;
 use apus_types::{BodyOwner, DeclId, Environment, Program, Type};
+use cranelift_entity::EntitySet;
 use elsa::FrozenMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -91,7 +92,11 @@ impl<'p> Generator<'p> {
             BodyOwner::DefaultArgument(decl, position) => Symbol::DefaultArgument(decl, position),
         };
         let is_root_apart = owner == BodyOwner::Main && body.is_async;
-        let nested = facts.reached.iter().filter(|&&closure| closure != Body::ROOT || is_root_apart);
+        let mut in_place = EntitySet::new();
+        in_place
+            .extend(body.exprs.keys().filter_map(|id| Some(emit::short_circuit(self.program, body, id)?.1)));
+        in_place.extend((!is_root_apart).then_some(Body::ROOT));
+        let nested = facts.reached.iter().filter(|&&closure| !in_place.contains(closure));
         let symbols = std::iter::once(root).chain(nested.map(|&closure| Symbol::Closure(owner, closure)));
         symbols.filter_map(|symbol| self.generate(symbol)).collect()
     }

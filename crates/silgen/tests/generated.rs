@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use apus_driver::{Compiler, Listing, Options, STACK_BYTES};
+use apus_driver::{Compiler, Listing, Options, stack_bytes};
 
 /// The verified SIL of a program, and its diagnostics.
 fn compile(source: &str) -> (String, String) {
@@ -16,7 +16,7 @@ fn compile(source: &str) -> (String, String) {
         let diagnostics = compiler.take_diagnostics(false);
         (sil.unwrap_or_else(|_| panic!("{diagnostics}")), diagnostics)
     };
-    thread::Builder::new().stack_size(STACK_BYTES).spawn(run).unwrap().join().unwrap()
+    thread::Builder::new().stack_size(stack_bytes()).spawn(run).unwrap().join().unwrap()
 }
 
 /// How often `text` occurs in the function of that name.

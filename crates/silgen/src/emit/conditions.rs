@@ -1,8 +1,8 @@
 //! Conditions, and the operators that evaluate their second operand only if they need it.
 
 use apus_sil::{Op, TerminatorKind, Value};
-use apus_types::Type;
-use apus_types::tree::{Argument, Condition, ExprId, ExprKind, Stmt, StmtKind};
+use apus_types::tree::{Argument, Body, ClosureId, Condition, ExprId, ExprKind, Stmt, StmtKind};
+use apus_types::{Program, Type};
 
 use super::Emitter;
 use super::access::SOME;
@@ -10,10 +10,27 @@ use super::scopes::Destination;
 
 /// A call of one of the library's operators that is cheaper to build as branches than to inline later.
 #[derive(Clone, Copy)]
-pub(super) enum ShortCircuit {
+pub enum ShortCircuit {
     And(ExprId, ExprId),
     Or(ExprId, ExprId),
     Coalesce(ExprId, ExprId),
+}
+
+/// Also gives the closure that holds the right operand, which is emitted in place and never as a function.
+pub fn short_circuit(program: &dyn Program, body: &Body, id: ExprId) -> Option<(ShortCircuit, ClosureId)> {
+    let ExprKind::Call(used) = &body.exprs[id].kind else { return None };
+    let [Argument::Value(left), Argument::Value(deferred)] = used.arguments[..] else { return None };
+    let ExprKind::Closure(closure) = body.exprs[deferred].kind else { return None };
+    let [Stmt { kind: StmtKind::Return(Some(right)), .. }] = body.closures[closure].block[..] else {
+        return None;
+    };
+    let operation = match program.decl(used.decl).name.as_str() {
+        "&&" => ShortCircuit::And(left, right),
+        "||" => ShortCircuit::Or(left, right),
+        "??" => ShortCircuit::Coalesce(left, right),
+        _ => return None,
+    };
+    program.is_library(used.decl).then_some((operation, closure))
 }
 
 impl Emitter<'_> {
@@ -83,19 +100,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn short_circuit(&self, id: ExprId) -> Option<ShortCircuit> {
-        let ExprKind::Call(used) = &self.body.exprs[id].kind else { return None };
-        let [Argument::Value(left), Argument::Value(deferred)] = used.arguments[..] else { return None };
-        let ExprKind::Closure(closure) = self.body.exprs[deferred].kind else { return None };
-        let [Stmt { kind: StmtKind::Return(Some(right)), .. }] = self.body.closures[closure].block[..] else {
-            return None;
-        };
-        let operation = match self.program.decl(used.decl).name.as_str() {
-            "&&" => ShortCircuit::And(left, right),
-            "||" => ShortCircuit::Or(left, right),
-            "??" => ShortCircuit::Coalesce(left, right),
-            _ => return None,
-        };
-        self.program.is_library(used.decl).then_some(operation)
+        short_circuit(self.program, self.body, id).map(|(operation, _)| operation)
     }
 
     pub(super) fn short_circuit_value(&mut self, operation: ShortCircuit, ty: Type) -> Value {

@@ -39,6 +39,7 @@ use apus_types::{BodyOwner, DeclId, Environment, Inline, Program, Type, Types};
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
+pub use self::conditions::short_circuit;
 use self::initializers::Construction;
 use self::names::Visibility;
 use self::scopes::{Cleanups, Destination, Handler};
