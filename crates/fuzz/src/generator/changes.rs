@@ -112,7 +112,22 @@ impl Generator {
 
     /// Copies a value, changes the copy, and often stores it back: what tempts the optimizer to spare the copy.
     pub(super) fn change_copy(&mut self) -> Option<String> {
-        let original = self.any_place(&|it| it.is_mutable && !it.ty.is_scalar())?;
+        if self.chance(55) {
+            let original = self.any_place(&|it| it.is_mutable && !it.ty.is_scalar())?;
+            return self.change_copy_of(&original);
+        }
+        let row =
+            if self.chance(60) || self.features.deinits { Type::Int } else { self.likely_type() }.array();
+        let ty = if self.features.dictionaries { Type::Dictionary(row.clone().into()) } else { row.array() };
+        let value = self.argument(&ty, 1);
+        let name = self.bind(&ty, true, Storage::Local);
+        let original =
+            self.any_place(&|it| it.root == name && (it.ty == row || matches!(it.ty, Type::Dictionary(_))))?;
+        let (change, tag) = (self.change_copy_of(&original)?, self.tag());
+        Some(format!("var {name}: {ty} = {value}\n{change}\nnote({tag}, {})", ty.digest(&name, "2")))
+    }
+
+    fn change_copy_of(&mut self, original: &Place) -> Option<String> {
         let (source, ty) = match &original.ty {
             Type::Dictionary(value) => {
                 (format!("{}[{}]", original.text, self.rng.u32(..4)), (**value).clone())
@@ -129,7 +144,7 @@ impl Generator {
             self.body.nesting += 1;
             text += &match self.rng.u32(..4) {
                 0 => self.statements(1),
-                1 => format!("note({}, {})\n", self.tag(), self.digest_of(&original)),
+                1 => format!("note({}, {})\n", self.tag(), self.digest_of(original)),
                 _ => String::new(),
             };
             self.body.nesting -= 1;

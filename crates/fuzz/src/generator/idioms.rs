@@ -27,7 +27,7 @@ impl Generator {
             (when(features.reflection && !features.dictionaries && !features.several_files, 20), &|this| {
                 let place = this.any_place(&|_| true)?;
                 this.digest_of(&place);
-                Some(format!("print({0} as Any, type(of: {0}))", place.text))
+                Some(format!("print({0} as Any, type(of: {0} as Any))", place.text))
             }),
             (when(self.body.is_async, 4), &|this| this.child_task()),
         ])
@@ -122,7 +122,8 @@ impl Generator {
     fn open_existential(&mut self) -> Option<String> {
         let place = self.any_place(&|it| matches!(it.ty, Type::Nominal(_, Kind::Protocol)))?;
         self.digest_of(&place);
-        Some(format!("note({}, opened({}))", self.tag(), place.text))
+        let name = self.constant(&place.ty);
+        Some(format!("let {name} = {}\nnote({}, opened({name}))", place.text, self.tag()))
     }
 
     fn lazy_value(&mut self) -> Option<String> {

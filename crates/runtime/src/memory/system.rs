@@ -110,7 +110,7 @@ unsafe extern "C" fn apus_move_out(destination: *mut u8, source: *mut u8, size: 
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn apus_allocate_raw(size: usize, alignment: usize) -> *mut u8 {
+pub unsafe extern "C" fn apus_allocate_raw(size: usize, alignment: usize) -> *mut u8 {
     crate::costs::count_allocation(size, false);
     let block = allocate(size.max(1), alignment);
     if leaks::is_on() {
@@ -120,7 +120,7 @@ unsafe extern "C" fn apus_allocate_raw(size: usize, alignment: usize) -> *mut u8
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn apus_free_raw(block: *mut u8) {
+pub unsafe extern "C" fn apus_free_raw(block: *mut u8) {
     if leaks::is_on() {
         leaks::remove_raw(block);
     }

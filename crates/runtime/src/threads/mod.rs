@@ -6,7 +6,6 @@ mod once;
 pub mod per_thread;
 pub mod snapshot;
 
-use alloc::boxed::Box;
 use core::cell::Cell;
 use core::ffi::{c_int, c_void};
 use core::mem::MaybeUninit;
@@ -14,6 +13,7 @@ use core::ops::Range;
 use core::ptr;
 use core::sync::atomic::{AtomicU8, Ordering};
 
+use crate::memory::system::{apus_allocate_raw, apus_free_raw};
 use crate::memory::{heap, objects};
 use crate::{fault, types};
 use lock::Lock;
@@ -73,6 +73,7 @@ pub fn set_up() {
 }
 
 type Body = extern "C" fn(*mut c_void) -> *mut c_void;
+type Parcel = (Body, *mut c_void);
 
 /// `pthread_create`, for a thread that is set up from its start, and so can report a stack overflow.
 #[unsafe(no_mangle)]
@@ -83,16 +84,22 @@ pub unsafe extern "C" fn apus_create_thread(
     argument: *mut c_void,
 ) -> c_int {
     extern "C" fn start(parcel: *mut c_void) -> *mut c_void {
-        // SAFETY: it is the box that was made for this thread.
-        let (body, argument) = *unsafe { Box::from_raw(parcel.cast::<(Body, *mut c_void)>()) };
+        // SAFETY: the parcel was made for this thread alone.
+        let (body, argument) = unsafe {
+            let contents = parcel.cast::<Parcel>().read();
+            apus_free_raw(parcel.cast());
+            contents
+        };
         set_up();
         body(argument)
     }
 
-    let parcel = Box::into_raw(Box::new((body, argument)));
+    // The leak check reads raw memory, and so finds the argument of a thread that has yet to start.
+    let parcel = apus_allocate_raw(size_of::<Parcel>(), align_of::<Parcel>());
+    parcel.cast::<Parcel>().write((body, argument));
     let status = libc::pthread_create(thread, attributes, start, parcel.cast());
     if status != 0 {
-        drop(Box::from_raw(parcel));
+        apus_free_raw(parcel);
     }
     status
 }
