@@ -2,9 +2,13 @@
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::panic::{self, PanicHookInfo};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use apus_driver::activity;
+use signal_hook::consts::SIGABRT;
+
+use crate::complain;
 
 /// `EX_SOFTWARE`: the fault is in apus, not in the program.
 pub const STATUS: u8 = 70;
@@ -14,39 +18,31 @@ static IS_REPORTED: AtomicBool = AtomicBool::new(false);
 
 pub fn install_reporters() {
     panic::set_hook(Box::new(report_panic));
+    // Rust and LLVM print why they abort, and leave only the status to set.
+    let always = Arc::new(AtomicBool::new(true));
+    signal_hook::flag::register_conditional_shutdown(SIGABRT, STATUS.into(), always).ok();
 }
 
 fn report_panic(panic: &PanicHookInfo) {
     if IS_REPORTED.swap(true, Ordering::Relaxed) {
         return;
     }
+    let (stage, function) = activity::current();
+    let quote = |lead, name: &str| if name.is_empty() { String::new() } else { format!(" {lead} '{name}'") };
     let place = panic.location().map(|place| format!("{place}: ")).unwrap_or_default();
-    report(&(place + panic.payload_as_str().unwrap_or("unknown cause")));
+    complain(&format!(
+        "apus: internal error{}{}\n{place}{}\n\
+         This is a fault in apus. Please report it, with the program that causes it.\n",
+        quote("in", stage),
+        quote("while compiling", &function),
+        panic.payload_as_str().unwrap_or("unknown cause").trim_end(),
+    ));
     let backtrace = Backtrace::capture();
     if backtrace.status() == BacktraceStatus::Captured {
-        write(&backtrace.to_string());
+        complain(&backtrace.to_string());
     }
-}
-
-/// It neither allocates nor locks.
-fn report(cause: &str) {
-    write("apus: internal error");
-    activity::inspect(|stage, function| {
-        for (lead, name) in [(" in '", stage), (" while compiling '", function)] {
-            if !name.is_empty() {
-                [lead, name, "'"].into_iter().for_each(write);
-            }
-        }
-    });
-    ["\n", cause.trim_end(), "\n"].into_iter().for_each(write);
-    write("This is a fault in apus. Please report it, with the program that causes it.\n");
-}
-
-fn write(text: &str) {
-    let mut rest = text.as_bytes();
-    while !rest.is_empty()
-        && let Ok(written) = rustix::io::write(rustix::stdio::stderr(), rest)
-    {
-        rest = &rest[written..];
+    // Unwinding millions of frames would take far longer than making them did.
+    if activity::is_stack_spent() {
+        std::process::exit(STATUS.into());
     }
 }

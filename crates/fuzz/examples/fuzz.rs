@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fs, path};
 
-use apus_fuzz::{Campaign, Differential, Finding, Search};
+use apus_fuzz::{Campaign, Differential, Finding, Mutation, Search};
 use clap::{Parser, Subcommand};
 
 #[derive(Parser)]
@@ -49,6 +49,12 @@ enum Kind {
         #[arg(long = "mode", allow_hyphen_values = true)]
         modes: Vec<String>,
     },
+    /// Damages programs, and expects an executable or errors for each
+    Mutate {
+        /// The folders of the programs to start from
+        #[arg(default_values = ["tests/programs", "tests/rejects"])]
+        folders: Vec<PathBuf>,
+    },
 }
 
 fn main() -> io::Result<ExitCode> {
@@ -62,6 +68,7 @@ fn main() -> io::Result<ExitCode> {
             swiftc: swiftc.clone(),
             modes: modes.clone(),
         }),
+        Kind::Mutate { folders } => Box::new(Mutation::new(apus, cache.path().into(), folders)?),
     };
     if arguments.print {
         return io::stdout().write_all(&search.program(arguments.seed)).map(|()| ExitCode::SUCCESS);

@@ -5,8 +5,10 @@
 mod campaign;
 mod differential;
 mod generator;
+mod mutation;
 pub mod process;
 mod shrink;
 
 pub use campaign::{Campaign, Fault, Finding, Search};
 pub use differential::Differential;
+pub use mutation::Mutation;

@@ -26,9 +26,10 @@ impl<'p> Generator<'p> {
                 let params = receiver.filter(|_| storage.is_lazy).into_iter().collect();
                 Signature::new(params, program.value_type(variable))
             }
-            Symbol::DefaultArgument(decl, position) => {
-                Signature::new(Vec::new(), program.callable(decl).params[position as usize].passing.ty)
-            }
+            Symbol::DefaultArgument(decl, position) => Signature::new(
+                Vec::new(),
+                static_self(program.callable(decl).params[position as usize].passing.ty),
+            ),
             Symbol::Derived { derivation, shape, args } => self.derived_signature(derivation, shape, args),
             Symbol::Destructor(class) => {
                 let object = Param::new(program.declared_type(class), Convention::Borrowed);
@@ -78,7 +79,9 @@ impl<'p> Generator<'p> {
 
     fn declared_params(&self, decl: DeclId) -> Vec<Param> {
         let params = self.program.callable(decl).params.iter();
-        params.map(|param| Param::new(value_type(param.passing.ty), param.passing.convention)).collect()
+        params
+            .map(|param| Param::new(static_self(value_type(param.passing.ty)), param.passing.convention))
+            .collect()
     }
 
     fn call_signature(&self, decl: DeclId) -> Signature {

@@ -44,18 +44,25 @@ pub fn stage_of(stage: &'static str, function: &str) -> Note {
     })
 }
 
-/// Shows `look` this thread's stage and function, each empty if unknown. It allocates nothing, so that a signal
-/// handler can call it.
-pub fn inspect(look: impl Fn(&str, &str)) {
-    let shown = CURRENT.try_with(|current| {
-        current.try_borrow().map(|current| look(current.stage, &current.names[current.start..])).is_ok()
-    });
-    if shown != Ok(true) {
-        look("", "");
-    }
+/// This thread's stage and function, each empty if it is unknown.
+pub fn current() -> (&'static str, String) {
+    let read = |current: &Activity| (current.stage, current.names[current.start..].to_owned());
+    CURRENT.try_with(|current| Some(read(&*current.try_borrow().ok()?))).ok().flatten().unwrap_or_default()
+}
+
+/// Panics if the stack is nearly used up, while the notes can still tell where. A real overflow is an abort.
+pub fn guard_stack() {
+    assert!(!is_stack_spent() || std::thread::panicking(), "the compiler's stack overflowed");
+}
+
+pub fn is_stack_spent() -> bool {
+    /// More than lies between two guards, and enough to report the panic.
+    const RESERVE: usize = 256 << 10;
+    stacker::remaining_stack().is_some_and(|left| left < RESERVE)
 }
 
 fn note(change: impl FnOnce(&mut Activity)) -> Note {
+    guard_stack();
     CURRENT.with_borrow_mut(|current| {
         let Activity { stage, start, .. } = *current;
         let note = Note { stage, start, end: current.names.len(), stays_on_thread: PhantomData };
@@ -85,7 +92,7 @@ mod tests {
     use super::*;
 
     fn assert_current(expected: (&str, &str)) {
-        inspect(|stage, function| assert_eq!((stage, function), expected));
+        assert_eq!(current(), (expected.0, expected.1.to_owned()));
     }
 
     #[test]
@@ -99,5 +106,14 @@ mod tests {
         assert_current(("specialize", "main"));
         drop(outer);
         assert_current(("", ""));
+    }
+
+    #[test]
+    fn endless_recursion_ends_in_a_panic() {
+        fn descend(depth: u64) -> u64 {
+            guard_stack();
+            if depth == u64::MAX { 0 } else { std::hint::black_box(descend(depth + 1)) + 1 }
+        }
+        assert!(std::thread::spawn(|| descend(0)).join().is_err());
     }
 }

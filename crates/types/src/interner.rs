@@ -19,6 +19,8 @@ thread_local! {
 
 /// The type of this kind, which `make` makes if there is none yet.
 pub(crate) fn intern(kind: TypeKind, hash: u64, make: impl FnOnce(TypeKind) -> Type) -> Type {
+    // Nearly any recursion that has no end makes types on its way.
+    apus_source::activity::guard_stack();
     // The table uses both ends of the hash.
     let slot = (hash >> 32) as usize % RECENT;
     let is_it = |ty: &Type| ty.content_hash() == hash && *ty.kind() == kind;

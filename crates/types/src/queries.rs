@@ -102,6 +102,11 @@ impl dyn Program + '_ {
         }
     }
 
+    /// What the caller gets of a thrown type, which an opened existential may hide from it.
+    pub fn as_caught(&self, thrown: Type) -> Type {
+        if thrown.has_opened() { self.any_error() } else { thrown }
+    }
+
     /// Whether it is declared in the body of a protocol.
     pub fn is_requirement(&self, member: DeclId) -> bool {
         self.decl(member).parent.is_some_and(|parent| self.decl(parent).is_protocol())

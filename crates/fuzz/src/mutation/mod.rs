@@ -39,18 +39,20 @@ const BUILDS: &[(u32, &str)] = &[
 
 pub struct Mutation {
     apus: PathBuf,
+    /// The folder that its builds share.
+    cache: PathBuf,
     originals: Vec<String>,
 }
 
 impl Mutation {
     /// Starts from the Swift files in and under `folders`. A seed means the same for as long as those stay the same.
-    pub fn new(apus: PathBuf, folders: &[PathBuf]) -> io::Result<Mutation> {
+    pub fn new(apus: PathBuf, cache: PathBuf, folders: &[PathBuf]) -> io::Result<Mutation> {
         let mut originals = Vec::new();
         folders.iter().try_for_each(|folder| collect(folder, &mut originals))?;
         if originals.is_empty() {
             return Err(io::Error::other("there are no Swift files to mutate"));
         }
-        Ok(Mutation { apus, originals })
+        Ok(Mutation { apus, cache, originals })
     }
 
     /// Short programs are cheaper, so they come up more often.
@@ -62,7 +64,7 @@ impl Mutation {
     fn apus(&self, arguments: &str, scratch: &Path, patience: Duration) -> io::Result<Finished> {
         let mut command = Command::new(&self.apus);
         command.args(arguments.split_whitespace()).args(["-j1", FILE_NAME]).current_dir(scratch);
-        finish(&mut command, scratch, patience)
+        finish(command.env("APUS_CACHE_DIR", &self.cache), scratch, patience)
     }
 }
 

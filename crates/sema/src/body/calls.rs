@@ -86,6 +86,7 @@ impl BodyChecker<'_, '_> {
         };
         let mut ty = self.substitute(declared, &usage);
         if ty.has_opened() {
+            self.check_hidden_result(&usage, ty);
             ty = self.checker.erase_opened(ty, self.environment());
         }
         if decl.attributes.is_builtin && decl.name == "withoutActuallyEscaping" {
@@ -137,6 +138,9 @@ impl BodyChecker<'_, '_> {
             opened.extend(params.filter_map(|(index, param)| {
                 Some((Operand::Argument(index), opened_type(self.program, param.ty)?))
             }));
+        }
+        if !opened.is_empty() {
+            self.check_hidden_arguments(&usage);
         }
         let mutates = match decl.storage() {
             Some(storage) => storage.getter_mutates,
@@ -196,7 +200,8 @@ impl BodyChecker<'_, '_> {
             None => self.program.callable(usage.decl),
         };
         let thrown = Some(self.substitute(callable.throws?, usage))
-            .filter(|&thrown| !self.program.is_uninhabited(thrown));
+            .filter(|&thrown| !self.program.is_uninhabited(thrown))
+            .map(|thrown| self.program.as_caught(thrown));
         let takes_function = |param: &Parameter| {
             self.program.wrapped_type(param.passing.ty).unwrap_or(param.passing.ty).as_function().is_some()
         };
@@ -253,8 +258,19 @@ impl BodyChecker<'_, '_> {
         for (index, argument) in
             arguments.iter_mut().enumerate().filter(|(_, argument)| matches!(argument, Argument::Default))
         {
-            let syntax = self.checker.body_syntax(BodyOwner::DefaultArgument(call.decl, index as u32));
-            *argument = Argument::Value(self.default_argument(&syntax, &params[index], span));
+            let default = BodyOwner::DefaultArgument(call.decl, index as u32);
+            if self.open_defaults.contains(&default) {
+                self.error(span, "this call needs the default argument that it is a part of");
+                *argument = Argument::Value(self.invalid(span));
+                continue;
+            }
+            self.open_defaults.push(default);
+            *argument = Argument::Value(self.default_argument(
+                &self.checker.body_syntax(default),
+                &params[index],
+                span,
+            ));
+            self.open_defaults.pop();
         }
         arguments
     }
@@ -412,6 +428,23 @@ impl BodyChecker<'_, '_> {
         self.has_delegated = true;
         let call = Box::new(Use { receiver: None, ..self.complete(usage) });
         self.expr(ExprKind::Delegate { call, traps_on_nil, is_implicit: false }, Type::void(), span)
+    }
+
+    /// `try? self.init()` makes the initializer fail where the other one throws.
+    pub(super) fn check_optional_try(&mut self, operand: ExprId) {
+        let attempted = match self.tree.exprs[operand].kind {
+            ExprKind::Some(inner) => inner,
+            _ => operand,
+        };
+        if matches!(self.tree.exprs[attempted].kind, ExprKind::Delegate { .. })
+            && self.initializer().is_some_and(|(_, own)| !own.is_failable)
+        {
+            let error = Diagnostic::error(
+                self.span_of(attempted),
+                "this initializer cannot fail, but 'try?' would make it",
+            );
+            self.report(error.with_help("declare it 'init?', or write 'try!'"));
+        }
     }
 
     fn delegation_mistake(&self, usage: &Usage, traps_on_nil: bool) -> Option<Diagnostic> {

@@ -46,6 +46,12 @@ pub(super) fn concrete_default(checker: &Checker, decl: DeclId, index: u32) -> O
     if !param.ty.has_param() || program.is_library(decl) && !param.ty.is_abstract() {
         return None;
     }
+    // A default may call the function that it belongs to.
+    checker.body_caches.typing_defaults.enter(owner, || type_of_default(checker, decl, owner, param))?
+}
+
+fn type_of_default(checker: &Checker, decl: DeclId, owner: BodyOwner, param: FunctionParam) -> Option<Type> {
+    let program = checker.program();
     let BodySyntax::Expr { scope, expr } = checker.body_syntax(owner) else { return None };
     let mut body = BodyChecker::new(checker, owner, scope);
     body.trial = Some(Default::default());

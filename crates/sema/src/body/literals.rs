@@ -272,11 +272,22 @@ impl BodyChecker<'_, '_> {
         self.after(block, string)
     }
 
+    /// Where `ty` is no literal's type, the literal has its usual one and is converted.
     pub(super) fn constant(&mut self, constant: Constant, ty: Type, span: Span) -> ExprId {
-        let wrapped = self.program.wrapped_type(ty).unwrap_or(ty);
+        let (program, environment) = (self.program, self.environment());
+        let core = std::iter::successors(Some(ty), |&it| program.wrapped_type(it)).last().unwrap_or(ty);
+        let literal_type = |protocol, usual| {
+            let is_literal =
+                program.library_decl(protocol).is_some_and(|it| program.conforms(core, it, environment));
+            if is_literal { core } else { program.library_type(usual, &[]) }
+        };
         let value = match constant {
-            Constant::Integer(value) => self.integer_literal(value, false, wrapped, span),
-            Constant::String(text) => self.string_literal(text, wrapped, span),
+            Constant::Integer(value) => {
+                self.integer_literal(value, false, literal_type("ExpressibleByIntegerLiteral", "Int"), span)
+            }
+            Constant::String(text) => {
+                self.string_literal(text, literal_type("ExpressibleByUnicodeScalarLiteral", "String"), span)
+            }
         };
         self.coerce(value, ty)
     }

@@ -12,6 +12,7 @@ mod conversions;
 mod effects;
 mod functions;
 mod generate;
+mod hidden_types;
 mod literals;
 mod loops;
 mod mutability;
@@ -43,6 +44,7 @@ pub(crate) use self::results::mentioned_names;
 use self::scope::Locals;
 use self::solver::{Blame, Rank, Relation, Role, Solver};
 use crate::conformance::without_dynamic_self;
+use crate::memo::Active;
 use crate::{BodySyntax, Checker, Scope};
 
 /// Two overloads, and the number of arguments that they are called with.
@@ -53,6 +55,7 @@ type Comparison = (DeclId, DeclId, Option<usize>);
 pub(crate) struct Caches {
     ranks: RefCell<FxHashMap<Comparison, Rank>>,
     opaque_types: RefCell<FxHashMap<DeclId, Types>>,
+    typing_defaults: Active<BodyOwner>,
     /// The variables of top-level `guard`s, which the functions after them can use.
     guarded_globals: RefCell<Vec<DeclId>>,
 }
@@ -81,6 +84,8 @@ struct BodyChecker<'c, 'a> {
     /// Each use of a member of a class's unwritten `self` in a closure.
     implicit_self: Vec<(ClosureId, Name, Span)>,
     marks: concurrency::Marks,
+    /// The default arguments of local functions that are being checked inside each other.
+    open_defaults: Vec<BodyOwner>,
     has_delegated: bool,
     label_count: u32,
     /// While statements are checked only to infer a type: the mistakes and results found.
@@ -115,8 +120,12 @@ pub(crate) fn opaque_underlying(checker: &Checker, decl: DeclId) -> Option<Types
             .map_or(BodyOwner::InitialValue(decl), BodyOwner::Decl),
         None => BodyOwner::Decl(decl),
     };
-    checker.program().body(owner);
-    checker.body_caches.opaque_types.borrow().get(&decl).cloned()
+    let known = || checker.body_caches.opaque_types.borrow().get(&decl).cloned();
+    // That of a local function is known from the body around it, and cannot be checked without it.
+    known().filter(|_| checker.program().decl(decl).is_local).or_else(|| {
+        checker.program().body(owner);
+        known()
+    })
 }
 
 impl<'c, 'a> BodyChecker<'c, 'a> {
@@ -138,6 +147,7 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
             unassigned: FxHashSet::default(),
             implicit_self: Vec::new(),
             marks: concurrency::Marks::default(),
+            open_defaults: Vec::new(),
             has_delegated: false,
             label_count: 0,
             trial: None,

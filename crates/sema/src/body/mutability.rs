@@ -100,6 +100,10 @@ impl BodyChecker<'_, '_> {
         if !storage.is_settable && !can_initialize {
             return Some(Obstacle(format!("'{name}' has no setter"), None));
         }
+        if self.has_hidden_type(used.decl, &used.generic_args) {
+            let help = "pass the value to a generic function";
+            return Some(Obstacle(format!("the existential hides the type of '{name}'"), Some(help)));
+        }
         if !self.checker.is_setter_accessible(self.scope, used.decl) {
             return Some(Obstacle(format!("the setter of '{name}' is not accessible here"), None));
         }

@@ -3,10 +3,10 @@
 use apus_source::Span;
 use apus_syntax as syntax;
 use apus_types::tree::{
-    Block, ClosureId, ClosureKind, Condition, ExprId, ExprKind, Label, LocalId, LocalKind, PatternKind, Stmt,
-    StmtKind,
+    Block, ClosureId, ClosureKind, Condition, ExprId, ExprKind, Label, Local, LocalId, LocalKind,
+    PatternKind, Stmt, StmtKind,
 };
-use apus_types::{GenericParamKind, Type, TypeKind};
+use apus_types::{Type, TypeKind};
 
 use super::BodyChecker;
 use super::generate::{Node, NodeKind};
@@ -37,6 +37,11 @@ impl Solver<'_, '_, '_> {
         let pattern = self.generate(pattern);
         let mut walked = self.generation.walked.take().unwrap_or_default();
         self.note_packs(self.resolve(pattern.ty), &mut walked);
+        if walked.types.len() > 1
+            && self.environment.is_some_and(|it| !self.checker.have_one_length(&walked.types, it))
+        {
+            return self.reject(span, "nothing says that the packs in this 'repeat' have the same length");
+        }
         match walked.types.first() {
             Some(&count) => Node {
                 ty: expansion(pattern.ty, count),
@@ -72,16 +77,11 @@ impl Solver<'_, '_, '_> {
 
     /// Adds the pack parameters that `ty` mentions.
     pub(super) fn note_packs(&self, ty: Type, walked: &mut Walked) {
-        let params = self.environment.map_or(&[][..], |decl| &self.program.signature(decl).params);
-        ty.transform(&mut |part| {
-            if let TypeKind::Param { index, .. } = *part.kind()
-                && params.get(index as usize).is_some_and(|param| param.kind == GenericParamKind::Pack)
-                && !walked.types.contains(&part)
-            {
-                walked.types.push(part);
+        for pack in self.checker.packs_in(ty, self.environment) {
+            if !walked.types.contains(&pack) {
+                walked.types.push(pack);
             }
-            expansion_parts(part).map(|_| part)
-        });
+        }
     }
 
     /// `repeat` with the statements that `body` makes of each value of the pattern, which return `result`.
@@ -98,8 +98,10 @@ impl Solver<'_, '_, '_> {
         self.body.function_mut().try_depth = try_depth;
         let params: Vec<LocalId> = walked.values.iter().map(|&(_, local)| local).collect();
         params.iter().for_each(|&local| self.body.tree.locals[local].owner = element);
+        let first_expr = self.body.tree.exprs.len();
         let value = self.build(pattern);
         let block = body(self.body, value);
+        self.body.check_outer_elements(first_expr, element, &walked.types);
         self.body.end_closure(params, block);
         match self.body.tree.closures[element]
             .throws
@@ -154,6 +156,24 @@ impl BodyChecker<'_, '_> {
             Some(self.accepted_error().unwrap_or(self.program.any_error())),
             span,
         )
+    }
+
+    /// In the function for one element, a pack's parameter means that element. So the expressions from `first` on
+    /// cannot use an element that a loop further out has taken from one of `packs`.
+    fn check_outer_elements(&mut self, first: usize, element: ClosureId, packs: &[Type]) {
+        let is_outer_element = |local: &Local| {
+            let mentioned = || self.checker.packs_in(local.ty, self.environment());
+            local.owner < element && mentioned().iter().any(|pack| packs.contains(pack))
+        };
+        let misuse = self.tree.exprs.values().as_slice()[first..].iter().find(
+            |expr| matches!(expr.kind, ExprKind::Local(local) if is_outer_element(&self.tree.locals[local])),
+        );
+        if let Some(span) = misuse.map(|expr| expr.span) {
+            self.error(
+                span,
+                "using an element of a pack in another walk over that pack is not supported yet",
+            );
+        }
     }
 
     pub(super) fn check_pack_loop(

@@ -88,12 +88,7 @@ impl BodyChecker<'_, '_> {
             ty = self.program.optional(ty);
             value = value.map(|value| self.coerce(value, ty));
         }
-        if reference != Reference::Strong
-            && !ty.has_error()
-            && !self.is_object_reference(self.program.wrapped_type(ty).unwrap_or(ty))
-        {
-            self.error(binding.span, "only a reference to an object can be 'weak' or 'unowned'");
-        }
+        self.check_referent(reference, ty, binding.span);
         let is_mutable = matches!(item.kind, ItemKind::Variable { is_mutable: true, .. });
         if value.is_none() && is_mutable && binding.ty.is_some_and(|ty| self.syntax().starts_as_nil(ty)) {
             value = Some(self.nil_literal(ty, binding.span));
@@ -114,9 +109,16 @@ impl BodyChecker<'_, '_> {
         block.push(Stmt { kind: StmtKind::Let { pattern, value }, span: binding.span });
     }
 
-    fn is_object_reference(&self, ty: Type) -> bool {
-        ty.as_existential().is_some_and(|existential| existential.is_class_bound)
-            || self.program.requires_class(ty, self.environment())
+    pub(super) fn check_referent(&mut self, reference: Reference, ty: Type, span: Span) {
+        if reference == Reference::Strong || ty.has_error() {
+            return;
+        }
+        let referent = self.program.wrapped_type(ty).unwrap_or(ty);
+        if !referent.as_existential().is_some_and(|existential| existential.is_class_bound)
+            && !self.program.requires_class(referent, self.environment())
+        {
+            self.error(span, "only a reference to an object can be 'weak' or 'unowned'");
+        }
     }
 
     fn check_variable_value(&mut self, binding: &VariableBinding) -> (Option<ExprId>, Type) {
@@ -158,6 +160,11 @@ impl BodyChecker<'_, '_> {
             return self.error(span, "only a single variable can have accessors");
         };
         let accessor = |kind: AccessorKind| binding.accessors.iter().find(|accessor| accessor.kind == kind);
+        if is_lazy && binding.initializer.is_none() {
+            self.error(span, "a 'lazy' variable needs an initial value");
+        } else if accessor(AccessorKind::Get).is_some() && binding.initializer.is_some() {
+            self.error(span, "a computed variable cannot have an initial value");
+        }
         let (ty, getter, setter) = if is_lazy {
             self.lazy_accessors(binding, block)
         } else if let Some(getter) = accessor(AccessorKind::Get) {

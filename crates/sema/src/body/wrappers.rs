@@ -112,6 +112,9 @@ impl Solver<'_, '_, '_> {
         for (depth, wrapper) in wrappers.iter().rev().enumerate() {
             let AttributeArguments::Custom { ty, arguments } = &wrapper.arguments else { continue };
             let ty = self.written_type(*ty);
+            if !ty.has_error() && self.body.wrapper_member_type(ty, false).has_error() {
+                self.reject(wrapper.span, format!("'{}' is not a property wrapper", wrapper.name.name));
+            }
             if let Some(declared) = declared.filter(|_| depth == 0 && !ty.has_error()) {
                 self.require(
                     Relation::Equal,

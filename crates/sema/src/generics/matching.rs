@@ -23,7 +23,7 @@ fn has_same_form(left: Type, right: Type) -> bool {
     }
 }
 
-fn children(ty: Type) -> Types {
+pub(crate) fn children(ty: Type) -> Types {
     let mut children = Types::new();
     if ty.depth() > 0 {
         ty.for_each_child(&mut |child| children.push(child));

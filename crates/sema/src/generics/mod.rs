@@ -15,7 +15,7 @@ use apus_types::{DeclId, GenericSignature, Requirement, Type, TypeKind};
 use elsa::FrozenVec;
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::matching::{contains, match_types};
+pub(crate) use self::matching::{children, contains, match_types};
 pub(crate) use self::packs::{element_of, for_each_element};
 use self::params::Params;
 use self::rewrite::RewriteSystem;

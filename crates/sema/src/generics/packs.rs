@@ -35,20 +35,64 @@ impl Checker<'_> {
         pack_of(elements.iter().enumerate().map(instance))
     }
 
-    /// The first pack parameter that a pattern mentions outside any expansion of its own.
-    pub(crate) fn pack_in(&self, pattern: Type, environment: Environment) -> Option<Type> {
-        let params = &self.params(environment?).all;
-        let mut found = None;
-        pattern.transform(&mut |part| match part.kind() {
-            TypeKind::Param { index, .. }
-                if params.get(*index as usize).is_some_and(|it| it.kind == GenericParamKind::Pack) =>
-            {
-                Some(*found.get_or_insert(part))
+    /// `None` unless `ty` is a generic parameter.
+    pub(crate) fn param_kind(&self, ty: Type, environment: Environment) -> Option<GenericParamKind> {
+        let TypeKind::Param { index, .. } = *ty.kind() else { return None };
+        self.params(environment?).all.get(index as usize).map(|param| param.kind)
+    }
+
+    pub(crate) fn is_pack(&self, ty: Type, environment: Environment) -> bool {
+        self.param_kind(ty, environment) == Some(GenericParamKind::Pack)
+    }
+
+    /// The pack parameters that a pattern mentions outside any expansion of its own.
+    pub(crate) fn packs_in(&self, pattern: Type, environment: Environment) -> Types {
+        let mut packs = Types::new();
+        pattern.transform(&mut |part| {
+            if self.is_pack(part, environment) && !packs.contains(&part) {
+                packs.push(part);
             }
-            TypeKind::PackExpansion { .. } => Some(part),
-            _ => None,
+            (!part.has_param() || matches!(part.kind(), TypeKind::PackExpansion { .. })).then_some(part)
         });
-        found
+        packs
+    }
+
+    /// The sides of the requirements that are written on `decl` and around it, in pairs.
+    pub(crate) fn where_clause_types(&self, decl: DeclId) -> Vec<Type> {
+        let sides = |decl| {
+            let written = self.where_clause(decl).iter().flat_map(|it| [it.left, it.right]);
+            written.map(move |side| self.resolve_structurally(self.scope_of(decl), side))
+        };
+        std::iter::successors(Some(decl), |&it| self.generic_parent(it)).flat_map(sides).collect()
+    }
+
+    /// Whether the declarations around `decl` give all of `packs` one length, by repeating or equating them together.
+    pub(crate) fn have_one_length(&self, packs: &[Type], decl: DeclId) -> bool {
+        let equated = self.where_clause_types(decl);
+        let equated = equated.chunks(2).map(|sides| {
+            let pattern = Type::unlabelled_tuple(sides.iter().copied().map(element_of));
+            expansion(pattern, pattern)
+        });
+        let around = std::iter::successors(Some(decl), |&it| self.generic_parent(it));
+        let callables = around.filter(|&it| self.signature_syntax(it).is_some()).map(|it| self.callable(it));
+        let declared =
+            callables.flat_map(|it| it.params.iter().map(|param| param.passing.ty).chain([it.result]));
+        let mut groups = Vec::new();
+        for ty in equated.chain(declared) {
+            ty.transform(&mut |part| {
+                if let TypeKind::PackExpansion { pattern, .. } = *part.kind() {
+                    let packs = self.packs_in(pattern, Some(decl)).into_iter();
+                    groups.push(packs.map(|pack| self.reduce(pack, Some(decl))).collect::<Types>());
+                }
+                None
+            });
+        }
+        let mut linked = Types::from_slice(&packs[..1]);
+        while let Some(group) = groups.iter().position(|group| group.iter().any(|pack| linked.contains(pack)))
+        {
+            linked.extend(groups.swap_remove(group));
+        }
+        packs.iter().all(|pack| linked.contains(pack))
     }
 
     /// The arguments of a type, where those written for its pack parameter become one.

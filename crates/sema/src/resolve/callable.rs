@@ -181,7 +181,11 @@ impl Checker<'_> {
     fn memberwise_parameter(&self, initializer: DeclId, property: DeclId) -> Parameter {
         let decl = self.decl(property);
         let (value, is_built) = (self.value_type(property), self.is_built(property));
-        let is_optional = self.is_lazy(property) && self.item(initializer).is_some();
+        // An initializer that is a function of its own has to be told that a lazy property is left out.
+        let has_init_accessors =
+            || self.program().owner(property).is_some_and(|it| !self.init_accessors(it).is_empty());
+        let is_optional =
+            self.is_lazy(property) && (self.item(initializer).is_some() || has_init_accessors());
         let ty = if is_built {
             Type::function(Vec::new(), value, None)
         } else if is_optional {

@@ -28,6 +28,25 @@ impl Checker<'_> {
             .map(|it| it.name)
     }
 
+    /// `P & Q`, or the position of the first part that cannot be in one, and why.
+    pub(crate) fn composition(&self, parts: &[Type]) -> Result<Type, (usize, &'static str)> {
+        let mut whole = Existential::default();
+        for (position, &ty) in parts.iter().enumerate() {
+            match ty.kind() {
+                TypeKind::Existential(existential) => {
+                    whole.protocols.extend(&existential.protocols);
+                    whole.constraints.extend(&existential.constraints);
+                    whole.superclass = whole.superclass.or(existential.superclass);
+                    whole.is_class_bound |= existential.is_class_bound;
+                }
+                TypeKind::Error => return Ok(ty),
+                _ if self.program().is_class(ty) && whole.superclass.is_none() => whole.superclass = Some(ty),
+                _ => return Err((position, "'&' joins only protocols and at most one class")),
+            }
+        }
+        Ok(self.canonical_existential(whole))
+    }
+
     /// A class with no protocol left is just that class.
     pub(crate) fn canonical_existential(&self, mut existential: Existential) -> Type {
         let written = std::mem::take(&mut existential.protocols);

@@ -2,13 +2,16 @@
 
 mod callable;
 mod existential;
+mod mistakes;
 mod named;
 mod written;
 
 use apus_syntax::{self as syntax, Throws, TypeExprId};
 use apus_types::{DeclId, FunctionParam, Type};
 
+pub(crate) use self::mistakes::STRAY_EXPANSION;
 use self::written::{Resolver, Stage};
+use crate::conformance::without_dynamic_self;
 use crate::memo::MemoTable;
 use crate::{Checker, Scope};
 
@@ -26,12 +29,15 @@ impl Checker<'_> {
 
     /// Reduced. Nothing may be left out.
     pub(crate) fn resolve_complete_type(&self, scope: Scope, ty: TypeExprId) -> Type {
-        self.reduce(Resolver::new(self, scope, Stage::Checked, None).resolve(ty), scope.decl)
+        self.reduce(
+            without_dynamic_self(Resolver::new(self, scope, Stage::Checked, None).resolve(ty)),
+            scope.decl,
+        )
     }
 
     /// Neither reduced nor checked against requirements, so it needs no signature and no conformance.
     pub(crate) fn resolve_structurally(&self, scope: Scope, ty: TypeExprId) -> Type {
-        Resolver::new(self, scope, Stage::Structural, None).resolve(ty)
+        without_dynamic_self(Resolver::new(self, scope, Stage::Structural, None).resolve(ty))
     }
 
     /// Structural, with a hole for whatever is left out.

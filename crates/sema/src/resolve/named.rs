@@ -12,7 +12,7 @@ use crate::{Checker, Scope};
 const MAX_TYPE_PARTS: u32 = 10_000;
 
 impl Checker<'_> {
-    /// Reduced. `args` are for the declaration's own parameters; too many or too few give an unreported error.
+    /// Reduced. `args` are for the declaration's own parameters. An error type has been reported, unlike an `Err`.
     pub(crate) fn type_of_type_decl(
         &self,
         scope: Scope,
@@ -20,13 +20,21 @@ impl Checker<'_> {
         base: Option<Type>,
         args: Option<&[Type]>,
         hole: &mut dyn FnMut() -> Type,
-    ) -> Type {
+    ) -> Result<Type, String> {
         let grouped = args.map(|args| self.group_pack_arguments(decl, args.into()));
-        let args = grouped.as_deref();
-        if args.is_some_and(|args| args.len() != self.argument_count(decl)) {
-            return Type::error();
+        match (args, &grouped) {
+            (Some(args), _) if args.iter().any(|arg| arg.has_error()) => return Ok(Type::error()),
+            (Some(args), Some(grouped)) if grouped.len() != self.argument_count(decl) => {
+                let name = self.decl(decl).name;
+                return Err(format!("'{name}' does not take {} generic arguments", args.len()));
+            }
+            _ => {}
         }
-        self.reduce(self.apply_type_decl(scope, decl, base, args, hole), scope.decl)
+        let ty = self.apply_type_decl(scope, decl, base, grouped.as_deref(), hole);
+        let misplaced = || args.and_then(|_| self.misplaced_argument(ty, scope.decl));
+        self.missing_member_type(scope, ty)
+            .or_else(misplaced)
+            .map_or_else(|| Ok(self.reduce(ty, scope.decl)), Err)
     }
 
     /// How many types go in the angle brackets after its name.
@@ -189,7 +197,8 @@ impl Checker<'_> {
         if let Some(ItemKind::TypeAlias { ty, .. }) = self.item_kind(alias)
             && !self.alias_type(alias).has_error()
         {
-            self.resolve_complete_type(self.scope_of(alias), *ty);
+            let underlying = self.resolve_complete_type(self.scope_of(alias), *ty);
+            self.check_packs_are_expanded(alias, &[underlying]);
         }
     }
 

@@ -3,10 +3,11 @@
 use apus_source::{Diagnostic, Span};
 use apus_syntax::{FunctionTypeExpr, Ident, Ownership, SyntaxTree, Throws, TypeExprId, TypeExprKind};
 use apus_types::{
-    Convention, DeclId, Existential, FunctionParam, FunctionType, GenericParamKind, Isolation, Program,
-    Requirement, TupleElement, Type, TypeKind, Types,
+    Convention, DeclId, FunctionParam, FunctionType, Isolation, Program, Requirement, TupleElement, Type,
+    TypeKind, Types,
 };
 
+use super::mistakes::{STRAY_EXPANSION, has_stray_expansion};
 use crate::lookup::access_keyword;
 use crate::{Checker, Scope};
 
@@ -25,6 +26,9 @@ pub(super) struct Resolver<'c, 'a, 'h> {
     scope: Scope,
     stage: Stage,
     hole: Option<&'h mut dyn FnMut() -> Type>,
+    is_inside_each: bool,
+    /// Whether it has met a `repeat`.
+    has_expansion: bool,
 }
 
 impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
@@ -34,14 +38,42 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         stage: Stage,
         hole: Option<&'h mut dyn FnMut() -> Type>,
     ) -> Self {
-        Self { checker, tree: checker.tree(scope.file), scope, stage, hole }
+        Self {
+            checker,
+            tree: checker.tree(scope.file),
+            scope,
+            stage,
+            hole,
+            is_inside_each: false,
+            has_expansion: false,
+        }
     }
 
     pub fn resolve(&mut self, node: TypeExprId) -> Type {
+        let ty = self.resolve_form(node);
+        self.has_expansion |= matches!(ty.kind(), TypeKind::PackExpansion { .. });
+        if self.has_expansion && has_stray_expansion(ty) {
+            self.fail(self.tree[node].span, STRAY_EXPANSION)
+        } else {
+            ty
+        }
+    }
+
+    fn resolve_form(&mut self, node: TypeExprId) -> Type {
         let (program, span) = (self.checker.program(), self.tree[node].span);
         match &self.tree[node].kind {
             TypeExprKind::Error => Type::error(),
-            TypeExprKind::Named { name, arguments } => self.named(*name, arguments),
+            TypeExprKind::Named { name, arguments } => {
+                let ty = self.named(*name, arguments);
+                if self.stage == Stage::Checked
+                    && !self.is_inside_each
+                    && self.checker.is_pack(ty, self.scope.decl)
+                {
+                    return self
+                        .fail(span, &format!("'{0}' is a pack, so it is written 'each {0}'", name.name));
+                }
+                ty
+            }
             TypeExprKind::Member { base, name, arguments } => self.member(*base, *name, arguments),
             TypeExprKind::Placeholder => {
                 self.fill_hole().unwrap_or_else(|| self.fail(span, "'_' cannot stand for a type here"))
@@ -102,16 +134,24 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
                 Ok(value) => Type::new(TypeKind::Integer(value)),
                 Err(_) => self.fail(span, "this generic argument does not fit in 'Int'"),
             },
-            TypeExprKind::PackElement(pack) => self.resolve(*pack),
+            TypeExprKind::PackElement(pack) => self.pack_element(*pack),
             TypeExprKind::PackExpansion(pattern) => {
                 let pattern = self.resolve(*pattern);
-                match self.checker.pack_in(pattern, self.scope.decl) {
+                match self.checker.packs_in(pattern, self.scope.decl).first().copied() {
                     Some(count) => Type::new(TypeKind::PackExpansion { pattern, count }),
                     None if pattern.has_error() => pattern,
                     None => self.fail(span, "'repeat' needs a type with 'each' in it"),
                 }
             }
         }
+    }
+
+    /// What follows `each`, which is a pack or a member type of one.
+    fn pack_element(&mut self, pack: TypeExprId) -> Type {
+        let is_inside_each = std::mem::replace(&mut self.is_inside_each, true);
+        let element = self.resolve(pack);
+        self.is_inside_each = is_inside_each;
+        element
     }
 
     fn parameter(
@@ -139,6 +179,16 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
                     &format!("'@{attribute}' applies only to a function type"),
                 );
             }
+        }
+        if let Some(written) = written.filter(|_| has("autoclosure"))
+            && ty.as_function().is_some_and(|it| !it.params.is_empty() || convention == Convention::Inout)
+        {
+            self.fail(self.tree[written].span, "an autoclosure takes no parameters, and cannot be 'inout'");
+        }
+        if let Some(written) = written.filter(|_| matches!(ty.kind(), TypeKind::PackExpansion { .. }))
+            && (is_variadic || convention == Convention::Inout)
+        {
+            self.fail(self.tree[written].span, "a 'repeat' parameter cannot be 'inout' or variadic");
         }
         FunctionParam {
             ty: if is_variadic { self.checker.program().array(ty) } else { ty },
@@ -254,18 +304,6 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
             .lookup_member_type(base, name.name, environment)
             .map(|it| checker.nearest_member_type(self.scope, it));
         match found.or_else(|| checker.type_in_written_bounds(self.scope, base, name.name)) {
-            Some(decl)
-                if base.as_existential().is_some()
-                    && matches!(checker.decl(decl).kind, apus_types::DeclKind::AssociatedType) =>
-            {
-                self.fail(
-                    name.span,
-                    &format!(
-                        "the associated type '{}' needs a conforming type before it, not a protocol",
-                        name.name
-                    ),
-                )
-            }
             Some(decl) => self.apply(decl, Some(base), name, arguments),
             None if matches!(base.kind(), TypeKind::Variable(_)) => base.member(name.name),
             None => {
@@ -307,6 +345,10 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
             checker.diagnostics().report(diagnostic.with_help(format!("write '{}<...>'", name.name)));
             return Type::error();
         }
+        if let Some(mistake) = checker.missing_member_type(scope, ty).filter(|_| self.stage == Stage::Checked)
+        {
+            return self.fail(name.span, &mistake);
+        }
         if args.is_empty() { ty } else { self.check_arguments(ty, name.span) }
     }
 
@@ -317,20 +359,8 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
         if self.stage == Stage::Structural || is_library || ty.has_variable() || ty.has_error() {
             return ty;
         }
-        let is_integer = |ty: Type| match ty.kind() {
-            TypeKind::Param { index, .. } => self
-                .scope
-                .decl
-                .is_some_and(|it| checker.params(it).all[*index as usize].kind == GenericParamKind::Integer),
-            kind => matches!(kind, TypeKind::Integer(_)),
-        };
-        let mut pairs =
-            ty.as_nominal().into_iter().flat_map(|(decl, args)| checker.params(decl).all.iter().zip(args));
-        if let Some((param, _)) =
-            pairs.find(|&(param, &arg)| (param.kind == GenericParamKind::Integer) != is_integer(arg))
-        {
-            let wanted = if param.kind == GenericParamKind::Integer { "an integer" } else { "a type" };
-            return self.fail(span, &format!("the argument for '{}' must be {wanted}", param.name));
+        if let Some(mistake) = checker.misplaced_argument(ty, self.scope.decl) {
+            return self.fail(span, &mistake);
         }
         let unmet =
             ty.as_nominal().and_then(|(decl, args)| checker.unmet_requirement(decl, args, self.scope.decl));
@@ -348,26 +378,10 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
     }
 
     fn composition(&mut self, parts: &[TypeExprId]) -> Type {
-        let mut whole = Existential::default();
-        for &part in parts {
-            let ty = self.resolve(part);
-            match ty.kind() {
-                TypeKind::Existential(existential) => {
-                    whole.protocols.extend(&existential.protocols);
-                    whole.constraints.extend(&existential.constraints);
-                    whole.superclass = whole.superclass.or(existential.superclass);
-                    whole.is_class_bound |= existential.is_class_bound;
-                }
-                TypeKind::Error => return ty,
-                _ if self.checker.program().is_class(ty) && whole.superclass.is_none() => {
-                    whole.superclass = Some(ty)
-                }
-                _ => {
-                    return self.fail(self.tree[part].span, "'&' joins only protocols and at most one class");
-                }
-            }
-        }
-        self.checker.canonical_existential(whole)
+        let types: Types = parts.iter().map(|&part| self.resolve(part)).collect();
+        self.checker
+            .composition(&types)
+            .unwrap_or_else(|(part, mistake)| self.fail(self.tree[parts[part]].span, mistake))
     }
 
     fn existential(&mut self, bound: TypeExprId) -> Type {

@@ -91,19 +91,19 @@ impl Checker<'_> {
     }
 
     fn missing_types(&self, conformance: Conformance) -> Vec<Reason> {
-        let is_missing = |&&member: &&DeclId| {
-            matches!(self.decl(member).kind, DeclKind::AssociatedType)
-                && self.type_witness(conformance.conformer, self.decl(member).name).is_none()
-        };
         let reason = |&member: &DeclId| {
-            let decl = self.decl(member);
+            let decl = Some(self.decl(member)).filter(|it| matches!(it.kind, DeclKind::AssociatedType))?;
+            let problem = match self.type_witness(conformance.conformer, decl.name) {
+                None => "is neither stated nor implied",
+                Some(ty) if !ty.has_error() && self.reduce(ty, Some(conformance.context)).has_error() => {
+                    "is defined in terms of itself, or of a type that is missing"
+                }
+                Some(_) => return None,
+            };
             let note = format!("the associated type '{}' is declared here", decl.name);
-            Reason {
-                summary: format!("its '{}' is neither stated nor implied", decl.name),
-                notes: vec![(decl.span, note)],
-            }
+            Some(Reason { summary: format!("its '{}' {problem}", decl.name), notes: vec![(decl.span, note)] })
         };
-        self.type_members(conformance.protocol).all.iter().filter(is_missing).take(1).map(reason).collect()
+        self.type_members(conformance.protocol).all.iter().filter_map(reason).take(1).collect()
     }
 
     fn broken_rules(&self, conformance: Conformance) -> Vec<Reason> {

@@ -1,11 +1,12 @@
 //! The rules about what a declaration shows to its users: generic parameters, parameters and visibility.
 
 use apus_syntax::Ownership;
-use apus_types::{Access, DeclId, DeclKind, Program, Requirement, Type, TypeKind};
+use apus_types::{Access, DeclId, DeclKind, GenericParamKind, Program, Requirement, Type, TypeKind};
 
 use crate::Checker;
-use crate::generics::contains;
+use crate::generics::{children, contains};
 use crate::lookup::access_keyword;
+use crate::resolve::STRAY_EXPANSION;
 
 impl Checker<'_> {
     /// For a function, initializer, subscript, variable or case.
@@ -17,6 +18,9 @@ impl Checker<'_> {
         if types.iter().all(|ty| !ty.has_error()) {
             self.check_params_are_inferable(decl, &types);
             self.check_exposure(decl, &types);
+            self.check_packs_are_expanded(decl, &types);
+            self.check_integers_are_arguments(decl, &types);
+            self.check_dynamic_self(decl);
         }
         for (ordinal, node) in (0..).zip(self.opaque_results(decl)) {
             let (bound, span) =
@@ -41,6 +45,54 @@ impl Checker<'_> {
                 self.error(parameter.span, "a variadic parameter or a subscript's index cannot be 'inout'");
             }
             follows_variadic = parameter.is_variadic;
+        }
+    }
+
+    /// A pack stands for any number of types, so it needs a `repeat`, and that a list to be in.
+    pub(crate) fn check_packs_are_expanded(&self, id: DeclId, types: &[Type]) {
+        let decl = self.decl(id);
+        if !self.params(id).all.iter().any(|param| param.kind == GenericParamKind::Pack) {
+            return;
+        }
+        if types.iter().any(|&ty| matches!(ty.kind(), TypeKind::PackExpansion { .. })) {
+            self.error(decl.span, STRAY_EXPANSION);
+        } else if !decl.is_local && types.iter().any(|&ty| !self.packs_in(ty, Some(id)).is_empty()) {
+            self.error(decl.span, "'each' is only for use inside 'repeat'");
+        }
+    }
+
+    /// An integer parameter is no type, so it can only be the argument for another.
+    fn check_integers_are_arguments(&self, id: DeclId, types: &[Type]) {
+        if !self.params(id).all.iter().any(|param| param.kind == GenericParamKind::Integer) {
+            return;
+        }
+        let is_integer = |ty: Type| self.param_kind(ty, Some(id)) == Some(GenericParamKind::Integer);
+        let has_stray_child = |ty: Type| match ty.kind() {
+            TypeKind::Nominal { .. } => self.misplaced_argument(ty, Some(id)).is_some(),
+            TypeKind::Opaque { .. } => false,
+            _ => children(ty).into_iter().any(is_integer),
+        };
+        if types.iter().any(|&ty| is_integer(ty) || contains(ty, &has_stray_child)) {
+            self.error(self.decl(id).span, "an integer parameter cannot stand for a type");
+        }
+    }
+
+    /// A subclass inherits the members of a class, so they may hand out a `Self` but not take one in.
+    fn check_dynamic_self(&self, id: DeclId) {
+        let (decl, callable) = (self.decl(id), self.callable(id));
+        let takes_self = |ty: Type| match self.program().wrapped_type(ty).unwrap_or(ty).as_function() {
+            Some(callback) => callback.result.has_dynamic_self(),
+            None => ty.has_dynamic_self(),
+        };
+        let can_be_given = decl.storage().is_some_and(|storage| storage.is_stored || storage.is_settable);
+        if !decl.is_local
+            && (can_be_given && callable.result.has_dynamic_self()
+                || callable.params.iter().any(|param| takes_self(param.passing.ty)))
+        {
+            self.error(
+                decl.span,
+                "in a class, 'Self' can only be the type of what a member gives; name the class",
+            );
         }
     }
 

@@ -17,7 +17,14 @@ pub(crate) struct Finiteness {
 }
 
 impl Finiteness {
-    pub fn check(&mut self, checker: &Checker, nominal: DeclId) {
+    pub fn check(&mut self, checker: &Checker, decl: DeclId) {
+        self.check_storage(checker, decl);
+        if checker.is_nominal(decl) || checker.is_extension(decl) {
+            self.check_associated_types(checker, decl);
+        }
+    }
+
+    fn check_storage(&mut self, checker: &Checker, nominal: DeclId) {
         let decl = checker.decl(nominal);
         let help = match decl.kind {
             DeclKind::Struct => "hold the inner value in a class or an array",
@@ -28,6 +35,29 @@ impl Finiteness {
             let message =
                 format!("'{}' would have no end: it stores a value that contains itself", decl.name);
             checker.diagnostics().report(Diagnostic::error(decl.span, message).with_help(help));
+        }
+    }
+
+    /// A generic type that stores a `T.Part` is finite by itself, but not if some type's `Part` leads back to it.
+    fn check_associated_types(&mut self, checker: &Checker, context: DeclId) {
+        let Some(nominal) = checker.context_nominal(context).filter(|&it| !checker.decl(it).is_protocol())
+        else {
+            return;
+        };
+        let stated = checker.own_conformances(nominal).iter().filter(|it| it.context == context);
+        let members =
+            stated.flat_map(|it| &checker.type_members(it.protocol).all).map(|&it| checker.decl(it));
+        for member in members.filter(|it| matches!(it.kind, DeclKind::AssociatedType)) {
+            if let Some(witness) =
+                checker.type_witness(nominal, member.name).filter(|it| it.depth() > 0 || it.has_opaque())
+                && !self.is_finite(checker, checker.reduce(witness, Some(context)), Some(context))
+            {
+                let (member, name) = (member.name, checker.decl(nominal).name);
+                let message = format!(
+                    "the '{member}' of '{name}' would have no end: it stores a value that contains itself"
+                );
+                checker.error(checker.decl(context).span, message);
+            }
         }
     }
 
@@ -50,6 +80,9 @@ impl Finiteness {
 fn inline_parts(checker: &Checker, ty: Type, environment: Environment) -> Vec<Type> {
     match ty.kind() {
         TypeKind::Tuple(elements) => elements.iter().map(|element| element.ty).collect(),
+        _ if ty.has_opaque() && ty.is_abstract() => {
+            Vec::from_iter(Some(checker.reveal_opaque(ty)).filter(|&revealed| revealed != ty))
+        }
         // A library type can hold a user's type only through its arguments.
         TypeKind::Nominal { decl, args } if args.is_empty() && checker.program().is_library(*decl) => {
             Vec::new()

@@ -61,14 +61,15 @@ impl Checker<'_> {
         let (decl, owner) = (self.decl(id), self.program().owner(id));
         let is_in_class = owner.is_some_and(|owner| self.decl(owner).is_class());
         let is_initializer = decl.initializer().is_some();
+        let is_deinitializer = matches!(decl.kind, DeclKind::Deinitializer);
         let stored = decl.storage().filter(|storage| storage.is_stored);
         let (is_allowed, place) = match modifier {
             ModifierKind::Static => (
-                owner.is_some() && !decl.is_type() && !is_initializer,
+                owner.is_some() && !decl.is_type() && !is_initializer && !is_deinitializer,
                 "a method, property or subscript of a type",
             ),
             ModifierKind::Class => (
-                is_in_class && stored.is_none() && !is_initializer,
+                is_in_class && stored.is_none() && !is_initializer && !is_deinitializer,
                 "a method, computed property or subscript of a class",
             ),
             ModifierKind::Final => (is_in_class || decl.is_class(), "a class or a member of one"),
@@ -160,7 +161,9 @@ impl Checker<'_> {
             Some("needs a body")
         } else if is_requirement && callable.params.iter().any(|param| param.has_default) {
             Some("is a requirement, so it cannot have default arguments")
-        } else if self.is_operator(id) && decl.parent.is_some() && !decl.is_static {
+        } else if self.is_operator(id) && decl.is_local {
+            Some("is an operator, so it belongs in a type or at the top level")
+        } else if self.is_operator(id) && self.program().owner(id).is_some() && !decl.is_static {
             Some("is an operator inside a type, so it must be 'static'")
         } else if self.is_operator(id)
             && callable.params.len() != if self.fixity(id) == syntax::Fixity::Infix { 2 } else { 1 }
@@ -230,7 +233,9 @@ impl Checker<'_> {
         let ty = self.value_type(id);
         let wrapped = self.program().wrapped_type(ty);
         let referent = wrapped.unwrap_or(ty);
-        if storage.reference == Reference::Weak && wrapped.is_none() {
+        if storage.is_lazy {
+            Some("is lazy, so it cannot be weak or unowned")
+        } else if storage.reference == Reference::Weak && wrapped.is_none() {
             Some("is weak, so its type must be optional")
         } else if !self.requires_class(referent, Some(id))
             && !referent.as_existential().is_some_and(|it| it.is_class_bound)

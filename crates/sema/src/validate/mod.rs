@@ -16,6 +16,7 @@ use apus_types::{DeclId, DeclKind, ModuleId, Program};
 pub(crate) use self::layout::Finiteness;
 pub use self::parts::Part;
 use crate::Checker;
+use crate::generics::protocol_self;
 
 impl Checker<'_> {
     fn check_module_rules(&self, module: ModuleId) {
@@ -73,7 +74,8 @@ impl Checker<'_> {
                 self.check_extension_redeclarations(id);
             }
             DeclKind::TypeAlias => self.check_alias(id),
-            DeclKind::AssociatedType | DeclKind::GenericParam | DeclKind::Accessor(_) => {}
+            DeclKind::AssociatedType => self.check_associated_type(id),
+            DeclKind::GenericParam | DeclKind::Accessor(_) => {}
             DeclKind::Function
             | DeclKind::Initializer(_)
             | DeclKind::Deinitializer
@@ -114,6 +116,13 @@ impl Checker<'_> {
             && let Some(fault) = self.signature_fault(decl)
         {
             self.error(self.decl(decl).span, fault);
+        }
+    }
+
+    fn check_associated_type(&self, id: DeclId) {
+        let decl = self.decl(id);
+        if self.reduce(protocol_self().member(decl.name), decl.parent).has_error() {
+            self.error(decl.span, format!("the requirements define '{}' in terms of itself", decl.name));
         }
     }
 

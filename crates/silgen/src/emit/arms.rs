@@ -22,8 +22,8 @@ pub(super) struct Arm {
 #[derive(Clone)]
 pub(super) struct Fallthrough {
     destination: Destination,
-    /// The variables of this case that give their values to those of the next.
-    passed: Vec<LocalId>,
+    /// The variables of this case that give their values to those of the next, or one of the next that gets none.
+    passed: Result<Vec<LocalId>, LocalId>,
 }
 
 impl<'a> Emitter<'a> {
@@ -83,13 +83,17 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn fallthrough_from(&self, arms: &[Arm], position: usize) -> Option<Fallthrough> {
-        let name = |local: LocalId| self.body.locals[local].name;
+        let identity = |local: LocalId| (self.body.locals[local].name, self.body.locals[local].ty);
         let own = |wanted| {
-            arms[position].bindings.iter().map(|binding| binding.0).find(|&own| name(own) == name(wanted))
+            arms[position]
+                .bindings
+                .iter()
+                .map(|binding| binding.0)
+                .find(|&own| identity(own) == identity(wanted))
         };
         arms.get(position + 1).map(|next| Fallthrough {
             destination: next.destination,
-            passed: next.bindings.iter().filter_map(|binding| own(binding.0)).collect(),
+            passed: next.bindings.iter().map(|binding| own(binding.0).ok_or(binding.0)).collect(),
         })
     }
 
@@ -112,6 +116,16 @@ impl<'a> Emitter<'a> {
         let Some(Fallthrough { destination, passed }) = self.fallthrough.clone() else {
             self.report(Diagnostic::error(self.span, "there is no case after this one to fall through to"));
             return self.unreachable();
+        };
+        let passed = match passed {
+            Ok(passed) => passed,
+            Err(unset) => {
+                let name = self.body.locals[unset].name;
+                let message =
+                    format!("the next case binds '{name}', so this one must bind it too, with the same type");
+                self.report(Diagnostic::error(self.span, message));
+                return self.unreachable();
+            }
         };
         let copy = |local| {
             let (Binding::Value(value) | Binding::Memory { address: value, .. }) = self.binding(local);

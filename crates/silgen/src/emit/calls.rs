@@ -223,7 +223,7 @@ impl<'a> Emitter<'a> {
     pub(super) fn thrown_by(&self, callee: &Callee) -> Option<Type> {
         let Callee::Symbol(call) = callee else { return None };
         let thrown = self.substitute(self.signature(call.instance.symbol).throws?, &call.instance.args);
-        (!self.program.is_uninhabited(thrown)).then_some(thrown)
+        (!self.program.is_uninhabited(thrown)).then(|| self.program.as_caught(thrown))
     }
 
     /// Makes the call and returns its owned result. An owned parameter takes over a value that `scope` holds.

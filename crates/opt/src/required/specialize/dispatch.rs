@@ -94,7 +94,7 @@ impl Specializer<'_> {
         Signature {
             params: declared.params.iter().zip(operands).map(|(param, &ty)| Param { ty, ..*param }).collect(),
             result: if declared.yields.is_some() { declared.result } else { result },
-            throws: thrown.map(|ty| if ty.has_opened() { self.program.any_error() } else { ty }),
+            throws: thrown.map(|ty| self.program.as_caught(ty)),
             yields: declared.yields.map(|yielded| Param { ty: result, ..yielded }),
         }
     }

@@ -288,7 +288,8 @@ impl Supplier for Specializer<'_> {
     }
 
     fn function(&mut self, id: FunctionId) -> Option<Function> {
-        let mut function = self.body(id)?;
+        // What follows from a failed instance may have no types that mean anything.
+        let mut function = (!self.has_failed).then(|| self.body(id))??;
         self.budget.note_types(id, &function);
         self.note_function_types(&function);
         self.name_function(&mut function);

@@ -3,7 +3,7 @@
 use apus_source::Span;
 use apus_syntax as syntax;
 use apus_types::tree::{
-    Block, ClosureKind, ExprId, ExprKind, LocalId, LocalKind, PatternKind, Stmt, StmtKind,
+    Block, ClosureKind, ExprId, ExprKind, Local, LocalId, LocalKind, PatternKind, Stmt, StmtKind,
 };
 use apus_types::{Convention, FunctionParam, FunctionType, Type, TypeKind};
 
@@ -26,6 +26,8 @@ impl Solver<'_, '_, '_> {
         for (local, value) in &closure.captures {
             let value = self.build(value);
             self.adopt(*local, self.body.type_of(value), LocalKind::Let);
+            let Local { reference, ty, span, .. } = self.body.tree.locals[*local];
+            self.body.check_referent(reference, ty, span);
             captures.push(self.body.declare(*local, Some(value)));
         }
         let result = self.solved_type(closure.shape.result);

@@ -26,7 +26,11 @@ impl Solver<'_, '_, '_> {
             return self.body.invalid(span);
         }
         let kind = match &node.kind {
-            NodeKind::Error | NodeKind::Module(_) => return self.body.invalid(span),
+            NodeKind::Error => return self.body.invalid(span),
+            NodeKind::Module(_) => {
+                self.body.error(span, "a module is not a value");
+                return self.body.invalid(span);
+            }
             NodeKind::Typed(expr) => return *expr,
             NodeKind::Integer { magnitude, is_negative } => {
                 return self.body.integer_literal(*magnitude, *is_negative, ty, span);
@@ -99,7 +103,10 @@ impl Solver<'_, '_, '_> {
                 self.body.end_try(is_handled);
                 match kind {
                     TryKind::Plain => return operand,
-                    TryKind::Optional => ExprKind::TryOptional(operand),
+                    TryKind::Optional => {
+                        self.body.check_optional_try(operand);
+                        ExprKind::TryOptional(operand)
+                    }
                     TryKind::Forced => ExprKind::TryForced(operand),
                 }
             }

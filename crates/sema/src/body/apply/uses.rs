@@ -229,7 +229,7 @@ impl Solver<'_, '_, '_> {
                     Argument::Value(self.body.expr(ExprKind::Array(elements), param.ty, span))
                 }
                 Matched::Default => callee
-                    .and_then(|callee| self.caller_location(callee, index, param.ty, span))
+                    .and_then(|callee| self.caller_location(callee, index, param, span))
                     .map_or(Argument::Default, Argument::Value),
             });
             if let (Some(callee), Some(&Argument::Value(value))) = (callee, arguments.last()) {
@@ -246,7 +246,13 @@ impl Solver<'_, '_, '_> {
     }
 
     /// A default such as `#line` or `#isolation` speaks of the call.
-    fn caller_location(&mut self, callee: DeclId, index: usize, ty: Type, span: Span) -> Option<ExprId> {
+    fn caller_location(
+        &mut self,
+        callee: DeclId,
+        index: usize,
+        param: &FunctionParam,
+        span: Span,
+    ) -> Option<ExprId> {
         let BodySyntax::Expr { scope, expr } =
             self.checker.body_syntax(BodyOwner::DefaultArgument(callee, index as u32))
         else {
@@ -256,7 +262,11 @@ impl Solver<'_, '_, '_> {
         match &tree[expr].kind {
             &syntax::ExprKind::SourceLocation(which) => {
                 let constant = self.body.source_location(which, span)?;
-                Some(self.body.constant(constant, ty, span))
+                let ty = self.argument_type(param);
+                Some(match param.is_autoclosure {
+                    true => self.body.autoclosure(param, span, |body| body.constant(constant, ty, span)),
+                    false => self.body.constant(constant, ty, span),
+                })
             }
             syntax::ExprKind::Macro(expansion) => {
                 Some(self.body.placeholder(Placeholder::named(&expansion.name.name)?, span))
@@ -264,7 +274,7 @@ impl Solver<'_, '_, '_> {
             &syntax::ExprKind::Call { callee, .. } if matches!(&tree[callee].kind, syntax::ExprKind::Name(it) if it.name == LOCATION_MAKER) =>
             {
                 let location = self.test_location(span)?;
-                Some(self.body.coerce(location, ty))
+                Some(self.body.coerce(location, param.ty))
             }
             _ => None,
         }

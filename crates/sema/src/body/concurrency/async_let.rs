@@ -37,6 +37,9 @@ impl BodyChecker<'_, '_> {
         let function = self.function_mut();
         (function.try_depth, function.await_depth) = (1, 1);
         let (value, result) = self.check_annotated(initializer, binding.ty);
+        if !result.has_error() && !self.program.is_copyable(result, self.environment()) {
+            self.error(span, "the value of an 'async let' must be copyable");
+        }
         self.tree.closures[closure].result = result;
         self.end_closure(Vec::new(), vec![Stmt { kind: StmtKind::Return(Some(value)), span }]);
         self.capture_copies(closure, first_expr, block);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use apus_source::{Diagnostic, Name, Span};
 use apus_syntax::{self as syntax, ExprKind, Fixity, Ident, NameRef};
 use apus_types::tree::LocalKind;
-use apus_types::{Convention, Existential, FunctionParam, FunctionType, Type, TypeKind};
+use apus_types::{Convention, FunctionParam, FunctionType, Type, TypeKind};
 
 use super::names::Reference;
 use super::{Node, NodeKind};
@@ -232,7 +232,10 @@ impl<'c> Solver<'_, 'c, '_> {
         if operator.name == "&"
             && let Some(types) = nodes.iter().map(Node::named_type).collect::<Option<Vec<Type>>>()
         {
-            return Node::of_type(self.composition(&types), span);
+            return match self.checker.composition(&types) {
+                Ok(ty) => Node::of_type(ty, span),
+                Err((part, mistake)) => self.reject(nodes[part].span, mistake),
+            };
         }
         self.apply_operator(operator, fixity, nodes, span)
     }
@@ -264,21 +267,5 @@ impl<'c> Solver<'_, 'c, '_> {
             operator.span,
         ));
         Node { kind: NodeKind::Use { site, base: None, args: operands }, ty, span }
-    }
-
-    /// `P & Q`, written where an expression was expected.
-    fn composition(&self, parts: &[Type]) -> Type {
-        let existentials = || parts.iter().filter_map(|part| part.as_existential());
-        let protocols: Vec<_> =
-            existentials().flat_map(|existential| existential.protocols.iter().copied()).collect();
-        let joined = self.checker.existential_of(&protocols).as_existential().cloned().unwrap_or_default();
-        let superclass = parts
-            .iter()
-            .copied()
-            .find(|&part| self.program.is_class(part))
-            .or(existentials().find_map(|it| it.superclass));
-        let is_class_bound =
-            superclass.is_some() || existentials().any(|existential| existential.is_class_bound);
-        Type::new(TypeKind::Existential(Existential { superclass, is_class_bound, ..joined }))
     }
 }

@@ -75,7 +75,7 @@ impl Solver<'_, '_, '_> {
         let nested =
             members.iter().filter_map(Candidate::decl).find(|&decl| self.program.decl(decl).is_type())?;
         let (checker, scope) = (self.checker, self.scope);
-        Some(checker.type_of_type_decl(scope, nested, Some(root), None, &mut || self.fresh(name.span)))
+        checker.type_of_type_decl(scope, nested, Some(root), None, &mut || self.fresh(name.span)).ok()
     }
 
     fn generate_component(&mut self, base: Node, component: &KeyPathComponent) -> Node {

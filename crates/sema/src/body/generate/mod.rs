@@ -103,6 +103,7 @@ impl<'c> Solver<'_, 'c, '_> {
                 | ExprKind::Subscript { base, .. }
                 | ExprKind::Specialize { base, .. }
                 | ExprKind::Call { callee: base, .. }
+                | ExprKind::DotSelf(base)
                 | ExprKind::OptionalChain(base)
                 | ExprKind::BindOptional(base)
                 | ExprKind::ForceUnwrap(base) => base,

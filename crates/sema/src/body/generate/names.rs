@@ -66,7 +66,9 @@ impl<'c> Solver<'_, 'c, '_> {
                     None,
                     Reference { name, generic_args, call, span },
                 ),
-                None => self.invalid(span),
+                None => {
+                    self.reject(span, format!("nothing here tells which type '.{}' belongs to", name.name))
+                }
             },
             _ => self.reject(span, "only a name can take generic arguments"),
         }
@@ -306,15 +308,17 @@ impl<'c> Solver<'_, 'c, '_> {
         let ty = checker.type_of_type_decl(scope, decl, base, reference.generic_args.as_deref(), &mut || {
             self.fresh(span)
         });
-        if ty.has_error() {
-            return match reference.generic_args {
-                Some(args) if !args.iter().any(|arg| arg.has_error()) => self.reject(
+        let ty = match ty {
+            Ok(ty) if ty.has_error() => return self.invalid(span),
+            Ok(ty) if self.generation.walked.is_none() && checker.is_pack(ty, self.environment) => {
+                return self.reject(
                     span,
-                    format!("'{}' does not take {} generic arguments", reference.name.name, args.len()),
-                ),
-                _ => self.invalid(span),
-            };
-        }
+                    format!("'{}' is a pack, so it needs 'repeat' and 'each'", reference.name.name),
+                );
+            }
+            Ok(ty) => ty,
+            Err(mistake) => return self.reject(span, mistake),
+        };
         if let Some((nominal, args)) = ty.as_nominal().filter(|_| reference.generic_args.is_some()) {
             for requirement in &self.program.signature(nominal).requirements {
                 let requirement =
@@ -329,13 +333,8 @@ impl<'c> Solver<'_, 'c, '_> {
     }
 
     pub(crate) fn is_integer_argument(&self, ty: Type) -> bool {
-        let params = self.environment.map_or(&[][..], |decl| &self.program.signature(decl).params);
-        match *ty.kind() {
-            TypeKind::Param { index, .. } => {
-                params.get(index as usize).is_some_and(|param| param.kind == GenericParamKind::Integer)
-            }
-            ref other => matches!(other, TypeKind::Integer(_)),
-        }
+        matches!(ty.kind(), TypeKind::Integer(_))
+            || self.checker.param_kind(ty, self.environment) == Some(GenericParamKind::Integer)
     }
 
     pub(super) fn generate_member(&mut self, base: Node, reference: Reference) -> Node {

@@ -1,9 +1,9 @@
 //! The declarations that a site may mean, once its base type is known.
 
 use apus_source::Name;
-use apus_types::{DeclId, DeclKind, Type, TypeKind};
+use apus_types::{DeclId, DeclKind, TupleElement, Type, TypeKind};
 
-use super::{Candidate, Matched, Outcome, Penalty, Problem, Site, SiteKind, Solver, Target};
+use super::{Candidate, Matched, Outcome, Penalty, Problem, Site, SiteKind, Solver, Target, expansion_parts};
 
 impl Solver<'_, '_, '_> {
     /// Never empty. The site is not an operator.
@@ -19,7 +19,9 @@ impl Solver<'_, '_, '_> {
             }
             SiteKind::Call(_) => {
                 let name = Name::from(if base.instance_type().is_some() { "init" } else { "callAsFunction" });
-                ([self.members(base, name), self.dynamic_calls(base, site)].concat(), name)
+                let mut callable = self.members(base, name);
+                callable.retain(|candidate| self.parameters(candidate).is_some());
+                ([callable, self.dynamic_calls(base, site)].concat(), name)
             }
             SiteKind::Delegation(_) => (self.members(base.metatype(), site.name), site.name),
             SiteKind::ImplicitMember(_) => (self.implicit_members(base, site.name), site.name),
@@ -123,7 +125,7 @@ impl Solver<'_, '_, '_> {
         if let Some(elements) = base.as_tuple() {
             let by_label = elements.iter().position(|element| element.label == Some(site.name));
             if let Some(index) =
-                by_label.or(site.name.parse().ok().filter(|&index: &usize| index < elements.len()))
+                by_label.or(site.name.parse().ok()).filter(|&index| has_fixed_position(elements, index))
             {
                 return vec![Candidate::new(Target::TupleElement(index as u32), Some(base))];
             }
@@ -137,10 +139,10 @@ impl Solver<'_, '_, '_> {
                 .iter()
                 .all(|arg| arg.label.is_none_or(|label| label != "dynamicMember"))
             {
-                found.extend(self.dynamic_members(base, true));
+                found.extend(self.dynamic_members(site, base));
             }
         } else if found.is_empty() {
-            found = self.dynamic_members(base, false);
+            found = self.dynamic_members(site, base);
         }
         found
     }
@@ -217,4 +219,11 @@ impl Solver<'_, '_, '_> {
             })
             .collect()
     }
+}
+
+/// Whether the tuple has that element, at that place and as a tuple, whatever the lengths of its packs are.
+fn has_fixed_position(elements: &[TupleElement], index: usize) -> bool {
+    let is_fixed = |element: &TupleElement| expansion_parts(element.ty).is_none();
+    elements.get(..=index).is_some_and(|leading| leading.iter().all(is_fixed))
+        && elements.iter().filter(|element| is_fixed(element)).nth(1).is_some()
 }

@@ -7,6 +7,9 @@ use super::{
     Blame, Candidate, Literal, Origin, Outcome, Penalty, Problem, Role, Site, SiteKind, Solver, Target,
 };
 
+/// A type may pass a name on to itself, or to an ever larger one.
+const MOST_FORWARDINGS: u8 = 8;
+
 impl Solver<'_, '_, '_> {
     /// Whether the type, a superclass or one of its protocols has an attribute.
     fn is_marked(&self, ty: Type, has: fn(&Attributes) -> bool) -> bool {
@@ -22,7 +25,11 @@ impl Solver<'_, '_, '_> {
     }
 
     /// A key path can also stand for a subscript, which comes after the type's own.
-    pub(super) fn dynamic_members(&self, base: Type, is_subscript: bool) -> Vec<Candidate> {
+    pub(super) fn dynamic_members(&self, site: &Site, base: Type) -> Vec<Candidate> {
+        if site.forwardings == MOST_FORWARDINGS {
+            return Vec::new();
+        }
+        let is_subscript = site.name == "subscript";
         let owner = base.instance_type().unwrap_or(base);
         let subscripts = self.members(base, Name::from("subscript")).into_iter().filter_map(|it| it.decl());
         let is_lookup = |&decl: &DeclId| {
@@ -45,8 +52,8 @@ impl Solver<'_, '_, '_> {
         match index.as_nominal() {
             Some((_, &[root, value])) if self.program.is_class(index) => {
                 let args = site.args.clone().filter(|_| site.name == "subscript");
-                let member =
-                    self.new_site(Site::new(SiteKind::Member(root), site.name, args, value, site.span));
+                let member = Site::new(SiteKind::Member(root), site.name, args, value, site.span);
+                let member = self.new_site(Site { forwardings: site.forwardings + 1, ..member });
                 self.narrow(member)
             }
             _ => {

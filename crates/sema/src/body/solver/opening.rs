@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use apus_source::Name;
+use apus_source::{Diagnostic, Name};
 use apus_types::{
     Convention, DeclId, DeclKind, FunctionParam, FunctionType, GenericParamKind, Requirement, Type, TypeKind,
     Types,
@@ -59,7 +59,7 @@ impl Solver<'_, '_, '_> {
             }
             Target::Inner => choice.inner = Some(self.apply_operator_value(&site)?),
             Target::Decl(decl) if self.program.decl(decl).is_type() => {
-                choice.ty = self.nested_type(&site, decl, candidate.base);
+                choice.ty = self.nested_type(&site, decl, candidate.base)?;
                 if let Some(integer) =
                     choice.ty.instance_type().filter(|&ty| self.is_integer_argument(self.head(ty)))
                 {
@@ -100,11 +100,14 @@ impl Solver<'_, '_, '_> {
         self.unify(value, site.result, blame)
     }
 
-    fn nested_type(&mut self, site: &Site, decl: DeclId, base: Option<Type>) -> Type {
-        let (checker, scope) = (self.checker, self.scope);
-        checker
-            .type_of_type_decl(scope, decl, base, site.generic_args.as_deref(), &mut || self.fresh(site.span))
-            .metatype()
+    fn nested_type(&mut self, site: &Site, decl: DeclId, base: Option<Type>) -> Outcome<Type> {
+        let (checker, scope, args) = (self.checker, self.scope, site.generic_args.as_deref());
+        match checker.type_of_type_decl(scope, decl, base, args, &mut || self.fresh(site.span)) {
+            Ok(ty) => Ok(ty.metatype()),
+            Err(mistake) => {
+                Err(self.fail(site.blame(), Problem::InBody(Some(Diagnostic::error(site.span, mistake)))))
+            }
+        }
     }
 
     /// An operator used as a function is that operator applied to the function's parameters.
@@ -147,6 +150,12 @@ impl Solver<'_, '_, '_> {
         }
         for &requirement in &program.signature(decl).requirements {
             self.add_requirement(requirement, Some(&mut opening), blame)?;
+        }
+        if opening.packs.len() > 1 {
+            // Opening an expansion gives its packs one length.
+            for written in self.checker.where_clause_types(decl) {
+                self.open_type(Type::unlabelled_tuple([written]), &mut opening, blame)?;
+            }
         }
         if !program.is_library(decl)
             && let Some(sendable) = program.library_decl("Sendable")
@@ -268,6 +277,7 @@ impl Solver<'_, '_, '_> {
             return Ok(result);
         }
         let throws = callable.throws.map(|thrown| self.open_type(thrown, opening, blame)).transpose()?;
+        let throws = throws.map(|thrown| self.program.as_caught(thrown));
         for param in params.iter_mut().filter(|param| param.convention == Convention::Owned) {
             param.convention = Convention::Borrowed;
         }

@@ -309,7 +309,9 @@ impl Solver<'_, '_, '_> {
             };
             match self.program.decl(decl).storage() {
                 Some(storage)
-                    if storage.is_settable && self.checker.is_setter_accessible(self.scope, decl) =>
+                    if storage.is_settable
+                        && self.checker.is_setter_accessible(self.scope, decl)
+                        && !self.body.has_hidden_type(decl, &choice.generic_args) =>
                 {
                     if !storage.setter_mutates {
                         capability = Capability::WriteThroughReference;

@@ -35,6 +35,8 @@ pub(crate) struct Site {
     pub is_async: bool,
     /// Through `super`: the class that `Self` still means.
     pub subclass: Option<Type>,
+    /// How many `subscript(dynamicMember:)`s have passed the name on to here.
+    pub forwardings: u8,
     pub span: Span,
 }
 
@@ -154,6 +156,7 @@ impl Site {
             is_written: false,
             is_async: false,
             subclass: None,
+            forwardings: 0,
             span,
         }
     }

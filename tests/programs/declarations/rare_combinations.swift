@@ -1,0 +1,57 @@
+// Features that are seldom used together.
+class Widget {
+    func visit(_ visitor: (Self) -> Void) { visitor(self as! Self) }
+    func describe() {
+        typealias Own = Self
+        print([Own]().count)
+    }
+}
+Widget().visit { _ in print("visited") }
+Widget().describe()
+
+struct Span {
+    lazy var length = end - start
+    var start: Int
+    var end: Int
+    var bounds: (Int, Int) {
+        @storageRestrictions(initializes: start, end)
+        init { (start, end) = newValue }
+        get { (start, end) }
+    }
+}
+var measured = Span(bounds: (2, 9)), given = Span(length: 1, bounds: (2, 9))
+print(measured.length, given.length)
+
+func labelled<T>(_ value: T) {
+    func tagged<Tag>(_ tag: Tag) -> some Any { (tag, value) }
+    print(tagged("tag"))
+}
+labelled(3)
+
+func zipped<each T, each U>(_ first: repeat each T, with second: repeat each U)
+where (repeat (each T, each U)): Any {
+    repeat print(each first, each second)
+}
+zipped(1, "two", with: true, 2.5)
+
+struct Refusal: Error {}
+protocol Gate {
+    associatedtype Failure: Error
+    func pass() throws(Failure)
+}
+struct Open: Gate { func pass() {} }
+struct Shut: Gate { func pass() throws(Refusal) { throw Refusal() } }
+for gate in [Open(), Shut()] as [any Gate] {
+    do {
+        try gate.pass()
+        print("passed")
+    } catch {
+        print(error)
+    }
+}
+
+func locate(line: @autoclosure () -> Int = #line, place: Any = #line) { print(line() > 0, type(of: place)) }
+locate()
+
+func pick<T>(_ value: T = pick()) -> T { value }
+print(pick(5))
