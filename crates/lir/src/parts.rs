@@ -22,8 +22,6 @@ const HEAVIEST_COPY: usize = 700;
 /// The back end inlines every function that has one caller, and takes quadratic time over a huge one. A function that
 /// would grow past this has its callees cut off.
 const HEAVIEST_CALLER: usize = 4 * HEAVIEST_PART;
-/// In statements. Only a loop keeps a function this large from being cut into pieces.
-const LARGEST_OPTIMIZED: usize = 60_000;
 /// In bytes.
 const LARGEST_COPIED_CONSTANT: u64 = 1024;
 
@@ -138,11 +136,9 @@ impl<'m> Graph<'m> {
             }
         }
         order.retain(|&id| module[id].linkage != Linkage::Import);
-        let has_one_use = |id: FunctionId| {
-            graph.nodes[id].callers == 1 && !has_address.contains(&id.into()) && !graph.is_always_inlined(id)
-        };
-        graph.hasty = not_worth_optimizing(exports, body_of, &has_one_use);
-        graph.hasty.extend(order.iter().copied().filter(|&id| graph.nodes[id].size > LARGEST_OPTIMIZED));
+        let users = graph.count_users(&seen);
+        let has_one_user = |id: FunctionId| users[id] == 1 && !graph.is_always_inlined(id);
+        graph.hasty = not_worth_optimizing(exports, &order, body_of, &has_one_user);
         for &id in order.iter().filter(|&&id| graph.hasty.contains(id)) {
             // What it calls is optimized in another part.
             let callees = graph.nodes[id].callees.iter().filter(|&&callee| !graph.must_be_inlined(callee));
@@ -161,6 +157,26 @@ impl<'m> Graph<'m> {
                 self.module[id].contents.relocations().map(|(_, relocation)| relocation.symbol).collect()
             }
         }
+    }
+
+    /// How many of `symbols` name each function. Data counts twice, since it may have any number of readers.
+    fn count_users(&self, symbols: &FxHashSet<Symbol>) -> SecondaryMap<FunctionId, usize> {
+        let mut users = SecondaryMap::new();
+        let mut last_users: SecondaryMap<FunctionId, Option<Symbol>> = SecondaryMap::new();
+        for &symbol in symbols {
+            let (callees, count) = match symbol {
+                Symbol::Function(id) => (&self.nodes[id].callees[..], 1),
+                Symbol::Data(_) => (&[][..], 2),
+            };
+            for used in self.addresses_in(symbol).into_iter().chain(callees.iter().map(|&id| id.into())) {
+                if let Symbol::Function(id) = used
+                    && last_users[id].replace(symbol) != Some(symbol)
+                {
+                    users[id] += count;
+                }
+            }
+        }
+        users
     }
 
     fn is_always_inlined(&self, id: FunctionId) -> bool {

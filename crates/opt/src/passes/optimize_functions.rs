@@ -20,6 +20,8 @@ pub type Rewrite = fn(&mut Function, &Scope<'_>) -> bool;
 const MOST_INLINING_ROUNDS: usize = 5;
 /// Each round finds less, and nearly all functions need three at most.
 const MOST_REWRITE_ROUNDS: usize = 8;
+/// In instructions. A larger function is generated code, on which the rewrites would take seconds.
+const LARGEST_FUNCTION: usize = 100_000;
 
 /// Leaves the calls that `empty-before-update` looks for, so that it sees them once their callers are inlined.
 pub fn run_first(module: &mut Module, context: &Context<'_>) {
@@ -34,6 +36,9 @@ fn optimize(module: &mut Module, context: &Context<'_>, stays_called: fn(&Functi
     let rewrites: Vec<_> = REWRITES.iter().filter_map(|pass| pass.as_rewrite(context)).collect();
     let graph = CallGraph::new(module);
     for_each_function(module, context, &graph.waves, &|id, function, scope, costs| {
+        if function.blocks.values().map(|block| block.insts.len()).sum::<usize>() > LARGEST_FUNCTION {
+            return None;
+        }
         // The fetch and the store are closest together before anything is inlined between them.
         if empty_before_update::may_apply(function, scope) {
             improve(function, &rewrites, scope);

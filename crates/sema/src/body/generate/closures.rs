@@ -152,9 +152,11 @@ impl Solver<'_, '_, '_> {
             },
             _ => None,
         };
-        if let Some((value, relation)) =
-            single.filter(|(value, _)| !matches!(syntax[*value].kind, ExprKind::Statement(_)))
-        {
+        // A long chain can be solved in parts only once the parameters are known.
+        let is_apart = |value: syntax::ExprId| {
+            matches!(syntax[value].kind, ExprKind::Statement(_)) || self.is_long_chain(value)
+        };
+        if let Some((value, relation)) = single.filter(|&(value, _)| !is_apart(value)) {
             let value = self.generate(value);
             self.require(relation, value.ty, result, Blame::new(value.span, Role::Return));
             return ClosureBody::Expr(value);

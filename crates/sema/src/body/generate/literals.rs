@@ -11,6 +11,8 @@ use crate::body::solver::{Blame, Literal, Origin, Relation, Role, Solver};
 
 /// How many elements of distinct shapes the later elements of a collection literal are compared with.
 const MODELS: usize = 8;
+/// From this many elements on, operators are part of a shape. Their traps then name the line of the model.
+const LONG_LITERAL: usize = 200;
 
 impl Solver<'_, '_, '_> {
     pub(super) fn generate_scalar_literal(&mut self, expr: syntax::ExprId) -> Node {
@@ -110,7 +112,7 @@ impl Solver<'_, '_, '_> {
         for expr in elements {
             let node = models
                 .iter()
-                .find_map(|&model| self.copy_of_shape(expr, &nodes[model]))
+                .find_map(|&model| self.copy_of_shape(expr, &nodes[model], count >= LONG_LITERAL))
                 .unwrap_or_else(|| {
                     let node = self.generate(expr);
                     if count == 1 && node.named_type().is_some() {
@@ -162,7 +164,7 @@ impl Solver<'_, '_, '_> {
     }
 
     /// `expr` with the types of `model`, if both are built alike from literals of the same kinds.
-    fn copy_of_shape(&self, expr: syntax::ExprId, model: &Node) -> Option<Node> {
+    fn copy_of_shape(&self, expr: syntax::ExprId, model: &Node, has_operators: bool) -> Option<Node> {
         let span = self.syntax()[expr].span;
         let kind = match (&self.syntax()[expr].kind, &model.kind) {
             (ExprKind::Tuple(elements), NodeKind::Tuple(models)) if elements.len() == models.len() => {
@@ -174,7 +176,7 @@ impl Solver<'_, '_, '_> {
                     elements
                         .iter()
                         .zip(models)
-                        .map(|(it, model)| self.copy_of_shape(it.value, model))
+                        .map(|(it, model)| self.copy_of_shape(it.value, model, has_operators))
                         .collect::<Option<_>>()?,
                 )
             }
@@ -183,9 +185,22 @@ impl Solver<'_, '_, '_> {
             {
                 let first = models.first().filter(|first| models.iter().all(|model| model.ty == first.ty))?;
                 NodeKind::Array(
-                    elements.iter().map(|&it| self.copy_of_shape(it, first)).collect::<Option<_>>()?,
+                    elements
+                        .iter()
+                        .map(|&it| self.copy_of_shape(it, first, has_operators))
+                        .collect::<Option<_>>()?,
                     *element,
                 )
+            }
+            (&ExprKind::Paren(inner), _) if has_operators => return self.copy_of_shape(inner, model, true),
+            (&ExprKind::Binary { operator, left, right }, &NodeKind::Use { site, base: None, ref args })
+                if has_operators && self.site(site).name == operator.name && args.len() == 2 =>
+            {
+                let args = [left, right]
+                    .into_iter()
+                    .zip(args)
+                    .map(|(it, model)| self.copy_of_shape(it, model, true));
+                NodeKind::Use { site, base: None, args: args.collect::<Option<_>>()? }
             }
             (_, model) => {
                 let (kind, literal) = self.scalar_literal(expr)?;

@@ -3,6 +3,8 @@
 //! Each decision of the search looks at all that is still open, so a chain that is solved whole takes quadratic time.
 //! Links that are solved early do not hear their context. If it disagrees, `effort` solves the chain whole after all.
 
+use apus_syntax as syntax;
+
 use super::{Change, Solver};
 use crate::body::generate::Node;
 
@@ -35,6 +37,15 @@ impl Solver<'_, '_, '_> {
         }
         self.early.inner = siblings.max((length, open));
         node
+    }
+
+    /// Whether `expr` is a chain of operators that is long enough to be solved in parts.
+    pub(crate) fn is_long_chain(&self, expr: syntax::ExprId) -> bool {
+        let left_operand = |&expr: &syntax::ExprId| match self.body.syntax()[expr].kind {
+            syntax::ExprKind::Binary { left, .. } => Some(left),
+            _ => None,
+        };
+        std::iter::successors(Some(expr), left_operand).nth(SHORTEST_CHAIN as usize).is_some()
     }
 
     fn solve_early(&mut self, first_pending: usize, first_variable: u32) {
