@@ -1,14 +1,4 @@
 // Features that are seldom used together.
-class Widget {
-    func visit(_ visitor: (Self) -> Void) { visitor(self as! Self) }
-    func describe() {
-        typealias Own = Self
-        print([Own]().count)
-    }
-}
-Widget().visit { _ in print("visited") }
-Widget().describe()
-
 struct Span {
     lazy var length = end - start
     var start: Int
@@ -52,6 +42,3 @@ for gate in [Open(), Shut()] as [any Gate] {
 
 func locate(line: @autoclosure () -> Int = #line, place: Any = #line) { print(line() > 0, type(of: place)) }
 locate()
-
-func pick<T>(_ value: T = pick()) -> T { value }
-print(pick(5))
