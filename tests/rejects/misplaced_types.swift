@@ -45,6 +45,7 @@ func walked<each T, each U>(_ first: repeat each T, second: repeat each U) {
     repeat print(each first, each second) // error: the lengths may differ
     _ = (0, repeat each first, "last").2 // error: its position is not fixed
     let _: [repeat each T] = [] // error: an array has one element type
+    _ = { (_: each T) in } // error: 'each' needs 'repeat'
     _ = T.self // error: a pack needs 'each'
 }
 func crossed<each T>(_ values: repeat each T) {
@@ -73,3 +74,11 @@ struct Unique: ~Copyable {}
 func child() async {
     async let unique = Unique() // error: a task's result is copied
 }
+
+@globalActor protocol Place {} // error: a protocol is no actor
+@dynamicCallable struct Script {
+    func dynamicallyCall() {}
+    func dynamicallyCall(withArguments _: inout [Int]) {}
+    func dynamicallyCall(withKeywordArguments _: [Int: Int]) {}
+}
+func run(script: Script) { script(label: 1) } // error: a label is no Int

@@ -86,6 +86,8 @@ struct BodyChecker<'c, 'a> {
     marks: concurrency::Marks,
     /// The default arguments of local functions that are being checked inside each other.
     open_defaults: Vec<BodyOwner>,
+    /// The `repeat` expressions that have been met.
+    expansions: Vec<Span>,
     has_delegated: bool,
     label_count: u32,
     /// While statements are checked only to infer a type: the mistakes and results found.
@@ -148,6 +150,7 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
             implicit_self: Vec::new(),
             marks: concurrency::Marks::default(),
             open_defaults: Vec::new(),
+            expansions: Vec::new(),
             has_delegated: false,
             label_count: 0,
             trial: None,
@@ -242,6 +245,18 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
             self.error(self.syntax()[written].span, "this type needs its generic arguments");
         }
         self.has_errors |= ty.has_error();
+        self.as_written(ty, self.syntax()[written].span)
+    }
+
+    /// What a type that is written in a body means there.
+    fn as_written(&mut self, ty: Type, span: Span) -> Type {
+        let is_around =
+            |outer: &Span| outer.file == span.file && outer.start <= span.start && span.end <= outer.end;
+        if !self.checker.packs_in(ty, self.environment()).is_empty() && !self.expansions.iter().any(is_around)
+        {
+            self.error(span, "a pack is only for use with 'each' inside 'repeat'");
+            return Type::error();
+        }
         without_dynamic_self(ty)
     }
 }

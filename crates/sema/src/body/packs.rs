@@ -34,6 +34,7 @@ impl Solver<'_, '_, '_> {
         if self.generation.walked.replace(Walked::default()).is_some() {
             return self.reject(span, "a 'repeat' inside another is not supported yet");
         }
+        self.body.expansions.push(span);
         let pattern = self.generate(pattern);
         let mut walked = self.generation.walked.take().unwrap_or_default();
         self.note_packs(self.resolve(pattern.ty), &mut walked);

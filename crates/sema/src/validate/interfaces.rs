@@ -56,7 +56,7 @@ impl Checker<'_> {
         }
         if types.iter().any(|&ty| matches!(ty.kind(), TypeKind::PackExpansion { .. })) {
             self.error(decl.span, STRAY_EXPANSION);
-        } else if !decl.is_local && types.iter().any(|&ty| !self.packs_in(ty, Some(id)).is_empty()) {
+        } else if types.iter().any(|&ty| !self.packs_in(ty, Some(id)).is_empty()) {
             self.error(decl.span, "'each' is only for use inside 'repeat'");
         }
     }
@@ -179,7 +179,11 @@ impl Checker<'_> {
     /// What the attributes and angle brackets of a type or protocol promise.
     pub(super) fn check_promised_members(&self, nominal: DeclId) {
         let (decl, scope) = (self.decl(nominal), self.scope_of(nominal));
-        if self.has_attribute(nominal, "propertyWrapper")
+        let roles = ["propertyWrapper", "resultBuilder", "globalActor"];
+        if let Some(role) = roles.iter().find(|role| decl.is_protocol() && self.has_attribute(nominal, role))
+        {
+            self.error(decl.span, format!("'@{role}' does not apply to a protocol"));
+        } else if self.has_attribute(nominal, "propertyWrapper")
             && self.wrapper_member(nominal, "wrappedValue").is_none()
         {
             self.error(

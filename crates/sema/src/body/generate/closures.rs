@@ -13,7 +13,7 @@ use crate::body::concurrency::{ClosureMarks, ClosureOrigin};
 use crate::body::packs::as_value_type;
 use crate::body::scope::Binding;
 use crate::body::solver::{Blame, ClosureParam, ClosureShape, DeferredBody, Origin, Relation, Role, Solver};
-use crate::body::{effects, results, without_dynamic_self};
+use crate::body::{effects, results};
 use crate::isolation::may_await;
 
 impl Solver<'_, '_, '_> {
@@ -112,7 +112,7 @@ impl Solver<'_, '_, '_> {
             let passing = match passing.ty.as_tuple() {
                 // In a function type, a pack parameter is the bare expansion.
                 Some([pack]) => FunctionParam::plain(pack.ty),
-                _ => FunctionParam { ty: without_dynamic_self(passing.ty), ..passing },
+                _ => FunctionParam { ty: self.body.as_written(passing.ty, span), ..passing },
             };
             declared.push((
                 written.name.name,

@@ -267,7 +267,8 @@ impl<'c> Solver<'_, 'c, '_> {
     /// A type as written, with unknowns for what it leaves out.
     pub(super) fn written_type(&mut self, written: syntax::TypeExprId) -> Type {
         let (checker, scope, span) = (self.checker, self.scope, self.syntax()[written].span);
-        let ty = super::without_dynamic_self(checker.resolve_type(scope, written, &mut || self.fresh(span)));
+        let ty = checker.resolve_type(scope, written, &mut || self.fresh(span));
+        let ty = self.body.as_written(ty, span);
         if ty.has_error() {
             self.invalid(span);
         }

@@ -1,7 +1,7 @@
 //! `@dynamicMemberLookup` and `@dynamicCallable`: what a type offers for the members and calls that it lacks.
 
 use apus_source::Name;
-use apus_types::{Attributes, DeclId, Type};
+use apus_types::{Attributes, DeclId, Requirement, Type};
 
 use super::{
     Blame, Candidate, Literal, Origin, Outcome, Penalty, Problem, Role, Site, SiteKind, Solver, Target,
@@ -21,7 +21,11 @@ impl Solver<'_, '_, '_> {
     }
 
     pub(crate) fn takes_key_path(&self, subscript: DeclId) -> bool {
-        self.program.is_class(self.program.callable(subscript).params[0].passing.ty)
+        self.program
+            .callable(subscript)
+            .params
+            .first()
+            .is_some_and(|index| self.program.is_class(index.passing.ty))
     }
 
     /// A key path can also stand for a subscript, which comes after the type's own.
@@ -71,6 +75,10 @@ impl Solver<'_, '_, '_> {
         }
         let mut methods: Vec<DeclId> =
             self.members(callee, Name::from("dynamicallyCall")).iter().filter_map(Candidate::decl).collect();
+        methods.retain(|&method| {
+            matches!(&self.program.callable(method).params[..], [only] if !only.passing.is_inout()
+                && only.label.is_some_and(|label| label == "withArguments" || label == "withKeywordArguments"))
+        });
         let is_positional = site.arguments().iter().all(|arg| arg.label.is_none())
             && methods.iter().any(|&method| !self.takes_keywords(method));
         methods.retain(|&method| self.takes_keywords(method) != is_positional);
@@ -83,11 +91,19 @@ impl Solver<'_, '_, '_> {
 
     /// The arguments become one array or dictionary literal.
     pub(super) fn pass_dynamically(&mut self, site: &Site, method: DeclId, collection: Type) -> Outcome {
-        let element = self.associated_type(
-            collection,
-            Name::from(if self.takes_keywords(method) { "Value" } else { "ArrayLiteralElement" }),
-            site.blame(),
-        )?;
+        let (protocol, element) = match self.takes_keywords(method) {
+            true => ("ExpressibleByDictionaryLiteral", "Value"),
+            false => ("ExpressibleByArrayLiteral", "ArrayLiteralElement"),
+        };
+        if let Some(protocol) = self.program.library_decl(protocol) {
+            self.add_requirement(Requirement::Conforms(collection, protocol), None, site.blame())?;
+        }
+        if self.takes_keywords(method) {
+            let key = self.associated_type(collection, Name::from("Key"), site.blame())?;
+            let label = self.contextual(Origin::Literal(Literal::String), site.span);
+            self.unify(label, key, site.blame())?;
+        }
+        let element = self.associated_type(collection, Name::from(element), site.blame())?;
         site.arguments().iter().try_for_each(|arg| match Blame::new(arg.span, Role::Argument) {
             blame if arg.is_inout => Err(self.fail(blame, Problem::NeedlessAmpersand)),
             blame => self.convert(arg.ty, element, blame),
