@@ -176,6 +176,8 @@ pub enum ExprKind {
         function: ClosureId,
         generic_args: Types,
         arguments: Vec<Argument>,
+        /// The positions of the arguments that are defaults, which are evaluated after the others.
+        defaults: Box<[usize]>,
         opened: Vec<(Operand, Type)>,
     },
     /// `self.init` or `super.init` (`Dispatch::Super`), also the implicit `super.init()`, which ends the block

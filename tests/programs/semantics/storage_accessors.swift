@@ -108,3 +108,27 @@ func localOverride() {
     print(object.cache)
 }
 localOverride()
+
+// Other code may read a lazy property while it is being changed, and sees the old value.
+protocol Sized { var sizes: [Int] { get set } }
+final class Shelf: Sized {
+    lazy var sizes = [3, 1, 2]
+    func tidy() {
+        sizes.sort { $0 * sizes.count < $1 * sizes[0] }
+        func grow(_ size: inout Int) { size += sizes.count }
+        grow(&sizes[0])
+        sizes.append(9)
+    }
+}
+let shelf = Shelf()
+shelf.tidy()
+var sized: any Sized = shelf
+sized.sizes.removeAll { $0 == shelf.sizes.count }
+print(shelf.sizes)
+
+// The defaults of a local function come after the written arguments, as those of any other do.
+do {
+    func noted(_ text: String) -> String { print(text); return text }
+    func join(_ first: String = noted("default"), to second: String) { print(first, second) }
+    join(to: noted("written"))
+}

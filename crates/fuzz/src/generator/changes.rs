@@ -121,8 +121,8 @@ impl Generator {
         let ty = if self.features.dictionaries { Type::Dictionary(row.clone().into()) } else { row.array() };
         let value = self.argument(&ty, 1);
         let name = self.bind(&ty, true, Storage::Local);
-        let original =
-            self.any_place(&|it| it.root == name && (it.ty == row || matches!(it.ty, Type::Dictionary(_))))?;
+        let table = self.any_place(&|place| place.text == name)?;
+        let original = if self.features.dictionaries { table } else { table.part("[0]", &row) };
         let (change, tag) = (self.change_copy_of(&original)?, self.tag());
         Some(format!("var {name}: {ty} = {value}\n{change}\nnote({tag}, {})", ty.digest(&name, "2")))
     }
@@ -142,9 +142,9 @@ impl Generator {
             let part = self.any_place(&|place| place.is_mutable && place.root == name)?;
             text += &(self.change_place(&part)? + "\n");
             self.body.nesting += 1;
-            text += &match self.rng.u32(..4) {
+            text += &match self.rng.u32(..5) {
                 0 => self.statements(1),
-                1 => format!("note({}, {})\n", self.tag(), self.digest_of(original)),
+                1 | 2 => format!("note({}, {})\n", self.tag(), self.digest_of(original)),
                 _ => String::new(),
             };
             self.body.nesting -= 1;

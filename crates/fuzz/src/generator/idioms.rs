@@ -15,6 +15,7 @@ impl Generator {
             (when(features.weak_references, 2), &|this| this.unowned_constant()),
             (when(features.deinits && features.generics, 3), &|this| this.token()),
             (when(features.pointers, 8), &|this| this.change_through_pointer()),
+            (when(features.arithmetic, 25), &|this| Some(this.arithmetic())),
             (2, &|this| this.slice()),
             (2, &|this| this.sort_or_filter()),
             (2, &|this| this.destructure()),

@@ -13,6 +13,7 @@ mod control_flow;
 mod declarations;
 mod expressions;
 mod idioms;
+mod numbers;
 mod places;
 mod routines;
 mod scope;
@@ -58,6 +59,7 @@ struct Features {
     dictionaries: bool,
     accessors: bool,
     pointers: bool,
+    arithmetic: bool,
     asynchrony: bool,
     threads: bool,
     reflection: bool,
@@ -82,6 +84,7 @@ impl Features {
             dictionaries: has(20),
             accessors: has(40),
             pointers: has(15),
+            arithmetic: has(25),
             asynchrony: has(10),
             threads: has(6),
             reflection: has(12),

@@ -21,7 +21,7 @@ pub struct Place {
 }
 
 impl Place {
-    fn part(&self, suffix: &str, ty: &Type) -> Place {
+    pub fn part(&self, suffix: &str, ty: &Type) -> Place {
         Place { text: format!("{}{suffix}", self.text), ty: ty.clone(), ..self.clone() }
     }
 

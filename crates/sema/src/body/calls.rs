@@ -97,8 +97,10 @@ impl BodyChecker<'_, '_> {
             (DeclKind::Variable(_) | DeclKind::Subscript(_), _) => ExprKind::Storage(Box::new(complete)),
             (_, Some(&function)) => {
                 let arguments = self.with_local_defaults(&complete, span);
+                let is_default = |&index: &usize| matches!(complete.arguments[index], Argument::Default);
                 ExprKind::CallLocal {
                     function,
+                    defaults: (0..arguments.len()).filter(is_default).collect(),
                     generic_args: complete.generic_args,
                     arguments,
                     opened: complete.opened,

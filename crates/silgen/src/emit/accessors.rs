@@ -154,6 +154,7 @@ impl Emitter<'_> {
             indices: operands.indices.clone(),
             ty: self.value_type(decl),
             can_throw: true,
+            copies_if_lazy: false,
         }))
     }
 

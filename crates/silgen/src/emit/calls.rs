@@ -22,6 +22,7 @@ enum Pending {
     Ready(Value),
     Inout(Place),
     Default,
+    Late(Argument, Convention),
 }
 
 /// The operands of a call, before they are evaluated.
@@ -30,14 +31,22 @@ pub(super) struct Operands<'o> {
     pub arguments: &'o [Argument],
     /// The declaration that has the default arguments, with its generic arguments.
     pub defaults: Option<(DeclId, &'o [Type])>,
+    /// The positions of the arguments that stand for defaults.
+    pub late: &'o [usize],
     /// What may happen until the callee returns.
     pub meanwhile: Effects,
+    /// Whether the callee is the library's, and is given no function to call.
+    pub stays_in_library: bool,
 }
 
 impl<'o> Operands<'o> {
     pub fn arguments_of(used: &'o Use, meanwhile: Effects) -> Operands<'o> {
         let defaults = Some((used.decl, &used.generic_args[..]));
-        Operands { receiver: None, arguments: &used.arguments, defaults, meanwhile }
+        Operands { defaults, ..Operands::written(&used.arguments, meanwhile) }
+    }
+
+    pub fn written(arguments: &'o [Argument], meanwhile: Effects) -> Operands<'o> {
+        Operands { receiver: None, arguments, defaults: None, late: &[], meanwhile, stays_in_library: false }
     }
 }
 
@@ -95,6 +104,8 @@ impl<'a> Emitter<'a> {
         }
         self.check_generic_arguments(used);
         operands.receiver = used.receiver;
+        operands.stays_in_library = self.program.is_library(used.decl)
+            && self.signature(symbol).params.iter().all(|param| param.ty.as_function().is_none());
         let values = self.operands(operands, &conventions);
         let callee = Callee::Symbol(Box::new(SymbolCall {
             instance: Instance { symbol, args: used.generic_args.clone() },
@@ -108,15 +119,20 @@ impl<'a> Emitter<'a> {
     pub(super) fn call_value(&mut self, id: ExprId, callee: ExprId, arguments: &[Argument]) -> Value {
         let callee = self.run_prologue(callee);
         if let ExprKind::Closure(closure) = self.body.exprs[callee].kind {
-            return self.call_closure(id, closure, self.own_generic_args(), arguments, &[]);
+            return self.call_closure(
+                id,
+                closure,
+                self.own_generic_args(),
+                Operands::written(arguments, self.facts.effects[id]),
+                &[],
+            );
         }
         let scope = self.scope();
         let meanwhile = self.facts.effects[id];
         let function = self.lend(callee, meanwhile);
         let ty = self.type_of(function).as_function().expect("only a function is called");
         let conventions: Conventions = ty.params.iter().map(|param| param.convention).collect();
-        let mut values =
-            self.operands(Operands { receiver: None, arguments, defaults: None, meanwhile }, &conventions);
+        let mut values = self.operands(Operands::written(arguments, meanwhile), &conventions);
         values.push(function);
         if ty.params.iter().any(|param| is_expansion(param.ty)) {
             return self.call_with_packs(values, self.expr_type(id), scope);
@@ -140,10 +156,16 @@ impl<'a> Emitter<'a> {
             Convention::Inout => self.pending(Argument::Inout(receiver), Convention::Inout, meanwhile),
             convention => self.pending(Argument::Value(receiver), convention, meanwhile),
         });
-        let written = operands.arguments.iter().zip(conventions);
-        let mut pending: SmallVec<[Pending; 4]> =
-            written.map(|(&argument, &convention)| self.pending(argument, convention, meanwhile)).collect();
+        let written = operands.arguments.iter().zip(conventions).enumerate();
+        let in_turn = |(position, (&argument, &convention))| match operands.late.contains(&position) {
+            true => Pending::Late(argument, convention),
+            false => self.pending(argument, convention, meanwhile),
+        };
+        let mut pending: SmallVec<[Pending; 4]> = written.map(in_turn).collect();
         for (position, operand) in (0..).zip(&mut pending) {
+            if let Pending::Late(argument, convention) = *operand {
+                *operand = self.pending(argument, convention, meanwhile);
+            }
             if let (Pending::Default, Some((decl, generic_args))) = (&operand, operands.defaults) {
                 let value = self.default_argument(decl, generic_args, position);
                 *operand = Pending::Ready(self.hold(value));
@@ -157,8 +179,9 @@ impl<'a> Emitter<'a> {
         }
         let begin = |operand| match operand {
             Pending::Ready(value) => value,
-            Pending::Inout(place) => self.modify(&place),
-            Pending::Default => unreachable!("a function value has no default arguments"),
+            Pending::Inout(place) if operands.stays_in_library => self.modify(&place),
+            Pending::Inout(place) => self.modify(&place.copying_lazy_values()),
+            Pending::Default | Pending::Late(..) => unreachable!("every default has been evaluated"),
         };
         pending.into_iter().chain(receiver).map(begin).collect()
     }

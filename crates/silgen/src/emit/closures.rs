@@ -1,7 +1,7 @@
 //! Making closures, and calling them and local functions directly.
 
 use apus_sil::{CallDispatch, Callee, Instance, Op, Ownership, Symbol, SymbolCall, Value, Values};
-use apus_types::tree::{Argument, ClosureId, ClosureKind, ExprId, Operand};
+use apus_types::tree::{ClosureId, ClosureKind, ExprId, Operand};
 use apus_types::{BodyOwner, Type, Types};
 
 use super::Emitter;
@@ -30,19 +30,18 @@ impl Emitter<'_> {
         id: ExprId,
         closure: ClosureId,
         generic_args: Types,
-        arguments: &[Argument],
+        operands: Operands<'_>,
         opened: &[(Operand, Type)],
     ) -> Value {
         let scope = self.scope();
         let symbol = self.closure_symbol(closure);
-        let operands =
-            Operands { receiver: None, arguments, defaults: None, meanwhile: self.facts.effects[id] };
+        let count = operands.arguments.len();
         let mut values = self.operands(operands, &self.conventions_of(symbol));
         values.extend(self.captures(closure));
         let callee = Callee::Symbol(Box::new(SymbolCall {
             instance: Instance { symbol, args: generic_args },
             dispatch: CallDispatch::Static,
-            opened: opened_positions(opened, 0, arguments.len()),
+            opened: opened_positions(opened, 0, count),
         }));
         let throws = self.thrown_by(&callee);
         self.apply(callee, values, self.expr_type(id), throws, scope)

@@ -7,7 +7,7 @@ use apus_types::{Primitive, Type, TypeKind, Types};
 
 use super::Emitter;
 use super::access::{NONE, SOME};
-use super::calls::direct;
+use super::calls::{Operands, direct};
 use super::places::{Intent, Place, Source, Stability};
 use super::scopes::Cleanup;
 use crate::facts::Effects;
@@ -144,8 +144,10 @@ impl Emitter<'_> {
                 None => self.call(id, used),
             },
             ExprKind::CallValue { callee, arguments } => self.call_value(id, *callee, arguments),
-            ExprKind::CallLocal { function, generic_args, arguments, opened } => {
-                self.call_closure(id, *function, generic_args.clone(), arguments, opened)
+            ExprKind::CallLocal { function, generic_args, arguments, defaults, opened } => {
+                let operands =
+                    Operands { late: defaults, ..Operands::written(arguments, self.facts.effects[id]) };
+                self.call_closure(id, *function, generic_args.clone(), operands, opened)
             }
             &ExprKind::Reinterpret(operand) => {
                 let value = self.owned(operand);

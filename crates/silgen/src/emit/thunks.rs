@@ -1,12 +1,12 @@
 //! Functions that give a witness the signature of its requirement, or an override that of what it overrides.
 
-use apus_sil::{Callee, LoadKind, Op, Ownership, Param, SymbolCall, Value, Values};
+use apus_sil::{Callee, Entry, LoadKind, Op, Ownership, Param, Symbol, SymbolCall, Value, Values};
 use apus_source::Diagnostic;
 use apus_types::{Convention, FunctionType, Hop, Inline, Type, TypeKind};
 
 use super::Emitter;
 use super::access::SOME;
-use super::places::{Place, Stability};
+use super::places::{Accessed, Place, Stability};
 use super::scopes::Scope;
 
 impl Emitter<'_> {
@@ -31,15 +31,41 @@ impl Emitter<'_> {
             }
             _ => {}
         }
-        let target = Callee::Symbol(Box::new(target));
         if let Some(yielded) = callee.yields {
-            let address = self.begin_call(target, operands, yielded.ty, Ownership::Address);
+            let address = match self.lazy_property(&target, &operands, yielded.ty) {
+                Some(property) => self.modify(&property),
+                None => self.begin_call(
+                    Callee::Symbol(Box::new(target)),
+                    operands,
+                    yielded.ty,
+                    Ownership::Address,
+                ),
+            };
             self.suspend(address);
             return self.return_void();
         }
-        let result = self.apply(target, operands, callee.result, callee.throws, scope);
+        let result =
+            self.apply(Callee::Symbol(Box::new(target)), operands, callee.result, callee.throws, scope);
         let result = self.convert(result, self.function.signature.result);
         self.return_value(result);
+    }
+
+    /// The object's lazy property that `target` would change in place, where the user's code could see that.
+    fn lazy_property(&self, target: &SymbolCall, operands: &[Value], ty: Type) -> Option<Place> {
+        let Symbol::Decl(decl, Entry::Modify) = target.instance.symbol else { return None };
+        let is_lazy = self.program.decl(decl).storage()?.is_lazy && self.generator.is_class_member(decl);
+        let accessed = Accessed {
+            decl,
+            generic_args: target.instance.args.clone(),
+            dispatch: target.dispatch,
+            opened: Vec::new(),
+            receiver: Some(Place::known(*operands.last()?, Stability::Lasting)),
+            indices: Values::new(),
+            ty,
+            can_throw: false,
+            copies_if_lazy: true,
+        };
+        is_lazy.then(|| Place::Accessed(accessed.into()))
     }
 
     fn adapt(&mut self, mut value: Value, wanted: Param, scope: Scope) -> Value {
