@@ -42,3 +42,10 @@ for gate in [Open(), Shut()] as [any Gate] {
 
 func locate(line: @autoclosure () -> Int = #line, place: Any = #line) { print(line() > 0, type(of: place)) }
 locate()
+
+struct Lister<each T> {
+    func list(_ values: repeat each T) { repeat print(each values) }
+}
+// swiftc 6.2 accepts this, and then crashes on it.
+let listPair = Lister<Int, String>().list
+listPair(1, "two")

@@ -337,13 +337,18 @@ impl BodyChecker<'_, '_> {
             .receiver
             .map(|receiver| if usage.is_super { receiver } else { self.stable(receiver, &mut block) });
         let result = ty.as_function().map_or(ty, |function| function.result);
-        let closure = self.forwarding_closure(ty, usage.span, |body, mut arguments| {
+        let closure = self.forwarding_closure(ty, usage.span, |body, arguments| {
+            let mut arguments = body.gather_packs(&usage, arguments);
             let params = body.program.callable(usage.decl).params.iter().zip(body.parameter_types(&usage));
-            for (argument, (_, wrapper)) in
-                arguments.iter_mut().zip(params).filter(|(_, (param, _))| param.is_wrapped)
-            {
-                if let Argument::Value(value) = argument {
-                    *value = body.wrap_argument(*value, wrapper.ty);
+            for (argument, (declared, param)) in arguments.iter_mut().zip(params) {
+                match argument {
+                    Argument::Value(value) if declared.is_wrapped => {
+                        *value = body.wrap_argument(*value, param.ty)
+                    }
+                    Argument::Value(value) if declared.passing.ty.has_dynamic_self() => {
+                        *value = body.expr(ExprKind::Reinterpret(*value), param.ty, usage.span);
+                    }
+                    _ => {}
                 }
             }
             body.use_as(Usage { arguments, ..usage }, result)

@@ -3,17 +3,20 @@
 use apus_source::Span;
 use apus_syntax as syntax;
 use apus_types::tree::{
-    Block, ClosureId, ClosureKind, Condition, ExprId, ExprKind, Label, Local, LocalId, LocalKind,
+    Argument, Block, ClosureId, ClosureKind, Condition, ExprId, ExprKind, Label, Local, LocalId, LocalKind,
     PatternKind, Stmt, StmtKind,
 };
-use apus_types::{Type, TypeKind};
+use apus_types::walk::written_argument;
+use apus_types::{Parameter, Type, TypeKind};
 
 use super::BodyChecker;
+use super::calls::Usage;
 use super::generate::{Node, NodeKind};
 use super::patterns::Binder;
 use super::results::Destination;
 use super::solver::{Solver, expansion, expansion_parts};
 use super::statements::JumpKind;
+use crate::generics::children;
 
 /// What the pattern of one `repeat` walks.
 #[derive(Default)]
@@ -134,11 +137,7 @@ impl Solver<'_, '_, '_> {
             (if is_spread(node) { self.build(node) } else { self.build_as(node, ty) }, is_spread(node))
         };
         let parts: Vec<(ExprId, bool)> = nodes.iter().zip(types).map(build).collect();
-        match parts[..] {
-            [(only, _)] => only,
-            _ if nodes.iter().any(is_spread) => self.body.expr(ExprKind::Spread(parts), ty, span),
-            _ => self.body.expr(ExprKind::Tuple(parts.into_iter().map(|(part, _)| part).collect()), ty, span),
-        }
+        self.body.list(parts, ty, span)
     }
 }
 
@@ -150,6 +149,33 @@ struct Exits {
 }
 
 impl BodyChecker<'_, '_> {
+    /// A function value takes the elements of a pack one by one, and the declaration takes them as a tuple.
+    pub(super) fn gather_packs(&mut self, usage: &Usage, arguments: Vec<Argument>) -> Vec<Argument> {
+        let (params, mut rest) = (&self.program.callable(usage.decl).params, arguments.into_iter());
+        let gather = |param: &Parameter| {
+            let Some([pack]) = param.passing.ty.as_tuple().filter(|_| param.passing.is_variadic) else {
+                return rest.next();
+            };
+            let list = Type::new(TypeKind::Pack([pack.ty].into_iter().collect()));
+            let types = children(self.program.substitute(list, &usage.generic_args, self.environment()));
+            let values = rest.by_ref().take(types.len()).filter_map(|argument| written_argument(&argument));
+            let parts = values.zip(types.iter().map(|&ty| expansion_parts(ty).is_some())).collect();
+            Some(Argument::Value(self.list(parts, Type::unlabelled_tuple(types), usage.span)))
+        };
+        params.iter().filter_map(gather).collect()
+    }
+
+    /// A tuple of `parts`, each with whether it is a pack whose elements are meant.
+    fn list(&mut self, parts: Vec<(ExprId, bool)>, ty: Type, span: Span) -> ExprId {
+        match parts[..] {
+            [(only, _)] => only,
+            _ if parts.iter().any(|&(_, is_spread)| is_spread) => {
+                self.expr(ExprKind::Spread(parts), ty, span)
+            }
+            _ => self.expr(ExprKind::Tuple(parts.into_iter().map(|(part, _)| part).collect()), ty, span),
+        }
+    }
+
     fn begin_element_function(&mut self, result: Type, span: Span) -> ClosureId {
         self.begin_closure(
             ClosureKind::NonEscaping,

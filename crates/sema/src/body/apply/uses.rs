@@ -11,7 +11,7 @@ use crate::body::concurrency::Placeholder;
 use crate::body::generate::{Node, NodeKind};
 use crate::body::mutability::Change;
 use crate::body::packs::as_value_type;
-use crate::body::solver::{Choice, Matched, SiteId, Solver, Target};
+use crate::body::solver::{Choice, Matched, SiteId, Solver, Target, expansion_parts};
 use crate::synthesis::{LOCATION_MAKER, LOCATION_PARTS};
 
 impl Solver<'_, '_, '_> {
@@ -240,7 +240,7 @@ impl Solver<'_, '_, '_> {
     }
 
     fn takes_pack(&self, callee: Option<DeclId>, index: usize, param: &FunctionParam) -> bool {
-        callee.map_or(self.program.library_args(param.ty, "Array").is_none(), |callee| {
+        callee.map_or(expansion_parts(param.ty).is_some(), |callee| {
             self.program.callable(callee).params[index].passing.ty.as_tuple().is_some()
         })
     }

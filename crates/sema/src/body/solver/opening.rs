@@ -278,6 +278,12 @@ impl Solver<'_, '_, '_> {
         }
         let throws = callable.throws.map(|thrown| self.open_type(thrown, opening, blame)).transpose()?;
         let throws = throws.map(|thrown| self.program.as_caught(thrown));
+        // In a function type, a pack parameter is the bare expansion.
+        for param in params.iter_mut().filter(|param| param.is_variadic) {
+            if let Some([pack]) = param.ty.as_tuple() {
+                *param = FunctionParam::plain(pack.ty);
+            }
+        }
         for param in params.iter_mut().filter(|param| param.convention == Convention::Owned) {
             param.convention = Convention::Borrowed;
         }
