@@ -49,10 +49,16 @@ impl Generator<'_> {
         let Symbol::Decl(requirement, entry) = required.symbol else { return None };
         let call = self.witness_call(requirement, entry, &required.args)?;
         let thunk = Symbol::WitnessThunk { requirement, entry, args: pack(&required.args) };
-        if self.witness_hop(requirement, &required.args).is_some() {
+        let is_copied =
+            matches!(call.instance.symbol, Symbol::Decl(decl, Entry::Modify) if self.is_lazy_in_object(decl));
+        if is_copied || self.witness_hop(requirement, &required.args).is_some() {
             return Some(Instance { symbol: thunk, args: Types::new() });
         }
         Some(self.table_entry(call, required, thunk))
+    }
+
+    pub(crate) fn is_lazy_in_object(&self, decl: DeclId) -> bool {
+        self.program.decl(decl).storage().is_some_and(|storage| storage.is_lazy) && self.is_class_member(decl)
     }
 
     pub(crate) fn witness_hop(&self, requirement: DeclId, args: &[Type]) -> Option<Hop> {

@@ -110,7 +110,7 @@ func localOverride() {
 localOverride()
 
 // Other code may read a lazy property while it is being changed, and sees the old value.
-protocol Sized { var sizes: [Int] { get set } }
+protocol Sized: AnyObject { var sizes: [Int] { get set } }
 final class Shelf: Sized {
     lazy var sizes = [3, 1, 2]
     func tidy() {
@@ -122,7 +122,7 @@ final class Shelf: Sized {
 }
 let shelf = Shelf()
 shelf.tidy()
-var sized: any Sized = shelf
+let sized: any Sized = shelf
 sized.sizes.removeAll { $0 == shelf.sizes.count }
 print(shelf.sizes)
 

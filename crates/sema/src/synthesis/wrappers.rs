@@ -277,9 +277,11 @@ impl Checker<'_> {
         let writes_mutate = storages.iter().all(|it| it.setter_mutates) || !observers.is_empty();
         let modifier = if is_in_value && !writes_mutate { "nonmutating " } else { "" };
         text += &format!("{modifier}set(_new) {{\n{before}{path} = _new\n{after}}}\n");
-        // A wrapper that holds a lock across a change must see the change as one access.
+        // A stored value changes in place, and a wrapper that holds a lock must see a change as one access.
         if observers.is_empty()
-            && storages.iter().any(|it| it.accessor(apus_types::AccessorKind::Modify).is_some())
+            && storages
+                .iter()
+                .any(|it| it.is_stored || it.accessor(apus_types::AccessorKind::Modify).is_some())
         {
             text += &format!("{modifier}_modify {{ yield &{path} }}\n");
         }

@@ -283,8 +283,7 @@ impl Emitter<'_> {
             || storage.accessor(AccessorKind::Modify).is_some()
             || storage.is_lazy
             || self.has_simple_observer(accessed.decl);
-        let is_copied =
-            accessed.copies_if_lazy && storage.is_lazy && self.generator.is_class_member(accessed.decl);
+        let is_copied = accessed.copies_if_lazy && self.generator.is_lazy_in_object(accessed.decl);
         if is_in_place && !is_copied {
             let (callee, operands) = self.accessor_call(accessed, accessed.decl, Entry::Modify, None);
             return self.begin_call(callee, operands, accessed.ty, Ownership::Address);

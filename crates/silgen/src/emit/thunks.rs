@@ -53,7 +53,6 @@ impl Emitter<'_> {
     /// The object's lazy property that `target` would change in place, where the user's code could see that.
     fn lazy_property(&self, target: &SymbolCall, operands: &[Value], ty: Type) -> Option<Place> {
         let Symbol::Decl(decl, Entry::Modify) = target.instance.symbol else { return None };
-        let is_lazy = self.program.decl(decl).storage()?.is_lazy && self.generator.is_class_member(decl);
         let accessed = Accessed {
             decl,
             generic_args: target.instance.args.clone(),
@@ -65,7 +64,7 @@ impl Emitter<'_> {
             can_throw: false,
             copies_if_lazy: true,
         };
-        is_lazy.then(|| Place::Accessed(accessed.into()))
+        self.generator.is_lazy_in_object(decl).then(|| Place::Accessed(accessed.into()))
     }
 
     fn adapt(&mut self, mut value: Value, wanted: Param, scope: Scope) -> Value {
