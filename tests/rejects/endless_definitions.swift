@@ -3,6 +3,10 @@ protocol Looped { associatedtype Part = [Part] }
 struct ByDefault: Looped {} // error: its Part would contain itself
 protocol Nested { associatedtype Part: Nested where Part == [Part] } // error: Part would contain itself
 
+func itself() -> some Any { itself() } // error: no other type comes out
+func thrown() throws -> some Any { throw CancellationError() } // error: nothing is returned
+func stopped() -> some Sequence { fatalError() } // error: Never is no sequence
+struct Unset { var value: some Any } // error: it has no initial value
 func hidden() -> some Any { BehindOpaque() }
 struct BehindOpaque { var inner = hidden() } // error: contains itself behind 'some'
 

@@ -46,6 +46,7 @@ func walked<each T, each U>(_ first: repeat each T, second: repeat each U) {
     _ = (0, repeat each first, "last").2 // error: its position is not fixed
     let _: [repeat each T] = [] // error: an array has one element type
     _ = { (_: each T) in } // error: 'each' needs 'repeat'
+    let (_, _) = (0, repeat each first) // error: its length is not fixed
     _ = T.self // error: a pack needs 'each'
 }
 func crossed<each T>(_ values: repeat each T) {

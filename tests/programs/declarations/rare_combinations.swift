@@ -49,3 +49,6 @@ struct Lister<each T> {
 // swiftc 6.2 accepts this, and then crashes on it.
 let listPair = Lister<Int, String>().list
 listPair(1, "two")
+
+func unfinished() -> some Hashable { fatalError() }
+print(type(of: unfinished))

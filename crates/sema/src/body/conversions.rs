@@ -184,6 +184,7 @@ impl BodyChecker<'_, '_> {
             return elements.clone();
         }
         let (elements, span) = (self.type_of(tuple).as_tuple().unwrap_or_default(), self.span_of(tuple));
+        self.check_fixed_length(self.type_of(tuple), span);
         let tuple = self.stable(tuple, block);
         (0..)
             .zip(elements)

@@ -39,6 +39,7 @@ use apus_types::{BodyOwner, DeclId, Environment, Program, Type, Types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::functions::Function;
+pub(crate) use self::opaque::{lacks_underlying, opaque_underlying};
 use self::results::Inferred;
 pub(crate) use self::results::mentioned_names;
 use self::scope::Locals;
@@ -55,6 +56,8 @@ type Comparison = (DeclId, DeclId, Option<usize>);
 pub(crate) struct Caches {
     ranks: RefCell<FxHashMap<Comparison, Rank>>,
     opaque_types: RefCell<FxHashMap<DeclId, Types>>,
+    /// The declarations with a `some` type that have a result which never arrives.
+    never_returning: RefCell<FxHashSet<DeclId>>,
     typing_defaults: Active<BodyOwner>,
     /// The variables of top-level `guard`s, which the functions after them can use.
     guarded_globals: RefCell<Vec<DeclId>>,
@@ -113,21 +116,6 @@ pub(crate) fn infer_variable_type(checker: &Checker, variable: DeclId) -> Type {
     let Some(syntax) = checker.variable_syntax(variable) else { return Type::error() };
     BodyChecker::new(checker, BodyOwner::InitialValue(variable), syntax.scope)
         .infer_variable(variable, syntax)
-}
-
-pub(crate) fn opaque_underlying(checker: &Checker, decl: DeclId) -> Option<Types> {
-    let owner = match checker.program().decl(decl).storage() {
-        Some(storage) => storage
-            .accessor(apus_types::AccessorKind::Get)
-            .map_or(BodyOwner::InitialValue(decl), BodyOwner::Decl),
-        None => BodyOwner::Decl(decl),
-    };
-    let known = || checker.body_caches.opaque_types.borrow().get(&decl).cloned();
-    // That of a local function is known from the body around it, and cannot be checked without it.
-    known().filter(|_| checker.program().decl(decl).is_local).or_else(|| {
-        checker.program().body(owner);
-        known()
-    })
 }
 
 impl<'c, 'a> BodyChecker<'c, 'a> {

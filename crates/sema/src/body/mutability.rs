@@ -20,6 +20,9 @@ struct Obstacle(String, Option<&'static str>);
 
 impl BodyChecker<'_, '_> {
     pub(super) fn require_mutable(&mut self, place: ExprId, change: Change) {
+        if let ExprKind::Tuple(_) | ExprKind::Spread(_) = self.tree.exprs[place].kind {
+            self.check_fixed_length(self.type_of(place), self.span_of(place));
+        }
         let Some(Obstacle(reason, help)) = self.obstacle(place, change == Change::Assign) else { return };
         let message = match change {
             Change::Assign => format!("this cannot be assigned to: {reason}"),

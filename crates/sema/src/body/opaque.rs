@@ -2,11 +2,57 @@
 
 use apus_source::Span;
 use apus_types::tree::{ClosureKind, ExprId, ExprKind};
-use apus_types::{DeclId, DeclKind, Type, TypeKind, Types};
+use apus_types::{AccessorKind, BodyOwner, DeclId, DeclKind, Program, Type, TypeKind, Types};
 
 use super::BodyChecker;
 use super::results::Generate;
 use super::solver::{Blame, Role, Solver};
+use crate::{BodySyntax, Checker};
+
+/// The types behind the `some`s of `decl`, by ordinal.
+pub(crate) fn opaque_underlying(checker: &Checker, decl: DeclId) -> Option<Types> {
+    // That of a local function is known from the body around it, and cannot be checked without it.
+    found_so_far(checker, decl).filter(|_| checker.decl(decl).is_local).or_else(|| {
+        checker.body(deciding_body(checker, decl));
+        found_so_far(checker, decl)
+    })
+}
+
+/// Whether nothing decides those types, and no other error tells why.
+pub(crate) fn lacks_underlying(checker: &Checker, decl: DeclId) -> bool {
+    let owner = deciding_body(checker, decl);
+    match checker.decl(decl) {
+        _ if matches!(checker.body_syntax(owner), BodySyntax::None) => true,
+        it if it.storage().is_some_and(|storage| storage.is_top_level) => false,
+        it if it.is_local => found_so_far(checker, decl).is_none() && !checker.diagnostics().has_errors(),
+        _ => checker.body(owner).is_some() && found_so_far(checker, decl).is_none(),
+    }
+}
+
+fn deciding_body(checker: &Checker, decl: DeclId) -> BodyOwner {
+    match checker.decl(decl).storage() {
+        Some(storage) => {
+            storage.accessor(AccessorKind::Get).map_or(BodyOwner::InitialValue(decl), BodyOwner::Decl)
+        }
+        None => BodyOwner::Decl(decl),
+    }
+}
+
+/// A body such as `fatalError()` hides `Never`, if that keeps the promises.
+fn found_so_far(checker: &Checker, decl: DeclId) -> Option<Types> {
+    let caches = &checker.body_caches;
+    let returned = caches.opaque_types.borrow().get(&decl).cloned();
+    returned.or_else(|| {
+        caches.never_returning.borrow().contains(&decl).then_some(())?;
+        let hidden = Types::from_elem(checker.program().never_type(), checker.opaque_results(decl).len());
+        let instantiate = |ty| checker.reduce(revealed(ty, decl, &hidden), Some(decl));
+        let mut promises =
+            (0..hidden.len() as u32).flat_map(|ordinal| checker.opaque_requirements(decl, ordinal));
+        promises
+            .all(|promise| checker.satisfies(promise.map_types(instantiate), Some(decl)))
+            .then(|| hidden.clone())
+    })
+}
 
 impl BodyChecker<'_, '_> {
     /// The declaration whose `some` types the returns of this function decide.
@@ -30,6 +76,7 @@ impl BodyChecker<'_, '_> {
         let node = generate(&mut solver);
         let span = node.span;
         if solver.program.is_uninhabited(solver.head(node.ty)) {
+            solver.checker.body_caches.never_returning.borrow_mut().insert(owner);
             return solver.finish(&node);
         }
         let hidden = solver.hidden_types(ty, owner, span);

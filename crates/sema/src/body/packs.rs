@@ -149,6 +149,17 @@ struct Exits {
 }
 
 impl BodyChecker<'_, '_> {
+    /// A tuple with a pack in it has no fixed number of elements to take apart.
+    pub(super) fn check_fixed_length(&mut self, tuple: Type, span: Span) {
+        if tuple.as_tuple().is_some_and(|elements| elements.iter().any(|it| expansion_parts(it.ty).is_some()))
+        {
+            self.error(
+                span,
+                "a tuple with a pack in it cannot be taken apart, or converted element by element",
+            );
+        }
+    }
+
     /// A function value takes the elements of a pack one by one, and the declaration takes them as a tuple.
     pub(super) fn gather_packs(&mut self, usage: &Usage, arguments: Vec<Argument>) -> Vec<Argument> {
         let (params, mut rest) = (&self.program.callable(usage.decl).params, arguments.into_iter());

@@ -202,6 +202,7 @@ impl BodyChecker<'_, '_> {
         match (written, ty.as_tuple(), self.program.wrapped_type(ty)) {
             ([only], ..) => self.check_pattern(only.pattern, ty, binder),
             (_, Some(elements), _) if elements.len() == written.len() => {
+                self.check_fixed_length(ty, span);
                 let parts = written
                     .iter()
                     .zip(elements)

@@ -29,6 +29,8 @@ impl Checker<'_> {
                 self.error(span, "a requirement cannot give 'some' type; declare an associated type");
             } else if self.requirements_of_bound(bound, bound).is_none() {
                 self.error(span, "'some' goes before a protocol or a class");
+            } else if ordinal == 0 && !bound.has_error() && crate::body::lacks_underlying(self, decl) {
+                self.error(span, "no value decides which type is behind this 'some'");
             }
         }
     }

@@ -4,7 +4,6 @@ use apus_sil::{
     Builder, CallDispatch, Callee, FunctionId, Instance, Param, Signature, Slot, SlotId, SymbolCall, Table,
     Value, unknown_type,
 };
-use apus_source::{Diagnostic, Span};
 use apus_types::{Type, TypeKind, Types};
 
 use rustc_hash::FxHashMap;
@@ -74,15 +73,11 @@ impl Specializer<'_> {
             }
             // The two sides may write one type in ways that only a requirement makes equal.
             Some(result) if is_generic => {
-                let instance = if is_witness {
-                    self.resolve(&call.instance, builder.location.span)
-                } else {
-                    call.instance.clone()
-                };
+                let instance = if is_witness { self.resolve(&call.instance) } else { call.instance.clone() };
                 let signature = self.call_signature(call, &types, result);
                 Callee::Function(self.with_signature(instance, signature))
             }
-            _ if is_witness => Callee::Function(self.witness(&call.instance, builder.location.span)),
+            _ if is_witness => Callee::Function(self.witness(&call.instance)),
             _ => Callee::Function(self.instance(call.instance.symbol, &call.instance.args)),
         };
     }
@@ -103,26 +98,24 @@ impl Specializer<'_> {
         Substitution::new(self.program, &instance.args).signature(self.source.signature(instance.symbol))
     }
 
-    fn resolve(&mut self, requirement: &Instance, span: Span) -> Instance {
+    fn resolve(&self, requirement: &Instance) -> Instance {
         self.source.resolve_witness(requirement).unwrap_or_else(|| {
-            if !self.program.diagnostics().has_errors() {
-                let name = self.printer().symbol(requirement.symbol);
-                let conformer = self.program.describe(requirement.args[0]);
-                self.fail(Diagnostic::error(
-                    span,
-                    format!("`{conformer}` has no implementation of `{name}`"),
-                ));
-            }
+            assert!(
+                self.program.diagnostics().has_errors(),
+                "`{}` has no implementation of `{}`",
+                self.program.describe(requirement.args[0]),
+                self.printer().symbol(requirement.symbol),
+            );
             requirement.clone()
         })
     }
 
-    fn witness(&mut self, requirement: &Instance, span: Span) -> FunctionId {
+    fn witness(&mut self, requirement: &Instance) -> FunctionId {
         let key = (requirement.clone(), self.budget.viewer());
         if let Some(&known) = self.dispatch.witnesses.get(&key) {
             return known;
         }
-        let witness = self.resolve(requirement, span);
+        let witness = self.resolve(requirement);
         // Only a subclass can have the witness of another type.
         let id = match self.program.is_class(requirement.args[0]) {
             true => self.with_signature(witness, self.signature_of(requirement)),

@@ -77,6 +77,7 @@ impl Solver<'_, '_, '_> {
         if let [tuple] = expected.params[..]
             && closure.params.len() != 1
         {
+            self.body.check_fixed_length(tuple.ty, span);
             let whole = self.body.temporary(tuple.ty, LocalKind::Let, span);
             let mut parts = Vec::new();
             for (&local, ty) in closure.params.iter().zip(types) {
