@@ -26,13 +26,18 @@ pub(crate) fn not_worth_optimizing<'m>(
     // By how deeply their loops nest. Those with deeper ones are left out.
     let mut groups = [MOST_WITHOUT_LOOPS, MOST_WITH_LOOPS].map(|most| (Vec::new(), most));
     let (mut pending, mut repeatable, mut seen) = (entries, Vec::new(), EntitySet::new());
+    let mut chosen = EntitySet::new();
     while let Some(id) = pending.pop() {
         if let Some(body) = body_of(id) {
             let (uses, deepest) = functions_in(body);
+            let known = pending.len() + repeatable.len();
             for (used, is_repeatable) in uses {
                 if has_one_user(used) && seen.insert(used) {
                     if is_repeatable { &mut repeatable } else { &mut pending }.push(used);
                 }
+            }
+            if pending.len() + repeatable.len() - known > MOST_REPEATABLE {
+                chosen.insert(id);
             }
             groups.get_mut(deepest).into_iter().for_each(|(functions, _)| functions.push(id));
         }
@@ -42,7 +47,6 @@ pub(crate) fn not_worth_optimizing<'m>(
     }
     let is_large =
         |(functions, most): &(Vec<_>, usize)| functions.iter().copied().map(size_of).sum::<usize>() > *most;
-    let mut chosen = EntitySet::new();
     chosen.extend(groups.into_iter().filter(is_large).flat_map(|(functions, _)| functions));
     chosen.extend(all.iter().copied().filter(|&id| size_of(id) > LARGEST_OPTIMIZED));
     chosen

@@ -247,8 +247,11 @@ impl Program for Checker<'_> {
     }
 
     fn substitute(&self, ty: Type, args: &[Type], environment: Environment) -> Type {
-        let place = ty.as_nominal().map(|(decl, _)| decl).or(environment);
-        self.reduce(self.bounded(self.apply_args(ty, args), place), environment)
+        let place = || ty.as_nominal().map(|(decl, _)| decl).filter(|&it| !self.program().is_library(it));
+        match self.apply_args(ty, args) {
+            applied if applied.is_oversized() => self.bounded(applied, place().or(environment)),
+            applied => self.reduce(applied, environment),
+        }
     }
 
     fn reveal(&self, ty: Type) -> Type {

@@ -2,14 +2,12 @@
 
 use apus_source::{Name, Span};
 use apus_syntax::{ItemKind, TypeExprKind};
+use apus_types::limits::oversized;
 use apus_types::{Decl, DeclId, DeclKind, Environment, Program, Type, TypeKind, Types};
 
 use crate::decls::Origin;
 use crate::generics::{element_of, protocol_self};
 use crate::{Checker, Scope};
-
-/// Each alias can double a type, and much work on a type is in proportion to its written-out size.
-const MAX_TYPE_PARTS: u32 = 10_000;
 
 impl Checker<'_> {
     /// Reduced. `args` are for the declaration's own parameters. An error type has been reported, unlike an `Err`.
@@ -165,12 +163,9 @@ impl Checker<'_> {
         let compute = || match self.item_kind(alias) {
             Some(ItemKind::TypeAlias { ty, .. }) if self.renamed_generic(alias).is_none() => {
                 let underlying = self.resolve_structurally(self.scope_of(alias), *ty);
-                if is_oversized(underlying) {
+                if underlying.is_oversized() {
                     let alias = self.decl(alias);
-                    self.error(
-                        alias.span,
-                        format!("'{}' stands for a type of more than {MAX_TYPE_PARTS} parts", alias.name),
-                    );
+                    self.error(alias.span, oversized(&format!("'{}'", alias.name)));
                     return Type::error();
                 }
                 underlying
@@ -225,13 +220,4 @@ impl Checker<'_> {
     pub(crate) fn is_in_protocol(&self, context: DeclId) -> bool {
         self.context_nominal(context).is_some_and(|nominal| self.decl(nominal).is_protocol())
     }
-}
-
-fn is_oversized(ty: Type) -> bool {
-    let mut parts = 0;
-    ty.transform(&mut |part| {
-        parts += 1;
-        (parts > MAX_TYPE_PARTS).then_some(part)
-    });
-    parts > MAX_TYPE_PARTS
 }

@@ -1,23 +1,28 @@
 //! Finds structs and enums that would contain themselves.
 
 use apus_source::Diagnostic;
+use apus_types::limits::{MOST_PARTS, oversized};
 use apus_types::{DeclId, DeclKind, Environment, Program, Reference, Type, TypeKind};
 use rustc_hash::FxHashSet;
 
 use crate::Checker;
-
-/// How many generic arguments deep a stored type may get before it is taken to grow without end.
-const MAX_TYPE_DEPTH: u32 = 100;
 
 #[derive(Default)]
 pub(crate) struct Finiteness {
     /// Types that are finite, or whose fault has been reported.
     settled: FxHashSet<Type>,
     path: FxHashSet<Type>,
+    /// How many generic types and tuples have been met inside the current declaration.
+    compounds: u32,
 }
 
 impl Finiteness {
     pub fn check(&mut self, checker: &Checker, decl: DeclId) {
+        // Those that hold a type that is too large would each be reported too.
+        if self.compounds > MOST_PARTS {
+            return;
+        }
+        self.compounds = 0;
         self.check_storage(checker, decl);
         if checker.is_nominal(decl) || checker.is_extension(decl) {
             self.check_associated_types(checker, decl);
@@ -32,8 +37,7 @@ impl Finiteness {
             _ => return,
         };
         if !self.is_finite(checker, checker.self_type(nominal), Some(nominal)) {
-            let message =
-                format!("'{}' would have no end: it stores a value that contains itself", decl.name);
+            let message = self.fault(&format!("'{}'", decl.name));
             checker.diagnostics().report(Diagnostic::error(decl.span, message).with_help(help));
         }
     }
@@ -53,19 +57,26 @@ impl Finiteness {
                 && !self.is_finite(checker, checker.reduce(witness, Some(context)), Some(context))
             {
                 let (member, name) = (member.name, checker.decl(nominal).name);
-                let message = format!(
-                    "the '{member}' of '{name}' would have no end: it stores a value that contains itself"
-                );
+                let message = self.fault(&format!("the '{member}' of '{name}'"));
                 checker.error(checker.decl(context).span, message);
             }
         }
     }
 
+    fn fault(&self, subject: &str) -> String {
+        match self.compounds > MOST_PARTS {
+            true => oversized(subject),
+            false => format!("{subject} would have no end: it stores a value that contains itself"),
+        }
+    }
+
+    /// A type that grows past the limits is taken to grow without end.
     fn is_finite(&mut self, checker: &Checker, ty: Type, environment: Environment) -> bool {
         if self.settled.contains(&ty) {
             return true;
         }
-        if ty.depth() > MAX_TYPE_DEPTH || !self.path.insert(ty) {
+        self.compounds += u32::from(ty.depth() > 0);
+        if ty.is_oversized() || self.compounds > MOST_PARTS || !self.path.insert(ty) {
             return false;
         }
         let parts = inline_parts(checker, ty, environment);
@@ -101,7 +112,10 @@ fn inline_parts(checker: &Checker, ty: Type, environment: Environment) -> Vec<Ty
                 .iter()
                 .filter(is_direct)
                 .filter_map(|&it| checker.program().payload_type(it));
-            properties.chain(payloads).map(|part| checker.substitute(part, args, environment)).collect()
+            properties
+                .chain(payloads)
+                .map(|part| checker.reduce(checker.apply_args(part, args), environment))
+                .collect()
         }
         _ => Vec::new(),
     }

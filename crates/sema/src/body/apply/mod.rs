@@ -7,6 +7,7 @@ mod uses;
 
 use apus_syntax::TryKind;
 use apus_types::Type;
+use apus_types::limits::oversized;
 use apus_types::tree::{Argument, CastKind, ExprId, ExprKind, LocalKind, Stmt, StmtKind};
 
 use super::generate::{Node, NodeKind};
@@ -22,7 +23,10 @@ impl Solver<'_, '_, '_> {
 
     pub(super) fn build(&mut self, node: &Node) -> ExprId {
         let (ty, span) = (self.solved_type(node.ty), node.span);
-        if ty.has_error() {
+        if ty.is_oversized() {
+            self.body.error(span, oversized("the type of this expression"));
+        }
+        if ty.has_error() || ty.is_oversized() {
             return self.body.invalid(span);
         }
         let kind = match &node.kind {

@@ -281,6 +281,12 @@ impl<'c> Solver<'_, 'c, '_> {
     }
 
     fn unknown_name(&mut self, name: Name, span: Span) -> Node {
+        /// Each guess looks at every name in scope.
+        const MOST_GUESSES: usize = 100;
+        let message = format!("nothing named '{name}' is in scope");
+        if self.program.diagnostics().error_count() >= MOST_GUESSES {
+            return self.reject(span, message);
+        }
         let members = self
             .checker
             .type_context(self.scope)
@@ -291,7 +297,7 @@ impl<'c> Solver<'_, 'c, '_> {
             .names()
             .chain(members.into_iter().flatten())
             .chain(self.checker.global_names(self.scope));
-        let diagnostic = Diagnostic::error(span, format!("nothing named '{name}' is in scope"));
+        let diagnostic = Diagnostic::error(span, message);
         let diagnostic = match closest(name, known) {
             Some(similar) => diagnostic.with_help(format!("did you mean '{similar}'?")),
             None => diagnostic,

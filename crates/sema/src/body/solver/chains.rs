@@ -5,8 +5,8 @@
 
 use apus_syntax as syntax;
 
-use super::{Change, Solver};
-use crate::body::generate::Node;
+use super::{Change, Origin, Solver};
+use crate::body::generate::{Node, NodeKind};
 
 /// Expressions that nest less than this are always solved whole.
 const SHORTEST_CHAIN: u32 = 100;
@@ -31,7 +31,10 @@ impl Solver<'_, '_, '_> {
         let node = generate(self);
         self.early.depth -= 1;
         let (length, mut open) = (self.early.inner.0 + 1, self.early.inner.1 + 1);
-        if self.early.depth + length >= SHORTEST_CHAIN && open >= LINKS_AT_ONCE {
+        if self.early.depth + length >= SHORTEST_CHAIN
+            && open >= LINKS_AT_ONCE
+            && !self.is_scalar_arithmetic(&node)
+        {
             self.solve_early(first_pending, first_variable);
             open = 0;
         }
@@ -46,6 +49,13 @@ impl Solver<'_, '_, '_> {
             _ => None,
         };
         std::iter::successors(Some(expr), left_operand).nth(SHORTEST_CHAIN as usize).is_some()
+    }
+
+    /// That takes linear time as it is, and should take its type from its context.
+    fn is_scalar_arithmetic(&self, node: &Node) -> bool {
+        let is_array = |operand: &Node| matches!(operand.kind, NodeKind::Array(..));
+        matches!(self.origin(node.ty), Some(Origin::Arithmetic))
+            && !matches!(&node.kind, NodeKind::Use { args, .. } if args.iter().any(is_array))
     }
 
     fn solve_early(&mut self, first_pending: usize, first_variable: u32) {
