@@ -47,6 +47,7 @@ func walked<each T, each U>(_ first: repeat each T, second: repeat each U) {
     let _: [repeat each T] = [] // error: an array has one element type
     _ = { (_: each T) in } // error: 'each' needs 'repeat'
     let (_, _) = (0, repeat each first) // error: its length is not fixed
+    _ = Array<repeat each T>() // error: an array has one element type
     _ = T.self // error: a pack needs 'each'
 }
 func crossed<each T>(_ values: repeat each T) {
@@ -83,3 +84,8 @@ func child() async {
     func dynamicallyCall(withKeywordArguments _: [Int: Int]) {}
 }
 func run(script: Script) { script(label: 1) } // error: a label is no Int
+
+class Store { func keep<T>(_: T) {} }
+class HashedStore: Store {
+    override func keep<T: Hashable>(_: T) {} // error: a caller of Store may pass any type
+}

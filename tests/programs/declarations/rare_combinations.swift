@@ -52,3 +52,10 @@ listPair(1, "two")
 
 func unfinished() -> some Hashable { fatalError() }
 print(type(of: unfinished))
+
+class Shape {
+    var sides = 3
+    class Shape {}
+}
+class Triangle: Shape {}
+print(Triangle().sides)

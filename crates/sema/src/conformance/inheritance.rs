@@ -141,6 +141,10 @@ impl Checker<'_> {
             let ty = self.resolve_structurally(self.scope_of(class), self.inheritance(class).concrete?.1);
             let ty = ty.as_existential().and_then(|composition| composition.superclass).unwrap_or(ty);
             let is_intact = ty.as_nominal().is_some_and(|(decl, _)| decl == superclass);
+            // A member type in the name means another class once the inherited members count too.
+            if !is_intact && !ty.has_error() {
+                self.report_inheritance_cycle(class);
+            }
             is_intact.then(|| self.reduce(ty, Some(class)))
         };
         *self.conformances.superclass_types.get_or_compute(class, compute)?

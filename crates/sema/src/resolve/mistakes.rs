@@ -49,9 +49,12 @@ impl Checker<'_> {
         mistake
     }
 
-    /// Tells of a type that is given for an integer parameter, or the reverse.
+    /// Tells of a type that is given for an integer parameter, or the reverse, or of a `repeat` for a single type.
     pub(crate) fn misplaced_argument(&self, ty: Type, environment: Environment) -> Option<String> {
         let (decl, args) = ty.as_nominal()?;
+        if args.iter().any(|arg| matches!(arg.kind(), TypeKind::PackExpansion { .. })) {
+            return Some(STRAY_EXPANSION.to_owned());
+        }
         let is_integer = |arg: Type| {
             matches!(arg.kind(), TypeKind::Integer(_))
                 || self.param_kind(arg, environment) == Some(GenericParamKind::Integer)

@@ -270,11 +270,21 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
                 Some(context) => checker.written_self(context),
                 None => self.fail(name.span, "'Self' has a meaning only inside a type"),
             },
-            _ => match checker.lookup_type(self.scope, name.name) {
+            _ => match self.inherited_type(name).or_else(|| checker.lookup_type(self.scope, name.name)) {
                 Some(decl) => self.apply(decl, None, name, arguments),
                 None => self.fail(name.span, &format!("there is no type named '{}' here", name.name)),
             },
         }
+    }
+
+    /// The name of a superclass or protocol is looked up outside the type that inherits from it.
+    fn inherited_type(&self, name: Ident) -> Option<DeclId> {
+        let checker = self.checker;
+        let heir = self.scope.decl.filter(|&decl| checker.is_nominal(decl))?;
+        let outer = checker.entry(heir).outer;
+        let starts_entry = |&entry: &TypeExprId| self.tree[entry].span.start == name.span.start;
+        (outer.file == self.scope.file && checker.inherited_syntax(heir).iter().any(starts_entry))
+            .then(|| checker.lookup_type(outer, name.name))?
     }
 
     fn member(&mut self, base: TypeExprId, name: Ident, arguments: &[TypeExprId]) -> Type {

@@ -2,7 +2,7 @@
 
 use apus_source::{Diagnostic, Name};
 use apus_syntax::ModifierKind;
-use apus_types::{Access, DeclId, Program};
+use apus_types::{Access, DeclId, Program, Type};
 
 use crate::Checker;
 
@@ -86,6 +86,22 @@ impl Checker<'_> {
         })
     }
 
+    /// Looks at the requirements that are about the member's own generic parameters alone.
+    fn requires_more(&self, member: DeclId, above: DeclId) -> bool {
+        let outer_count = |decl: DeclId| self.identity_args(self.decl(decl).parent).len();
+        let own = self.identity_args(Some(above)).into_iter().skip(outer_count(above));
+        let args: Vec<Type> = std::iter::repeat_n(Type::error(), outer_count(member)).chain(own).collect();
+        self.signature(member).requirements.iter().any(|requirement| {
+            let mut is_own = true;
+            let seen_from_above = requirement.map_types(|ty| {
+                let ty = ty.replace_params(&args);
+                is_own &= !ty.has_error();
+                self.reduce(ty, Some(above))
+            });
+            is_own && !self.satisfies(seen_from_above, Some(above))
+        })
+    }
+
     fn override_problem(&self, member: DeclId, above: DeclId, is_marked: bool) -> Option<&'static str> {
         let (decl, original) = (self.decl(member), self.decl(above));
         let is_in_extension =
@@ -110,6 +126,8 @@ impl Checker<'_> {
             "cannot override a member of another module that is not open"
         } else if !self.throws_no_more(self.callable(member), &allowed) {
             "throws what the member that it overrides does not"
+        } else if (!is_initializer || self.is_required(above)) && self.requires_more(member, above) {
+            "requires more of its generic arguments than the member that it overrides"
         } else if !is_initializer && decl.access < self.required_access(self.program().owner(member)?, above)
         {
             "must be as visible as the member that it overrides"

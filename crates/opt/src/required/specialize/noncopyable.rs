@@ -49,8 +49,14 @@ impl Specializer<'_> {
     /// A copy in the library is reported at the user's type.
     fn report_copy(&mut self, ty: Type, function: &Function, span: Span) {
         let program = self.program;
-        let declared =
-            std::iter::successors(Some(ty), |&ty| program.wrapped_type(ty)).last().and_then(Type::as_nominal);
+        let mut declared = None;
+        ty.transform(&mut |part| {
+            let own = part
+                .as_nominal()
+                .filter(|&(decl, _)| !program.is_library(decl) && !program.is_copyable(part, None));
+            declared = declared.or(own);
+            None
+        });
         let span = declared.filter(|_| function.is_library).map_or(span, |(decl, _)| program.decl(decl).span);
         let message =
             format!("'{}' is noncopyable, but '{}' would copy it", program.describe(ty), function.name);
