@@ -20,9 +20,10 @@ impl Solver<'_, '_, '_> {
         // The operands, then the result.
         let slots: Types = site.inputs().chain([site.result]).map(|ty| self.resolve(ty)).collect();
         let is_anything_known = slots[..slots.len() - 1].iter().any(|&ty| self.unbound(ty).is_none());
-        // That `1 + 2 < 3 * 4` is a `Bool` says nothing of its operands.
+        // That `1 + 2 < 3 * 4` is a `Bool` says nothing of its operands. Those of `&&` and `||` are `Bool`s too.
         if guesses.is_none()
             && slots.last() == Some(&self.program.bool_type())
+            && !matches!(&*site.name, "&&" | "||")
             && site.inputs().all(|ty| matches!(self.origin(ty), Some(Origin::Arithmetic)))
         {
             return None;
