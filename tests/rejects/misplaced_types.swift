@@ -70,6 +70,9 @@ func locals(text: String) {
     _ = { [weak text] in text } // error: a string is not an object
     @Int var wrapped: Int // error: Int is no property wrapper
     print(.missing.self) // error: Any has no such member
+    func located(_: Bool = #line) {} // error: a line is no Bool
+    func isolated(_: Int = #isolation) {} // error: an actor is no Int
+    _ = (located(), isolated())
     _ = Swift.self // error: a module is not a value
 }
 struct Unique: ~Copyable {}

@@ -253,14 +253,15 @@ impl Solver<'_, '_, '_> {
         param: &FunctionParam,
         span: Span,
     ) -> Option<ExprId> {
-        let BodySyntax::Expr { scope, expr } =
-            self.checker.body_syntax(BodyOwner::DefaultArgument(callee, index as u32))
-        else {
-            return None;
-        };
+        let default = self.checker.body_syntax(BodyOwner::DefaultArgument(callee, index as u32));
+        let BodySyntax::Expr { scope, expr } = default else { return None };
         let tree = self.checker.tree(self.checker.scope_file(scope));
         match &tree[expr].kind {
             &syntax::ExprKind::SourceLocation(which) => {
+                // The defaults of a local function are checked only where they are used.
+                if self.program.decl(callee).is_local {
+                    self.body.default_argument(&default, param, span);
+                }
                 let constant = self.body.source_location(which, span)?;
                 let ty = self.argument_type(param);
                 Some(match param.is_autoclosure {
@@ -268,7 +269,7 @@ impl Solver<'_, '_, '_> {
                     false => self.body.constant(constant, ty, span),
                 })
             }
-            syntax::ExprKind::Macro(expansion) => {
+            syntax::ExprKind::Macro(expansion) if param.ty == self.checker.optional_actor() => {
                 Some(self.body.placeholder(Placeholder::named(&expansion.name.name)?, span))
             }
             &syntax::ExprKind::Call { callee, .. } if matches!(&tree[callee].kind, syntax::ExprKind::Name(it) if it.name == LOCATION_MAKER) =>
