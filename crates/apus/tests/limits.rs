@@ -214,3 +214,27 @@ fn a_file_past_the_limit_is_refused() {
     File::create(folder.path("main.swift")).unwrap().set_len((1 << 30) + 1).unwrap();
     assert_one_line(folder.apus(&["check", "main.swift"]), "1 GiB");
 }
+
+#[test]
+fn code_that_doubles_at_each_step() {
+    let inlined = lines(40, |n| {
+        format!("@inline(__always) func f{}(_ x: Int) -> Int {{ x < 0 ? x : f{n}(f{n}(x)) }}", n + 1)
+    });
+    assert_prints(&format!("{ONE}func f0(_ x: Int) -> Int {{ x }}\n{inlined}print(f40(-one))"), "-1\n");
+
+    let generic = lines(40, |n| {
+        format!(
+            "func f{}<T>(_ x: T, _ n: Int) -> Int {{ n > 0 ? f{n}(A(x: x), n) + 1 : f{n}(B(x: x), n) }}",
+            n + 1
+        )
+    });
+    let types =
+        "struct A<T> { let x: T }; struct B<T> { let x: T }; func f0<T>(_ x: T, _ n: Int) -> Int { 0 }";
+    assert_eq!(run(&format!("{ONE}{types}\n{generic}print(f40(1, one))"), &[]), "40\n");
+
+    let (opening, closing) = ("do { defer { ".repeat(40), " }; try fail() } catch {} ".repeat(40));
+    assert_refused(
+        &format!("func fail() throws {{}}\nfunc f() {{ {opening}print(1){closing} }}"),
+        "20000 ways",
+    );
+}

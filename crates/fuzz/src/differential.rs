@@ -52,7 +52,9 @@ impl Differential {
             let back_end = |index| if index == turn { "llvm" } else { "cranelift" };
             modes.push("-O".into());
             modes.extend(
-                (0..).zip(VARIANTS).map(|(index, mode)| format!("{mode} --back-end {}", back_end(index))),
+                (0..)
+                    .zip(VARIANTS)
+                    .map(|(index, mode)| format!("{mode} --jobs 1 --back-end {}", back_end(index))),
             );
         }
         modes.extend((!self.swiftc.is_empty()).then(|| SWIFTC.into()));

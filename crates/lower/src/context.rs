@@ -147,9 +147,18 @@ impl<'p> Context<'p> {
         let signature = &function.signature;
         let no_return =
             !suspends && signature.throws.is_none() && self.program.is_uninhabited(signature.result);
+        let is_insistent = |callee: &sil::Callee| {
+            let &sil::Callee::Function(id) = callee else { return false };
+            let callee = self.sil.function(id);
+            callee.inline == Inline::Always && !callee.is_library
+        };
         let inline = match function.inline {
             Inline::Default => lir::Inline::Default,
             Inline::Never => lir::Inline::Never,
+            // The optimizer has inlined it where that pays. To insist along a chain could double the code at each link.
+            Inline::Always if !function.is_library && function.callees().any(is_insistent) => {
+                lir::Inline::Default
+            }
             Inline::Always | Inline::Transparent => lir::Inline::WhenOptimizing,
         };
         // A user's function that never returns may well be the program's main loop.

@@ -89,7 +89,7 @@ impl Features {
             threads: has(6),
             reflection: has(12),
             several_files: has(60),
-            bulk: has(1),
+            bulk: has(1) && has(20),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Arithmetic on the edges of each width. Some operands are constants, which the optimizer folds.
 
 use super::Generator;
+use super::types::Type;
 
 /// `#` and `@` are the operands, and `%T` is their type. None traps.
 const INTEGER_OPERATIONS: [&str; 22] = [
@@ -53,7 +54,7 @@ impl Generator {
         let edge = self.word(["0", "1", "7", "8", "63", "64", "127", "~0", ".max", ".min"]);
         let edge = if edge.starts_with('.') { format!("{ty}{edge}") } else { format!("({edge} as {ty})") };
         match self.rng.u32(..4) {
-            0 => format!("{ty}(truncatingIfNeeded: {})", self.int(1)),
+            0 => format!("{ty}(truncatingIfNeeded: {})", self.deferred(&Type::Int, 1)),
             1 => format!("({edge} &+ {ty}(input(0)))"),
             _ => format!("same({edge})"),
         }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use apus_sil::{Block, LoadKind, Op, Ownership, TerminatorKind, Value, Values};
+use apus_source::Diagnostic;
 use apus_types::Type;
 use apus_types::tree::Stmt;
 use rustc_hash::FxHashMap;
@@ -13,6 +14,8 @@ use crate::checks::initialization::{Elements, EventKind, Requirement};
 
 /// Jumps that leave more cleanups than this share their code, which keeps a function's size linear.
 const MOST_REPEATED_CLEANUPS: usize = 4;
+/// A `defer` is emitted once for each way out of its scope, so nested ones multiply.
+const MOST_NESTED_DEFERS: usize = 20_000;
 
 #[derive(Clone)]
 pub(super) enum Cleanup<'a> {
@@ -113,6 +116,9 @@ pub(super) struct Cleanups<'a> {
     holders: FxHashMap<Value, usize>,
     /// By position: blocks that run that cleanup and those under it, on the way to a destination.
     shared_exits: Vec<Vec<(Destination, Block)>>,
+    is_in_defer: bool,
+    /// How many times a `defer` has been emitted within another.
+    nested_defers: usize,
 }
 
 impl Cleanups<'_> {
@@ -294,13 +300,27 @@ impl<'a> Emitter<'a> {
                 let reference = self.stored_form(strong, self.type_of(target));
                 self.replace(target, reference);
             }
-            Cleanup::Defer(block) => self.block_in_scope(block),
+            Cleanup::Defer(block) => self.run_deferred(block),
             Cleanup::Abandon => self.abandon_instance(),
             Cleanup::FreeObject { object, is_complete } => {
                 let is_complete = self.peek(is_complete);
                 self.destroy_or_free(object, is_complete, |_| {});
             }
         }
+    }
+
+    fn run_deferred(&mut self, block: &'a [Stmt]) {
+        let is_nested = std::mem::replace(&mut self.cleanups.is_in_defer, true);
+        self.cleanups.nested_defers += usize::from(is_nested);
+        if self.cleanups.nested_defers <= MOST_NESTED_DEFERS {
+            self.block_in_scope(block);
+        } else if !self.has_errors {
+            let message = format!(
+                "the 'defer' blocks inside others here have more than {MOST_NESTED_DEFERS} ways to run; move some into functions"
+            );
+            self.report(Diagnostic::error(self.function.span, message));
+        }
+        self.cleanups.is_in_defer = is_nested;
     }
 
     /// Destroys a box or object whose content is complete. Otherwise runs `empty` and only frees it.

@@ -21,12 +21,14 @@ const SIZE_LIMIT: u32 = 500;
 const COUNT_LIMIT: u32 = 2_000;
 /// A large program has more types, so its limit is this many for each written function that has been reached.
 const COUNT_PER_FUNCTION: u32 = 4;
-/// At `-Osize`, for the user's functions.
+/// For the user's functions: at `-Osize`, and once together they have this many times the instances that one may.
+const TOTAL_FACTOR: u32 = 5;
 const SMALL_COUNT_LIMIT: u32 = 16;
 
 #[derive(Default)]
 pub struct Budget {
     counts: FxHashMap<Symbol, u32>,
+    users_total: u32,
     causes: SecondaryMap<FunctionId, Option<FunctionId>>,
     /// The user's code on whose behalf each function is made.
     viewers: SecondaryMap<FunctionId, Option<Home>>,
@@ -87,9 +89,11 @@ impl Specializer<'_> {
         let count_limit = self.count_limit();
         let count = self.budget.counts.entry(instance.symbol).or_default();
         *count += 1;
-        let saves_size = self.context.options.level == Level::Size
-            && !self.program.is_library(decl)
-            && matches!(instance.symbol, Symbol::Decl(..));
+        let is_users = !self.program.is_library(decl) && matches!(instance.symbol, Symbol::Decl(..));
+        self.budget.users_total += u32::from(is_users);
+        let saves_size = is_users
+            && (self.context.options.level == Level::Size
+                || self.budget.users_total > TOTAL_FACTOR * count_limit);
         let is_one_of_many = *count > if saves_size { SMALL_COUNT_LIMIT } else { count_limit };
         let size = size_of_all(&instance.args);
         let is_smaller = |&id: &FunctionId| match &self.recipes[id] {
