@@ -48,6 +48,7 @@ func walked<each T, each U>(_ first: repeat each T, second: repeat each U) {
     _ = { (_: each T) in } // error: 'each' needs 'repeat'
     let (_, _) = (0, repeat each first) // error: its length is not fixed
     _ = Array<repeat each T>() // error: an array has one element type
+    0 = (repeat each first) // error: a literal is no tuple
     _ = T.self // error: a pack needs 'each'
 }
 func crossed<each T>(_ values: repeat each T) {

@@ -59,3 +59,18 @@ class Shape {
 }
 class Triangle: Shape {}
 print(Triangle().sides)
+
+class Sink<Item> {
+    func take<Items: Sequence>(_: Items) where Items.Element == Item {}
+}
+class Summer: Sink<Int> {
+    override func take<Items: Sequence>(_ items: Items) where Items.Element == Int { print(items.reduce(0, +)) }
+}
+(Summer() as Sink).take([1, 2])
+
+func shadowed() {
+    let limit = 1
+    func show(_ value: Int = limit) { print(value) }
+    for limit in [2] where limit > 0 { show() }
+}
+shadowed()

@@ -267,11 +267,11 @@ impl BodyChecker<'_, '_> {
                 continue;
             }
             self.open_defaults.push(default);
-            *argument = Argument::Value(self.default_argument(
-                &self.checker.body_syntax(default),
-                &params[index],
-                span,
-            ));
+            let syntax = self.checker.body_syntax(default);
+            let locals = self.around_functions.get(&call.decl).unwrap_or(&self.locals).clone();
+            *argument = Argument::Value(
+                self.with_locals(locals, |body| body.default_argument(&syntax, &params[index], span)),
+            );
             self.open_defaults.pop();
         }
         arguments

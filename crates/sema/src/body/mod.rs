@@ -87,6 +87,8 @@ struct BodyChecker<'c, 'a> {
     /// Each use of a member of a class's unwritten `self` in a closure.
     implicit_self: Vec<(ClosureId, Name, Span)>,
     marks: concurrency::Marks,
+    /// The names in sight where each local function is declared.
+    around_functions: FxHashMap<DeclId, Locals>,
     /// The default arguments of local functions that are being checked inside each other.
     open_defaults: Vec<BodyOwner>,
     /// The `repeat` expressions that have been met.
@@ -137,6 +139,7 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
             unassigned: FxHashSet::default(),
             implicit_self: Vec::new(),
             marks: concurrency::Marks::default(),
+            around_functions: FxHashMap::default(),
             open_defaults: Vec::new(),
             expansions: Vec::new(),
             has_delegated: false,

@@ -138,6 +138,7 @@ impl BodyChecker<'_, '_> {
         else {
             return self.has_errors = true;
         };
+        self.around_functions.insert(decl, self.locals.clone());
         let outer = std::mem::replace(&mut self.scope, scope);
         self.check_declared_body(decl, closure, statements);
         self.scope = outer;

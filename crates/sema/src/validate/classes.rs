@@ -2,7 +2,7 @@
 
 use apus_source::{Diagnostic, Name};
 use apus_syntax::ModifierKind;
-use apus_types::{Access, DeclId, Program, Type};
+use apus_types::{Access, DeclId, Program, Requirement, Type};
 
 use crate::Checker;
 
@@ -86,12 +86,24 @@ impl Checker<'_> {
         })
     }
 
-    /// Looks at the requirements that are about the member's own generic parameters alone.
+    /// Judges a conformance that is asked of the class's generic parameters alone, or of the member's own alone.
     fn requires_more(&self, member: DeclId, above: DeclId) -> bool {
-        let outer_count = |decl: DeclId| self.identity_args(self.decl(decl).parent).len();
-        let own = self.identity_args(Some(above)).into_iter().skip(outer_count(above));
-        let args: Vec<Type> = std::iter::repeat_n(Type::error(), outer_count(member)).chain(own).collect();
-        self.signature(member).requirements.iter().any(|requirement| {
+        let (class, outer_count) =
+            (self.decl(member).parent, |it: DeclId| self.identity_args(self.decl(it).parent).len());
+        let is_conformance = |requirement: &&Requirement| matches!(requirement, Requirement::Conforms(..));
+        let (own, original) = (&self.signature(member).requirements, &self.signature(above).requirements);
+        if !self.has_own_params(member) {
+            return self.where_clause(above).is_empty()
+                && own.iter().filter(is_conformance).any(|&it| !self.satisfies(it, class));
+        }
+        // Other requirements tie the two kinds of parameters together.
+        if !original.iter().all(|it| is_conformance(&it)) {
+            return false;
+        }
+        let own_args = self.identity_args(Some(above)).into_iter().skip(outer_count(above));
+        let args: Vec<Type> =
+            std::iter::repeat_n(Type::error(), outer_count(member)).chain(own_args).collect();
+        own.iter().filter(is_conformance).any(|requirement| {
             let mut is_own = true;
             let seen_from_above = requirement.map_types(|ty| {
                 let ty = ty.replace_params(&args);

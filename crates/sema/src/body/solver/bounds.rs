@@ -229,7 +229,11 @@ impl Solver<'_, '_, '_> {
                     .iter()
                     .filter_map(|ty| ty.as_tuple())
                     .find(|tuple| tuple.iter().any(|it| it.label.is_some()));
-                let fresh = |element: &TupleElement| TupleElement { ty: self.fresh(span), ..*element };
+                // An unknown stands for one type, and so not for the elements of a pack.
+                let fresh = |element: &TupleElement| match element.ty.kind() {
+                    TypeKind::PackExpansion { .. } => *element,
+                    _ => TupleElement { ty: self.fresh(span), ..*element },
+                };
                 Type::tuple(labelled.unwrap_or(elements).iter().map(fresh).collect::<Vec<TupleElement>>())
             }
             TypeKind::Metatype(instance) if self.program.is_class(*instance) => {
