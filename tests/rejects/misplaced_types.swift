@@ -93,3 +93,11 @@ class Store { func keep<T>(_: T) {} }
 class HashedStore: Store {
     override func keep<T: Hashable>(_: T) {} // error: a caller of Store may pass any type
 }
+
+class Handle: ~Copyable {} // error: a class is always copyable
+func unhashable() {
+    _ = Set([(), 1]) // error: the elements are not Hashable
+    _ = [() -> Int: Int].self // error: the key is not Hashable
+}
+struct Plain {}
+let plain = Plain() { _ = plain } // error: it takes no closure

@@ -203,6 +203,18 @@ impl BodyChecker<'_, '_> {
         self.initialize("ExpressibleByDictionaryLiteral", "init(dictionaryLiteral:)", ty, &[array], span)
     }
 
+    /// A literal or a protocol's initializer can give generic arguments to a type such as `Set`, and neither holds
+    /// them to that type's requirements.
+    pub(super) fn check_inferred_arguments(&mut self, ty: Type, span: Span) {
+        let unmet = ty
+            .as_nominal()
+            .and_then(|(decl, args)| self.checker.unmet_requirement(decl, args, self.environment()));
+        if let Some(requirement) = unmet {
+            let (text, reason) = (self.program.describe(ty), self.checker.describe_failure(requirement));
+            self.error(span, format!("'{text}' is not a valid type: {reason}"));
+        }
+    }
+
     pub(super) fn interpolation(&mut self, expr: syntax::ExprId, ty: Type, span: Span) -> ExprId {
         const BUILDER: &str = "StringInterpolationProtocol";
         let syntax::ExprKind::Interpolation(segments) = &self.syntax()[expr].kind else {

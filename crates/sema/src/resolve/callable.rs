@@ -223,7 +223,11 @@ impl Checker<'_> {
                 self.wrapper_property_type(decl).or_else(|| self.annotated_type(syntax, Stage::Checked));
             match known {
                 Some(ty) => self.reduce(ty, Some(decl)),
-                None if syntax.initializer.is_some() => crate::body::infer_variable_type(self, decl),
+                None if syntax.initializer.is_some() => {
+                    // A value that mentions the variable shows its mistakes only if the variable has a type.
+                    let inferred = crate::body::infer_variable_type(self, decl);
+                    inferred.has_error().then(|| self.constructed_type(decl)).flatten().unwrap_or(inferred)
+                }
                 None => {
                     let decl = self.decl(decl);
                     self.error(

@@ -17,6 +17,10 @@ impl Checker<'_> {
             let (text, is_class) = (self.program().describe(ty), self.program().is_class(ty));
             let problem = match (kind, ty.as_existential()) {
                 _ if ty.has_error() => continue,
+                (DeclKind::Class, _) if self.is_declared_noncopyable(context) && ty == Type::any() => {
+                    "a reference to an object can always be copied, so a class cannot be '~Copyable'"
+                        .to_owned()
+                }
                 (DeclKind::Extension, _) if self.is_in_protocol(context) => {
                     "an extension of a protocol cannot add a conformance".to_owned()
                 }

@@ -46,7 +46,7 @@ impl Specializer<'_> {
         }
     }
 
-    /// A copy in the library is reported at the user's type.
+    /// A copy in the library is reported at the user's type, if there is one.
     fn report_copy(&mut self, ty: Type, function: &Function, span: Span) {
         let program = self.program;
         let mut declared = None;
@@ -57,7 +57,11 @@ impl Specializer<'_> {
             declared = declared.or(own);
             None
         });
-        let span = declared.filter(|_| function.is_library).map_or(span, |(decl, _)| program.decl(decl).span);
+        let span = if function.is_library {
+            declared.map_or(Span::NONE, |(decl, _)| program.decl(decl).span)
+        } else {
+            span
+        };
         let message =
             format!("'{}' is noncopyable, but '{}' would copy it", program.describe(ty), function.name);
         self.fail(Diagnostic::error(span, message));

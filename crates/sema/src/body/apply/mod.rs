@@ -48,11 +48,13 @@ impl Solver<'_, '_, '_> {
                 return self.body.with_locals(locals.clone(), |body| body.interpolation(*expr, ty, span));
             }
             NodeKind::Array(nodes, element) => {
+                self.body.check_inferred_arguments(ty, span);
                 let element = self.solved_type(*element);
                 let elements = nodes.iter().map(|node| self.build_as(node, element)).collect();
                 return self.body.array_literal(elements, element, ty, span);
             }
             NodeKind::Dictionary(entries, types) => {
+                self.body.check_inferred_arguments(ty, span);
                 let types = types.map(|ty| self.solved_type(ty));
                 let entries = entries
                     .iter()
@@ -68,7 +70,12 @@ impl Solver<'_, '_, '_> {
                 });
             }
             NodeKind::GenericValue(value) => ExprKind::GenericValue(*value),
-            NodeKind::Type(_) | NodeKind::Metatype => ExprKind::Metatype,
+            NodeKind::Type(_) | NodeKind::Metatype => {
+                if let Some(inferred) = ty.instance_type().filter(|_| node.ty.has_variable()) {
+                    self.body.check_inferred_arguments(inferred, span);
+                }
+                ExprKind::Metatype
+            }
             NodeKind::TypeOf(value) => ExprKind::TypeOf(self.build(value)),
             NodeKind::Local(local) => return self.body.read_variable(*local, span),
             NodeKind::Super(local) => ExprKind::Reinterpret(self.body.read(*local, span)),

@@ -91,6 +91,9 @@ impl Solver<'_, '_, '_> {
         if let ([key], [value]) = (&keys[..], &values[..])
             && let (Some(key), Some(value)) = (key.named_type(), value.named_type())
         {
+            if let Some(hashable) = self.program.library_decl("Hashable") {
+                self.require(Relation::Conforms(hashable), key, key, Blame::new(span, Role::Value));
+            }
             return Node::of_type(self.program.library_type("Dictionary", &[key, value]), span);
         }
         let entries = keys.into_iter().zip(values).map(<[Node; 2]>::from).collect();
