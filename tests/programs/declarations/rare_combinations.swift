@@ -74,3 +74,7 @@ func shadowed() {
     for limit in [2] where limit > 0 { show() }
 }
 shadowed()
+
+class Labelled<Label> { struct String {} }
+class Named: Labelled<String> {}
+print(Named() as Any is Labelled<String>)

@@ -270,21 +270,33 @@ impl<'c, 'a, 'h> Resolver<'c, 'a, 'h> {
                 Some(context) => checker.written_self(context),
                 None => self.fail(name.span, "'Self' has a meaning only inside a type"),
             },
-            _ => match self.inherited_type(name).or_else(|| checker.lookup_type(self.scope, name.name)) {
+            _ => match self.lookup(name) {
                 Some(decl) => self.apply(decl, None, name, arguments),
                 None => self.fail(name.span, &format!("there is no type named '{}' here", name.name)),
             },
         }
     }
 
-    /// The name of a superclass or protocol is looked up outside the type that inherits from it.
-    fn inherited_type(&self, name: Ident) -> Option<DeclId> {
+    /// The name of a superclass or protocol is looked up outside the type that inherits from it, and the arguments
+    /// of a superclass do not see that class's members.
+    fn lookup(&self, name: Ident) -> Option<DeclId> {
         let checker = self.checker;
-        let heir = self.scope.decl.filter(|&decl| checker.is_nominal(decl))?;
+        let found = checker.lookup_type(self.scope, name.name);
+        let Some(heir) = self.scope.decl.filter(|&decl| checker.is_nominal(decl)) else { return found };
         let outer = checker.entry(heir).outer;
-        let starts_entry = |&entry: &TypeExprId| self.tree[entry].span.start == name.span.start;
-        (outer.file == self.scope.file && checker.inherited_syntax(heir).iter().any(starts_entry))
-            .then(|| checker.lookup_type(outer, name.name))?
+        let entries = if outer.file == self.scope.file { checker.inherited_syntax(heir) } else { &[] };
+        let Some(entry) = entries
+            .iter()
+            .map(|&it| self.tree[it].span)
+            .find(|it| (it.start..it.end).contains(&name.span.start))
+        else {
+            return found;
+        };
+        let owner = found.and_then(|it| checker.program().owner(it));
+        if checker.class_chain(heir).skip(1).any(|class| Some(class) == owner) {
+            return checker.lookup_type(outer, name.name);
+        }
+        (entry.start == name.span.start).then(|| checker.lookup_type(outer, name.name)).flatten().or(found)
     }
 
     fn member(&mut self, base: TypeExprId, name: Ident, arguments: &[TypeExprId]) -> Type {
