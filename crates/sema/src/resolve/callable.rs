@@ -223,11 +223,7 @@ impl Checker<'_> {
                 self.wrapper_property_type(decl).or_else(|| self.annotated_type(syntax, Stage::Checked));
             match known {
                 Some(ty) => self.reduce(ty, Some(decl)),
-                None if syntax.initializer.is_some() => {
-                    // A value that mentions the variable shows its mistakes only if the variable has a type.
-                    let inferred = crate::body::infer_variable_type(self, decl);
-                    inferred.has_error().then(|| self.constructed_type(decl)).flatten().unwrap_or(inferred)
-                }
+                None if syntax.initializer.is_some() => self.inferred_type(decl),
                 None => {
                     let decl = self.decl(decl);
                     self.error(
@@ -243,6 +239,21 @@ impl Checker<'_> {
             self.report_type_cycle(decl);
             Type::error()
         })
+    }
+
+    fn inferred_type(&self, variable: DeclId) -> Type {
+        let inferred = crate::body::infer_variable_type(self, variable);
+        if !inferred.has_error() {
+            return inferred;
+        }
+        // Top-level code reports its own mistakes. Elsewhere, a value fails in silence only if it uses an associated
+        // type that is being inferred from this very variable.
+        let is_top_level = self.decl(variable).storage().is_some_and(|storage| storage.is_top_level);
+        if !is_top_level && !self.diagnostics().has_errors() {
+            self.report_type_cycle(variable);
+        }
+        // A value that mentions the variable shows its mistakes only if the variable has a type.
+        self.constructed_type(variable).unwrap_or(inferred)
     }
 
     pub(crate) fn is_inferring_type(&self, variable: DeclId) -> bool {
