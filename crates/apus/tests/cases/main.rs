@@ -7,7 +7,7 @@
 //! | `// error: WHY` on lines | fail to compile, with errors on just those lines |
 //!
 //! `// args:` and `// flags:` headers go to the program and the compiler. A program is built at `-Onone` and
-//! at `-O`, with the verifiers on; a quarter of them also with shared generics, a narrow scope, `-Osize` or the other
+//! at `-O`, with the verifiers on; half of them also with shared generics, a narrow scope, `-Osize` or the other
 //! back end. `APUS_TEST_FLAGS`, such as `--back-end llvm`, go to every build.
 //! `APUS_BLESS=1` writes the `.out` files from what `-Onone` prints.
 
@@ -59,7 +59,7 @@ fn sampled_mode(name: &str) -> Option<&'static str> {
         "-O -g --back-end cranelift",
     ];
     let sum: usize = name.bytes().map(usize::from).sum();
-    MODES.get(sum % (4 * MODES.len())).copied()
+    MODES.get(sum % (2 * MODES.len())).copied()
 }
 
 fn is_rejected(case: &Case) -> Result<(), Failed> {
