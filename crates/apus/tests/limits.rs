@@ -121,12 +121,14 @@ fn expressions_of_thousands_of_terms() {
     let defaults = joined(2000, " ?? ", |_| "none".to_owned());
     let tests = joined(2000, " || ", |n| format!("{n} > 1998.5"));
     let halves = joined(2000, " + ", |_| "1 / 2".to_owned());
+    let larger = joined(2000, " + ", |n| format!("max({n}, 1999)"));
     let source = format!(
         "{ONE}let none = Int(\"\"), halves: Double = {halves}
         print({products}); print(({arrays}).count); print({defaults} ?? 5); print(halves)
-        let isAnyTrue: Bool = {tests}; print(isAnyTrue)"
+        let isAnyTrue: Bool = {tests}; print(isAnyTrue)
+        let typedByContext: Double? = {larger}; print(typedByContext!)"
     );
-    assert_prints(&source, "1999000\n4000\n5\n1000.0\ntrue\n");
+    assert_prints(&source, "1999000\n4000\n5\n1000.0\ntrue\n3998000.0\n");
 }
 
 #[test]

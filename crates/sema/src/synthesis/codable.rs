@@ -30,8 +30,8 @@ impl Checker<'_> {
                 .or_else(|| conformance("Encodable"))
                 .filter(|it| it.conformer == nominal)?;
             let keys: Vec<Name> = if name != KEYS {
-                let case =
-                    self.enum_cases(nominal).iter().find(|&&case| self.case_keys_name(case) == name)?;
+                let by_name = || self.enum_cases(nominal).iter().map(|&it| (self.case_keys_name(it), it)).collect();
+                let case = self.synthesis.cases_by_keys.get_or_compute(nominal, by_name)?.get(&name)?;
                 self.payload_fields(*case).map(|field| field.key).collect()
             } else if matches!(self.decl(nominal).kind, DeclKind::Enum) {
                 self.enum_cases(nominal).iter().map(|&case| self.decl(case).name).collect()
@@ -92,7 +92,9 @@ impl Checker<'_> {
     }
 
     fn has_key(&self, nominal: DeclId, case: DeclId) -> bool {
-        self.keys(nominal, Name::from(KEYS)).iter().any(|&key| self.decl(key).name == self.decl(case).name)
+        let Some(&any_key) = self.keys(nominal, Name::from(KEYS)).first() else { return false };
+        let named = self.decl(any_key).parent.map(|keys| self.own_members(keys, self.decl(case).name));
+        named.into_iter().flatten().any(|key| matches!(self.decl(key).kind, DeclKind::EnumCase { .. }))
     }
 
     pub(super) fn coding_obstacle(&self, conformance: Conformance) -> Option<Obstacle> {

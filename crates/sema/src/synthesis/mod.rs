@@ -26,6 +26,8 @@ use crate::{Checker, Scope};
 pub(crate) struct SynthesisTables {
     derived: MemoTable<(DeclId, Name), Vec<DeclId>>,
     derived_types: MemoTable<(DeclId, Name), Option<DeclId>>,
+    /// The cases of a coded enum, by the name of the keys of their payloads.
+    cases_by_keys: MemoTable<DeclId, rustc_hash::FxHashMap<Name, DeclId>>,
     /// For each of the properties that a wrapped one turns into.
     wrapped: MemoTable<DeclId, (Role, Wrapped)>,
     /// For each variable that is a part of a hidden one.

@@ -1,16 +1,21 @@
 //! Solves a very long chain of operators or calls a few links at a time.
 //!
 //! Each decision of the search looks at all that is still open, so a chain that is solved whole takes quadratic time.
-//! Links that are solved early do not hear their context. If it disagrees, `effort` solves the chain whole after all.
+//! Links that are solved early do not hear their context. If it disagrees, every link is given the type that the
+//! context wants, and failing that `effort` solves the chain whole after all.
 
 use apus_syntax as syntax;
+use apus_types::Type;
 
-use super::{Change, Origin, Solver};
+use super::effort::Stated;
+use super::{Change, Constraint, Origin, Relation, Solver};
 use crate::body::generate::{Node, NodeKind};
 
 /// Expressions that nest less than this are always solved whole.
 const SHORTEST_CHAIN: u32 = 100;
 const LINKS_AT_ONCE: u32 = 4;
+/// A link with this many below it is part of the chain, and not of one of its operands.
+const LONGEST_OPERAND: u32 = 8;
 
 #[derive(Default)]
 pub(super) struct Early {
@@ -18,6 +23,8 @@ pub(super) struct Early {
     depth: u32,
     /// The longest chain among its operands so far, and how many links of that are still open.
     inner: (u32, u32),
+    /// The types of the links of the longest chain, from the inside out.
+    spine: Vec<Type>,
     has_given_up: bool,
     pub has_decided: bool,
 }
@@ -31,6 +38,9 @@ impl Solver<'_, '_, '_> {
         let node = generate(self);
         self.early.depth -= 1;
         let (length, mut open) = (self.early.inner.0 + 1, self.early.inner.1 + 1);
+        if length as usize > LONGEST_OPERAND as usize + self.early.spine.len() {
+            self.early.spine.push(node.ty);
+        }
         if self.early.depth + length >= SHORTEST_CHAIN
             && open >= LINKS_AT_ONCE
             && !self.is_scalar_arithmetic(&node)
@@ -40,6 +50,20 @@ impl Solver<'_, '_, '_> {
         }
         self.early.inner = siblings.max((length, open));
         node
+    }
+
+    /// That each link of a long chain has the type that the whole converts to, if that is written.
+    pub(super) fn uniform_chain(&self) -> Option<Vec<Stated>> {
+        let spine = &self.early.spine;
+        let &whole = spine.last().filter(|_| spine.len() >= SHORTEST_CHAIN as usize)?;
+        let context = self.stated.iter().find_map(|stated| match *stated {
+            Stated::Constraint(it) if it.left == whole && it.relation == Relation::Convert => Some(it),
+            _ => None,
+        });
+        let context = context.filter(|it| !it.right.has_variable())?;
+        let right = self.program.wrapped_type(context.right).unwrap_or(context.right);
+        let equate = |&left| Stated::Constraint(Constraint { relation: Relation::Equal, left, right, ..context });
+        Some(spine.iter().map(equate).collect())
     }
 
     /// Whether `expr` is a chain of operators that is long enough to be solved in parts.

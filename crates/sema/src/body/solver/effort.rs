@@ -54,7 +54,13 @@ impl Solver<'_, '_, '_> {
         let mut outcome = self.failure.take().map_or_else(|| self.solve_pending(), Err);
         if outcome.is_err() && self.early.has_decided {
             self.undo(start);
-            outcome = self.solve_afresh(stated, Effort::Quick);
+            if let Some(guesses) = self.uniform_chain() {
+                if self.solve_afresh(&guesses, stated, Effort::Quick).is_ok() {
+                    return Ok(());
+                }
+                self.undo(start);
+            }
+            outcome = self.solve_afresh(&[], stated, Effort::Quick);
         }
         let Err(failure) = outcome else { return Ok(()) };
         if matches!(failure.problem, Problem::TooComplex | Problem::TooLarge | Problem::Reported) {
@@ -62,7 +68,7 @@ impl Solver<'_, '_, '_> {
         }
         let reached = self.undo(start);
         for effort in [Effort::Wide, Effort::ContextFirst] {
-            if self.solve_afresh(stated, effort).is_ok() {
+            if self.solve_afresh(&[], stated, effort).is_ok() {
                 return Ok(());
             }
             self.undo(start);
@@ -71,12 +77,13 @@ impl Solver<'_, '_, '_> {
         Err(failure)
     }
 
-    /// Adds the first `stated` constraints again, once nothing is bound.
-    fn solve_afresh(&mut self, stated: usize, effort: Effort) -> Outcome {
+    /// Adds `guesses`, and the first `stated` constraints again, once nothing is bound.
+    fn solve_afresh(&mut self, guesses: &[Stated], stated: usize, effort: Effort) -> Outcome {
         (self.effort, self.steps) = (effort, 0);
         self.pending.clear();
         self.viable.clear();
         self.solved.clear();
+        guesses.iter().try_for_each(|&guess| self.add_stated(guess))?;
         (0..stated).try_for_each(|index| self.add_stated(self.stated[index]))?;
         self.solve_pending()
     }
