@@ -19,6 +19,10 @@ package func _unlockOutput()
 @_silgen_name("apus_standard_stream")
 package func _standardStream(_ descriptor: Int) -> OpaquePointer
 
+/// Traps with a message, at a line of the file that a C string names. Without one, it is the user's line that led here.
+@_silgen_name("apus_trap_with_text")
+func _trapAt(_ message: UnsafeRawPointer, _ count: Int, _ file: UnsafePointer<UInt8>?, _ line: UInt32) -> Never
+
 @_silgen_name("apus_argument_count")
 package func _argumentCount() -> Int
 
