@@ -96,6 +96,17 @@ extension _KeyPathRoot {
     @inline(__always) public subscript<Value>(keyPath path: WritableKeyPath<Self, Value>) -> Value {
         get { path._get(self) }
         set { path._set(&self, newValue) }
+        _modify {
+            // Changing a copy of an array or a string would copy all its contents.
+            if !Builtin.isTrivial(Value.self), let offset = path._offset {
+                let root: UnsafeMutableRawPointer = _pointerTo(&self)
+                yield &(root + offset).assumingMemoryBound(to: Value.self).pointee
+            } else {
+                var value = path._get(self)
+                defer { path._set(&self, value) }
+                yield &value
+            }
+        }
     }
 
     @inline(__always) public subscript<Value>(keyPath path: ReferenceWritableKeyPath<Self, Value>) -> Value {

@@ -1,7 +1,8 @@
 // The implicit conversions of an argument to a pointer. `P` and `Q` are pointer types, and the
-// compiler keeps the argument alive until the call returns.
+// compiler keeps the argument alive, and its access open, until the call returns.
 
 @_transparent func _pointerTo<T, P>(_ value: inout T) -> P { Builtin.convert(Builtin.address(&value)) }
+@_transparent func _pointerToConstant<T, P>(_ value: inout T) -> P { _pointerTo(&value) }
 @_transparent func _convertPointer<P, Q>(_ pointer: P) -> Q { Builtin.convert(pointer) }
 @_transparent func _pointerToElements<T, P>(_ array: [T]) -> P { Builtin.convert(array._elements) }
 

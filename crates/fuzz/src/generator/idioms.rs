@@ -58,7 +58,12 @@ impl Generator {
     fn change_through_pointer(&mut self) -> Option<String> {
         self.scoped(|this| {
             let place = this.lend(&|_| true, &Routine::default())?;
+            let is_argument = this.chance(50);
             let (opening, element, ty) = match &place.ty {
+                Type::Array(ty) if is_argument => {
+                    (format!("through(&{}, ({ty}).self)", place.text), "[0]", &**ty)
+                }
+                ty if is_argument => (format!("through(&{}, ({ty}).self)", place.text), ".pointee", ty),
                 Type::Array(ty) => (format!("{}.withUnsafeMutableBufferPointer", place.text), "[0]", &**ty),
                 ty => (format!("withUnsafeMutablePointer(to: &{})", place.text), ".pointee", ty),
             };

@@ -3,6 +3,7 @@
 func mix(_ a: Int, _ b: Int) -> Int { (a &* 31 &+ b) % 1_000_003 }
 func wrap(_ index: Int, _ count: Int) -> Int { (index & 0xff) % count }
 func same<T>(_ value: T) -> T { value }
+func through<T>(_ pointer: UnsafeMutablePointer<T>, _ type: T.Type, _ body: (UnsafeMutablePointer<T>) -> Void) { body(pointer) }
 var fuel = 200
 func spend() -> Bool { fuel -= 1; return fuel > 0 }
 var deaths = 0

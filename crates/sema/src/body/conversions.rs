@@ -2,7 +2,7 @@
 
 use apus_source::Span;
 use apus_types::tree::{Argument, Block, CastKind, ExprId, ExprKind};
-use apus_types::{FunctionParam, FunctionType, Primitive, TupleElement, Type, TypeKind};
+use apus_types::{FunctionParam, FunctionType, Primitive, Program, TupleElement, Type, TypeKind};
 
 use super::BodyChecker;
 use super::mutability::Change;
@@ -267,14 +267,21 @@ impl BodyChecker<'_, '_> {
     /// An argument for a pointer parameter. One that is already of a type that converts is left as it is.
     pub(super) fn pointer_argument(&mut self, mut value: ExprId, is_inout: bool, pointer: Type) -> ExprId {
         let span = self.span_of(value);
-        if self.type_of(value) == self.program.string_type() {
+        if !is_inout && self.type_of(value) == self.program.string_type() {
             value = self.call_library("_nulTerminated", &[], vec![Argument::Value(value)], span);
         }
         let from = self.type_of(value);
         let element = self.program.library_args(from, "Array").map(|args| args[0]);
         if is_inout {
             self.require_mutable(value, Change::Modify);
-            let name = if element.is_some() { "_pointerToMutableElements" } else { "_pointerTo" };
+        }
+        let can_write = is_mutable_pointer(self.program, pointer);
+        if is_inout && (can_write || element.is_none()) {
+            let name = match element {
+                Some(_) => "_pointerToMutableElements",
+                None if can_write => "_pointerTo",
+                None => "_pointerToConstant",
+            };
             return self.call_library(
                 name,
                 &[element.unwrap_or(from), pointer],
@@ -319,4 +326,8 @@ impl BodyChecker<'_, '_> {
         }
         value
     }
+}
+
+pub(super) fn is_mutable_pointer(program: &dyn Program, pointer: Type) -> bool {
+    pointer.as_nominal().is_some_and(|(decl, _)| program.decl(decl).name.contains("Mutable"))
 }

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::Emitter;
 use super::places::{Intent, Place};
+use super::pointers::PendingPointer;
 use super::scopes::Scope;
 use crate::derived::is_expansion;
 use crate::facts::{Effects, written_argument};
@@ -21,6 +22,7 @@ type Conventions = SmallVec<[Convention; 4]>;
 enum Pending {
     Ready(Value),
     Inout(Place),
+    Pointer(Box<PendingPointer>),
     Default,
     Late(Argument, Convention),
 }
@@ -181,6 +183,7 @@ impl<'a> Emitter<'a> {
             Pending::Ready(value) => value,
             Pending::Inout(place) if operands.stays_in_library => self.modify(&place),
             Pending::Inout(place) => self.modify(&place.copying_lazy_values()),
+            Pending::Pointer(pointer) => self.begin_pointer(*pointer),
             Pending::Default | Pending::Late(..) => unreachable!("every default has been evaluated"),
         };
         pending.into_iter().chain(receiver).map(begin).collect()
@@ -190,6 +193,9 @@ impl<'a> Emitter<'a> {
         match argument {
             Argument::Value(value) => {
                 let value = self.run_prologue(value);
+                if let Some(pointer) = self.pending_pointer(value, meanwhile) {
+                    return Pending::Pointer(Box::new(pointer));
+                }
                 Pending::Ready(if convention == Convention::Owned {
                     let value = self.owned(value);
                     self.hold(value)

@@ -22,6 +22,7 @@ mod moves;
 mod names;
 mod packs;
 mod places;
+mod pointers;
 mod scopes;
 mod stmts;
 mod tables;

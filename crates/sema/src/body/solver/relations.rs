@@ -6,6 +6,7 @@ use apus_types::{DeclId, DeclKind, Existential, FunctionType, TupleElement, Type
 use super::opening::Opening;
 use super::packs::has_list_variable;
 use super::{Blame, Change, Literal, Origin, Outcome, Penalty, Problem, Relation, Solver};
+use crate::body::conversions::is_mutable_pointer;
 
 /// The library's generic types that convert when their arguments do.
 const COVARIANT_COLLECTIONS: [&str; 3] = ["Array", "Dictionary", "Set"];
@@ -354,9 +355,7 @@ impl Solver<'_, '_, '_> {
     /// Arrays, strings, `inout` values and stricter pointers can all be passed as a pointer.
     pub(super) fn pass_as_pointer(&mut self, from: Type, to: Type, is_inout: bool, blame: Blame) -> Outcome {
         let pointer = self.program.wrapped_type(to).map_or(to, |wrapped| self.head(wrapped));
-        let is_mutable = |ty: Type| {
-            ty.as_nominal().is_some_and(|(decl, _)| self.program.decl(decl).name.contains("Mutable"))
-        };
+        let is_mutable = |ty: Type| is_mutable_pointer(self.program, ty);
         let (needs_mutable, from_mutable) = (is_mutable(pointer), is_mutable(from));
         let pointee = |ty: Type| ty.as_nominal().and_then(|(_, args)| args.first().copied());
         let element = self.program.library_args(from, "Array").map(|args| args[0]);
