@@ -98,13 +98,13 @@ extension _Pointer {
 
 // MARK: Pointers to variables
 
-@inline(__always) public func withUnsafeMutablePointer<T, Result>(
+@_transparent public func withUnsafeMutablePointer<T, Result>(
     to value: inout T, _ body: (UnsafeMutablePointer<T>) throws -> Result
 ) rethrows -> Result {
     try body(Builtin.address(&value))
 }
 
-@inline(__always) public func withUnsafePointer<T, Result>(
+@_transparent public func withUnsafePointer<T, Result>(
     to value: inout T, _ body: (UnsafePointer<T>) throws -> Result
 ) rethrows -> Result {
     try body(UnsafePointer<T>(Builtin.address(&value)))
@@ -117,14 +117,14 @@ extension _Pointer {
     return try withUnsafePointer(to: &copy, body)
 }
 
-@inline(__always) public func withUnsafeMutableBytes<T, Result>(
+@_transparent public func withUnsafeMutableBytes<T, Result>(
     of value: inout T, _ body: (UnsafeMutableRawBufferPointer) throws -> Result
 ) rethrows -> Result {
     let start = UnsafeMutableRawPointer(Builtin.address(&value))
     return try body(UnsafeMutableRawBufferPointer(start: start, count: Builtin.size(T.self)))
 }
 
-@inline(__always) public func withUnsafeBytes<T, Result>(
+@_transparent public func withUnsafeBytes<T, Result>(
     of value: inout T, _ body: (UnsafeRawBufferPointer) throws -> Result
 ) rethrows -> Result {
     let start = UnsafeRawPointer(Builtin.address(&value))

@@ -5,6 +5,7 @@
 @_transparent func _pointerToConstant<T, P>(_ value: inout T) -> P { _pointerTo(&value) }
 @_transparent func _convertPointer<P, Q>(_ pointer: P) -> Q { Builtin.convert(pointer) }
 @_transparent func _pointerToElements<T, P>(_ array: [T]) -> P { Builtin.convert(array._elements) }
+@_transparent func _pointerToConstantElements<T, P>(_ array: inout [T]) -> P { _pointerToElements(array) }
 
 @_transparent func _pointerToMutableElements<T, P>(_ array: inout [T]) -> P {
     array._makeUnique()

@@ -65,3 +65,21 @@ change(&shelf, \.pair.right) { $0 += 1 }
 change(&shelf, \.label) { $0 += "y" }
 bump(&shelf[keyPath: \.pair.left])
 print(shelf, before)
+
+final class Link { weak var next: Link? }
+func attach(_ pointer: UnsafeMutablePointer<Link?>, _ link: Link) { pointer.pointee = link }
+func first(_ pointer: UnsafePointer<Int>, _: Int) -> Int { pointer[0] }
+var total = 0
+let totalPointer = withUnsafeMutablePointer(to: &total) { $0 }
+@inline(never) func interleave() -> Int {
+    var sum = 0
+    for step in 0..<4 { total += 1; totalPointer.pointee += step; sum += total }
+    return sum
+}
+do {
+    let head = Link(), tail = Link()
+    attach(&head.next, tail)
+    var list = [1]
+    func replace() -> Int { list = [7]; return 0 }
+    print(head.next === tail, first(list, replace()), first(&list, { list = [8]; return 0 }()), interleave())
+}

@@ -1,8 +1,10 @@
 //! What the program does with each global variable.
 
+use std::cell::LazyCell;
+
 use apus_sil::{Block, Function, FunctionId, LoadKind, Module, Op, Value};
 use apus_types::DeclId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::calls::steps_from;
@@ -36,6 +38,17 @@ pub fn global_addresses(function: &Function) -> FxHashMap<Value, (DeclId, Path)>
         addresses.extend(place.map(|place| (inst.results[0], place)));
     }
     addresses
+}
+
+/// The globals that a pointer is made to. It stays valid, since they never move.
+pub fn pointed_to(module: &Module) -> FxHashSet<DeclId> {
+    let mut globals = FxHashSet::default();
+    for (_, function) in module.live_functions() {
+        let addresses = LazyCell::new(|| global_addresses(function));
+        let pointers = function.insts().filter(|inst| inst.op == Op::AddressToPointer);
+        globals.extend(pointers.filter_map(|inst| Some(addresses.get(&inst.operands[0])?.0)));
+    }
+    globals
 }
 
 pub fn usage(module: &Module) -> FxHashMap<DeclId, Usage> {

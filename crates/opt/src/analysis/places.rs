@@ -2,7 +2,7 @@
 //!
 //! Exclusivity keeps an `inout` parameter apart from everything else, and Swift's rule that memory is bound to
 //! one type keeps the elements of collections apart by their types. A variable whose address is captured or
-//! turned into a pointer is, within that function, in two places.
+//! turned into a pointer is, within that function, in two places. For a pointer to a global, that holds everywhere.
 
 use std::cell::RefCell;
 use std::sync::Arc;

@@ -274,13 +274,11 @@ impl BodyChecker<'_, '_> {
         let element = self.program.library_args(from, "Array").map(|args| args[0]);
         if is_inout {
             self.require_mutable(value, Change::Modify);
-        }
-        let can_write = is_mutable_pointer(self.program, pointer);
-        if is_inout && (can_write || element.is_none()) {
-            let name = match element {
-                Some(_) => "_pointerToMutableElements",
-                None if can_write => "_pointerTo",
-                None => "_pointerToConstant",
+            let name = match (is_mutable_pointer(self.program, pointer), element.is_some()) {
+                (true, true) => "_pointerToMutableElements",
+                (true, false) => "_pointerTo",
+                (false, true) => "_pointerToConstantElements",
+                (false, false) => "_pointerToConstant",
             };
             return self.call_library(
                 name,

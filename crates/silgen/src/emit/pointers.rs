@@ -33,7 +33,7 @@ impl Emitter<'_> {
         let [Argument::Inout(place)] = used.arguments[..] else { return None };
         let only_reads = match &*self.program.decl(used.decl).name {
             _ if !self.program.is_library(used.decl) => return None,
-            "_pointerToConstant" => true,
+            "_pointerToConstant" | "_pointerToConstantElements" => true,
             "_pointerTo" | "_pointerToMutableElements" => false,
             _ => return None,
         };

@@ -147,7 +147,9 @@ impl Memory<'_> {
             Origin::Pointer => Some(through_pointer()),
             Origin::Known { place, .. } => {
                 let mut places = self.addresses.aliases(place);
-                if self.addresses.is_exposed(place) {
+                if self.addresses.is_exposed(place)
+                    || matches!(place, Place::Global(global) if self.effects.exposed_globals.contains(&global))
+                {
                     places.extend(through_pointer());
                 }
                 Some(places)

@@ -57,6 +57,7 @@ pub struct Effects {
     /// For each node, the positions in `effects` of those that it may have.
     summaries: IndexMap<Node, FixedBitSet, FxBuildHasher>,
     pointees: Pointees,
+    exposed_globals: FxHashSet<apus_types::DeclId>,
     has_threads: bool,
     scope: Scope,
 }
@@ -68,6 +69,7 @@ impl Effects {
             effects: IndexSet::default(),
             summaries: IndexMap::default(),
             pointees: Pointees::default(),
+            exposed_globals: super::globals::pointed_to(module),
             has_threads: may_start_threads(module),
             scope: context.options.scope,
         };
