@@ -189,6 +189,11 @@ impl Program for Checker<'_> {
         self.can_copy(ty, environment)
     }
 
+    fn properties_set_by(&self, initializer: DeclId) -> Vec<DeclId> {
+        let given = self.classes.memberwise_properties.get(initializer).into_iter().flatten();
+        given.filter(|&&it| !self.is_lazy(it)).map(|&it| self.backing_property(it)).collect()
+    }
+
     fn init_accessors(&self, nominal: DeclId) -> Vec<apus_types::InitAccessor> {
         self.find_init_accessors(nominal)
     }

@@ -43,6 +43,9 @@ pub trait Program {
 
     fn init_accessors(&self, nominal: DeclId) -> Vec<InitAccessor>;
 
+    /// The properties that a memberwise initializer with a body always sets, so that their initial values are not run.
+    fn properties_set_by(&self, initializer: DeclId) -> Vec<DeclId>;
+
     fn enum_cases(&self, nominal: DeclId) -> &[DeclId];
 
     fn deinitializer(&self, nominal: DeclId) -> Option<DeclId>;

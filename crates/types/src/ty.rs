@@ -56,7 +56,8 @@ pub enum TypeKind {
         ordinal: u32,
         args: Types,
     },
-    /// The unknown type inside one value of `existential`, for the length of one call.
+    /// The unknown type inside one value of `existential`, for the length of one call. A class there stands for
+    /// its subclasses.
     Opened {
         existential: Type,
         id: u32,

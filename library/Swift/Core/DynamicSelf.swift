@@ -7,3 +7,11 @@ func _castToDynamicSelf<T: AnyObject>(_ object: T?, _ wanted: T.Type) -> T? {
     while let current = ancestor, current != wanted { ancestor = _superclass(current) }
     return ancestor == nil ? nil : object
 }
+
+/// The result of a generic function that was called with the declaring class where `Self` was meant.
+func _checkedAsDynamicSelf<T: AnyObject>(_ object: T, _ wanted: T.Type) -> T {
+    guard let object = _castToDynamicSelf(object, wanted) else {
+        _trap("apus cannot infer a generic argument as 'Self' from a result alone; pass 'Self.self' to the function")
+    }
+    return object
+}

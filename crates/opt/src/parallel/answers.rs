@@ -48,6 +48,7 @@ tables! {
     extended_nominal: DeclId => Option<DeclId>,
     stored_properties: DeclId => Vec<DeclId>,
     init_accessors: DeclId => Vec<InitAccessor>,
+    properties_set_by: DeclId => Vec<DeclId>,
     enum_cases: DeclId => Vec<DeclId>,
     deinitializer: DeclId => Option<DeclId>,
     deinitializer_actor: DeclId => Option<Type>,
@@ -139,6 +140,7 @@ impl Program for View<'_, '_> {
         fn value_type(decl: DeclId) -> Type;
         fn extended_nominal(extension: DeclId) -> Option<DeclId>;
         fn init_accessors(nominal: DeclId) -> Vec<InitAccessor>;
+        fn properties_set_by(initializer: DeclId) -> Vec<DeclId>;
         fn deinitializer(nominal: DeclId) -> Option<DeclId>;
         fn deinitializer_actor(class: DeclId) -> Option<Type>;
         fn superclass_of_decl(class: DeclId) -> Option<Type>;

@@ -11,6 +11,7 @@ use apus_types::{
 
 use super::mutability::Change;
 use super::{BodyChecker, without_dynamic_self};
+use crate::BodySyntax;
 
 /// A use of a declaration, before its receiver is adjusted.
 #[derive(Clone)]
@@ -92,7 +93,10 @@ impl BodyChecker<'_, '_> {
         if decl.attributes.is_builtin && decl.name == "withoutActuallyEscaping" {
             return self.call_as_if_escaping(&usage);
         }
-        let complete = self.complete(usage);
+        let mut complete = self.complete(usage);
+        if !decl.attributes.is_builtin && !decl.is_local {
+            self.open_dynamic_self(&mut complete);
+        }
         let kind = match (&decl.kind, self.local_functions.get(&complete.decl)) {
             (DeclKind::Variable(_) | DeclKind::Subscript(_), _) => ExprKind::Storage(Box::new(complete)),
             (_, Some(&function)) => {
@@ -207,19 +211,37 @@ impl BodyChecker<'_, '_> {
         let takes_function = |param: &Parameter| {
             self.program.wrapped_type(param.passing.ty).unwrap_or(param.passing.ty).as_function().is_some()
         };
-        let throws = |argument: &Argument| matches!(*argument, Argument::Value(value) if self.is_throwing_function(value));
+        let throws = |index: usize| match usage.arguments[index] {
+            Argument::Value(value) => self.is_throwing_function(value),
+            Argument::Default => self.default_may_throw(usage.decl, index),
+            Argument::Inout(_) => false,
+        };
         let (checker, args, environment) = (self.checker, &usage.generic_args, self.environment());
         let through_types = checker
             .throws_through_sequences(usage.decl, args, environment)
             .or_else(|| checker.throws_through_conformances(usage.decl, args, environment));
         thrown.filter(|_| {
             through_types.unwrap_or(!callable.rethrows)
-                || usage
-                    .arguments
-                    .iter()
+                || (0..usage.arguments.len())
                     .zip(&callable.params)
-                    .any(|(argument, param)| takes_function(param) && throws(argument))
+                    .any(|(index, param)| takes_function(param) && throws(index))
         })
+    }
+
+    /// A default that is a function counts by its type, unless it is `nil`.
+    fn default_may_throw(&self, callee: DeclId, index: usize) -> bool {
+        let ty = self.program.callable(callee).params[index].passing.ty;
+        let function = self.program.wrapped_type(ty).unwrap_or(ty).as_function();
+        let is_nil = || match self.checker.body_syntax(BodyOwner::DefaultArgument(callee, index as u32)) {
+            BodySyntax::Expr { scope, expr } => {
+                matches!(
+                    self.checker.tree(self.checker.scope_file(scope))[expr].kind,
+                    apus_syntax::ExprKind::Nil
+                )
+            }
+            _ => true,
+        };
+        function.is_some_and(|function| function.throws.is_some()) && !is_nil()
     }
 
     /// Whether a stored variable is used where its observers do not run.

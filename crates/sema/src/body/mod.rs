@@ -9,6 +9,7 @@ mod calls;
 mod concurrency;
 mod constants;
 mod conversions;
+mod dynamic_self;
 mod effects;
 mod functions;
 mod generate;
@@ -93,6 +94,8 @@ struct BodyChecker<'c, 'a> {
     open_defaults: Vec<BodyOwner>,
     /// The `repeat` expressions that have been met.
     expansions: Vec<Span>,
+    /// Where `Self` stands for the class of `self`.
+    written_selves: FxHashSet<Span>,
     has_delegated: bool,
     label_count: u32,
     /// While statements are checked only to infer a type: the mistakes and results found.
@@ -142,6 +145,7 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
             around_functions: FxHashMap::default(),
             open_defaults: Vec::new(),
             expansions: Vec::new(),
+            written_selves: FxHashSet::default(),
             has_delegated: false,
             label_count: 0,
             trial: None,

@@ -204,6 +204,7 @@ impl BodyChecker<'_, '_> {
                 block.push(self.evaluate(value))
             }
             Destination::Return(result) if result == ty || !self.program.is_uninhabited(ty) => {
+                let value = self.returned_as_self(value);
                 block.push(Stmt { kind: StmtKind::Return(Some(self.coerce(value, result))), span });
             }
             Destination::Assign(local) if !self.program.is_uninhabited(ty) => {

@@ -64,6 +64,10 @@ impl Checker<'_> {
         let (own, original) = (self.callable(member), self.callable(above));
         let params_match = own.params.iter().zip(&original.params).all(|(own, original)| {
             own.passing.is_inout() == original.passing.is_inout()
+                && (own.passing.is_non_escaping
+                    || !original.passing.is_non_escaping
+                    || self.decl(member).initializer().is_some()
+                    || self.program().is_library(above))
                 && fits(inherited(original.passing.ty), own.passing.ty)
         });
         let (result, original_result) = (without_dynamic_self(own.result), inherited(original.result));

@@ -186,7 +186,8 @@ impl Checker<'_> {
             || self.program().owner(property).is_some_and(|it| !self.init_accessors(it).is_empty());
         let is_optional =
             self.is_lazy(property) && (self.item(initializer).is_some() || has_init_accessors());
-        let ty = if is_built {
+        let is_delayed = self.is_delayed(property);
+        let ty = if is_built || is_delayed {
             Type::function(Vec::new(), value, None)
         } else if is_optional {
             self.program().optional(value)
@@ -196,6 +197,7 @@ impl Checker<'_> {
         let passing = FunctionParam {
             convention: Convention::Owned,
             is_non_escaping: is_built,
+            is_autoclosure: is_delayed,
             ..FunctionParam::plain(ty)
         };
         Parameter {

@@ -15,6 +15,11 @@ impl Checker<'_> {
         self.synthesis.wrapped.get(property).map_or(property, |(_, wrapped)| wrapped.value)
     }
 
+    /// The storage of a wrapped property; any other is its own.
+    pub(crate) fn backing_property(&self, property: DeclId) -> DeclId {
+        self.synthesis.wrapped.get(property).map_or(property, |(_, wrapped)| wrapped.storage)
+    }
+
     /// The property whose type the memberwise initializer takes for a stored one: the wrapped value where the
     /// wrapper can be made from one.
     pub(crate) fn memberwise_stand_in(&self, stored: DeclId) -> DeclId {
@@ -52,8 +57,7 @@ impl Checker<'_> {
 
     /// Whether the memberwise initializer has a default for the property.
     pub(crate) fn has_memberwise_default(&self, property: DeclId) -> bool {
-        let stored = self.synthesis.wrapped.get(property).map_or(property, |(_, wrapped)| wrapped.storage);
-        self.decl(stored).storage().is_some_and(|storage| storage.has_initial_value)
+        self.decl(self.backing_property(property)).storage().is_some_and(|storage| storage.has_initial_value)
             && !self.is_built(property)
     }
 
@@ -68,6 +72,18 @@ impl Checker<'_> {
     /// Whether the memberwise initializer takes a builder's closure for the property, and calls it.
     pub(crate) fn is_built(&self, property: DeclId) -> bool {
         self.written_builder(property).is_some() && self.value_type(property).as_function().is_none()
+    }
+
+    /// Whether the memberwise initializer takes an autoclosure for the property, as its wrapper does.
+    pub(crate) fn is_delayed(&self, property: DeclId) -> bool {
+        let Some(&(Role::Value, wrapped)) = self.synthesis.wrapped.get(property) else { return false };
+        let Some((wrapper, _)) = self.value_type(wrapped.storage).as_nominal() else { return false };
+        let delays = |initializer: DeclId| {
+            let mut params = self.callable(initializer).params.iter();
+            params
+                .any(|it| it.label.is_some_and(|label| label == "wrappedValue") && it.passing.is_autoclosure)
+        };
+        self.inheritable_members(wrapper, Name::from("init")).into_iter().any(delays)
     }
 
     /// A memberwise initializer with a body takes an optional for such a property.
@@ -101,7 +117,8 @@ impl Checker<'_> {
                 Some(&(Role::Value, wrapped)) => {
                     let wrappers =
                         self.wrappers(wrapped.scope, &self.tree(wrapped.scope.file)[wrapped.item].attributes);
-                    (wrapped.storage, self.wrapping_call(wrapped.scope, &wrappers, label))
+                    let value = if self.is_delayed(property) { format!("{label}()") } else { label };
+                    (wrapped.storage, self.wrapping_call(wrapped.scope, &wrappers, value))
                 }
                 _ if self.is_built(property) => (property, format!("{label}()")),
                 _ => (property, label),

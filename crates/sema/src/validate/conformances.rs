@@ -1,7 +1,7 @@
 //! Checks inheritance clauses, and that each conformance is complete.
 
 use apus_source::Diagnostic;
-use apus_types::{Access, DeclId, DeclKind, Program, Requirement, Type};
+use apus_types::{Access, Decl, DeclId, DeclKind, Program, Requirement, Type};
 
 use crate::Checker;
 use crate::conformance::Conformance;
@@ -193,11 +193,27 @@ impl Checker<'_> {
                 "is less visible than the conformance"
             } else if is_own_initializer && !conformer.is_final && !self.is_required(witness) {
                 "must be marked 'required', since the class is not final"
+            } else if self.gives_class_for_self(conformer, requirement, witness) {
+                "must return 'Self', since the class is not final"
             } else {
                 return None;
             };
         let summary = format!("'{}' {problem}", self.program().full_name(witness));
         Some(Reason { summary, notes: vec![(decl.span, "it is declared here".to_owned())] })
+    }
+
+    /// Whether a class's own member gives that class, where its subclasses would have to give theirs.
+    fn gives_class_for_self(&self, conformer: &Decl, requirement: DeclId, witness: DeclId) -> bool {
+        let gives_self = || {
+            let result = self.callable(requirement).result;
+            self.program().wrapped_type(result).unwrap_or(result) == protocol_self()
+        };
+        conformer.is_class()
+            && !conformer.is_final
+            && self.decl(witness).initializer().is_none()
+            && self.program().owner(witness).is_some_and(|owner| self.decl(owner).is_class())
+            && gives_self()
+            && !self.callable(witness).result.has_dynamic_self()
     }
 }
 

@@ -6,7 +6,7 @@ use apus_sil::{
 };
 use apus_source::Diagnostic;
 use apus_types::tree::{Argument, Body, Dispatch, ExprId, ExprKind, Operand, Stmt, StmtKind, Use};
-use apus_types::{BodyOwner, Convention, DeclId, DeclKind, InitializerSource, Type, Types};
+use apus_types::{BodyOwner, Convention, DeclId, DeclKind, InitializerSource, Type, TypeKind, Types};
 use smallvec::SmallVec;
 
 use super::Emitter;
@@ -169,7 +169,7 @@ impl<'a> Emitter<'a> {
                 *operand = self.pending(argument, convention, meanwhile);
             }
             if let (Pending::Default, Some((decl, generic_args))) = (&operand, operands.defaults) {
-                let value = self.default_argument(decl, generic_args, position);
+                let value = self.default_argument(decl, &self.with_declaring_classes(generic_args), position);
                 *operand = Pending::Ready(self.hold(value));
             }
         }
@@ -216,6 +216,15 @@ impl<'a> Emitter<'a> {
             operand = *value;
         }
         operand
+    }
+
+    /// A default is evaluated before the call opens a value of a class's `Self`.
+    fn with_declaring_classes(&self, generic_args: &[Type]) -> Types {
+        let declared = |&arg: &Type| match *arg.kind() {
+            TypeKind::Opened { existential: class, .. } if class.as_nominal().is_some() => class,
+            _ => arg,
+        };
+        generic_args.iter().map(declared).collect()
     }
 
     fn default_argument(&mut self, decl: DeclId, generic_args: &[Type], position: u32) -> Value {

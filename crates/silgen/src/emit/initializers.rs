@@ -208,10 +208,12 @@ impl Emitter<'_> {
 
     /// Gives the properties their initial values, or the owned ones that are `given` for them.
     fn set_initial_values(&mut self, nominal: DeclId, given: &[(DeclId, Value)]) {
+        let set_later = self.environment().map(|own| self.program.properties_set_by(own)).unwrap_or_default();
         let first_value = |this: &mut Self, property: DeclId| {
             let storage = this.generator.storage(property);
             match given.iter().find(|&&(known, _)| known == property) {
                 Some(&(_, value)) => Some(value),
+                None if set_later.contains(&property) => None,
                 None if storage.has_initial_value || storage.is_lazy => {
                     Some(this.stored_initial_value(property, &this.nominal_args(property)))
                 }

@@ -17,7 +17,7 @@ use apus_source::Span;
 use apus_types::{Convention, Type, TypeKind};
 
 use super::Specializer;
-use crate::transform::casts::{SOME, convert};
+use crate::transform::casts::{SOME, convert, is_container};
 
 pub struct Adapter {
     pub name: String,
@@ -105,7 +105,8 @@ impl Specializer<'_> {
         }
         let consumes = wanted.convention == Convention::Owned;
         let mut value = param;
-        if let Some(content) = content {
+        // A class that is opened as its subclass is only reinterpreted.
+        if let Some(content) = content.filter(|_| is_container(ty)) {
             let content = if ty.instance_type().is_some() { content.metatype() } else { content };
             value = builder.borrowed(Op::UnwrapExistential, &[value], content);
         }

@@ -118,8 +118,11 @@ impl Solver<'_, '_, '_> {
                 .find_map(|&model| self.copy_of_shape(expr, &nodes[model], count >= LONG_LITERAL))
                 .unwrap_or_else(|| {
                     let node = self.generate(expr);
-                    if count == 1 && node.named_type().is_some() {
-                        return node;
+                    let is_self = || self.body.written_selves.contains(&self.syntax()[expr].span);
+                    if count == 1
+                        && let Some(ty) = node.named_type().or(node.ty.instance_type().filter(|_| is_self()))
+                    {
+                        return Node::of_type(ty, node.span);
                     }
                     self.require(Relation::Convert, node.ty, element, Blame::new(node.span, Role::Element));
                     if models.len() < MODELS {

@@ -165,9 +165,8 @@ impl<'c> Solver<'_, 'c, '_> {
             return self.reject(span, "'Self' is only for use inside a type");
         };
         let ty = self.checker.reduce(self.checker.self_type(context), self.environment);
-        let is_subclassable = ty
-            .as_nominal()
-            .is_some_and(|(decl, _)| self.program.decl(decl).is_class() && !self.program.decl(decl).is_final);
+        let is_subclassable = self.body.is_subclassable(ty);
+        self.body.written_selves.extend(is_subclassable.then_some(span));
         match self.receiver(span).filter(|_| is_subclassable) {
             Some(receiver) if receiver.ty == ty => {
                 Node { kind: NodeKind::TypeOf(Box::new(receiver)), ty: ty.metatype(), span }
