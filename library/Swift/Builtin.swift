@@ -151,6 +151,10 @@ package enum Builtin {
 
     /// The position of an enum value's case in its declaration.
     @_builtin package static func caseIndex<T>(_ value: T) -> Int
+    /// For each case of an enum, "1" if it has a payload and otherwise "0". Empty where shared code does not know `T`.
+    @_builtin package static func payloadMarks<T>(_ type: T.Type) -> String
+    /// The furthest of `T` and its superclasses that fits the existential metatype, as `T` does. Nil in shared code.
+    @_builtin package static func firstConformer<T, Metatype>(_ type: T.Type) -> Metatype?
     /// The type inside an existential, through every level of nesting.
     @_builtin package static func dynamicType(_ value: Any) -> Any.Type
     /// The stored properties of a struct, the elements of a tuple or the payload of an enum. A class has none.

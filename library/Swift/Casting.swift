@@ -14,6 +14,9 @@ func _castInLibrary(_ source: UnsafePointer<Any>, _ target: Any.Type, _ result: 
     return target._cast(source.pointee, into: result)
 }
 
+/// What `type(of:)` gives for an `AnyObject` that holds a value of another kind. The runtime makes its objects.
+final class __SwiftValue {}
+
 /// A Foundation object that stands for values of other types.
 package protocol _BridgedCastSource {
     func _castValue(for target: Any.Type) -> Any?

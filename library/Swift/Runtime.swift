@@ -127,10 +127,6 @@ package func _copyField(
 @_silgen_name("apus_member_name")
 package func _memberName(_ type: Any.Type, _ index: Int) -> UnsafePointer<UInt8>?
 
-/// The label of an enum case's payload, if that is a single labelled value.
-@_silgen_name("apus_payload_label")
-package func _payloadLabel(_ type: Any.Type, _ caseIndex: Int) -> UnsafePointer<UInt8>?
-
 /// The position in its declaration of the case of the enum or optional in the `Any` at this address.
 @_silgen_name("apus_case_index")
 package func _dynamicCaseIndex(_ value: UnsafeRawPointer) -> Int

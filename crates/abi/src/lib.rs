@@ -21,7 +21,7 @@ mod threads;
 
 use std::mem::offset_of;
 
-use apus_layout::object::{Header, HeapType, PLAIN_TYPE, TYPE_NUMBER_LIMIT};
+use apus_layout::object::{Header, HeapType, PLAIN_TYPE, TYPE_NUMBER_LIMIT, VALUE_BOX_TYPE};
 use apus_lir::{
     Access, Builder, Contents, Data, DataId, Function, FunctionId, Inline, Module, Region, Signature, Type,
     Value, Values,
@@ -131,6 +131,11 @@ impl Runtime {
         let number = self.heap_types.len() as u32;
         self.heap_types.push((destroy, metadata));
         (number < TYPE_NUMBER_LIMIT).then_some(number)
+    }
+
+    /// Gives the class of the boxes that hold values as `AnyObject`.
+    pub fn describe_value_boxes(&mut self, metadata: Option<DataId>) {
+        self.heap_types[VALUE_BOX_TYPE as usize].1 = metadata;
     }
 
     /// Keeps a variable that holds references in the executable, where the leak check looks for them. The back

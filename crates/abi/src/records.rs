@@ -40,7 +40,6 @@ pub struct TypeRecord {
 #[derive(Clone, Debug, Default)]
 pub struct MemberRecord {
     pub name: Option<String>,
-    pub payload_label: Option<String>,
     pub ty: Option<DataId>,
     pub offset: u64,
     pub storage: Storage,
@@ -119,7 +118,6 @@ pub fn protocol_record(module: &mut Module, qualified_name: &str) -> DataId {
 
 fn write_member(list: &mut Writer, start: usize, member: &MemberRecord) {
     list.string(start + offset_of!(Member, name), member.name.as_deref());
-    list.string(start + offset_of!(Member, payload_label), member.payload_label.as_deref());
     list.address(start + offset_of!(Member, ty), member.ty);
     list.words(start + offset_of!(Member, offset), &[member.offset as u32]);
     list.words(start + offset_of!(Member, storage), &[member.storage as u32]);

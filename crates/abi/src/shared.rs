@@ -40,7 +40,6 @@ pub struct ConstructorRecord {
 
 pub struct FieldRecord {
     pub name: Option<String>,
-    pub payload_label: Option<String>,
     pub ty: Option<DataId>,
 }
 
@@ -107,7 +106,6 @@ impl ConstructorRecord {
         record.string(offset_of!(Constructor, qualified_name), Some(&self.qualified_name));
         record.list(offset_of!(Constructor, fields), &self.fields, size_of::<Field>(), |list, at, field| {
             list.string(at + offset_of!(Field, name), field.name.as_deref());
-            list.string(at + offset_of!(Field, payload_label), field.payload_label.as_deref());
             list.address(at + offset_of!(Field, ty), field.ty);
         });
         record.addresses(offset_of!(Constructor, protocols), &self.protocols);

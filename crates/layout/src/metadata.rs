@@ -93,8 +93,6 @@ pub struct List<T> {
 pub struct Member {
     /// Null for a tuple element without a label.
     pub name: *const c_char,
-    /// The label of an enum case's only value, or null.
-    pub payload_label: *const c_char,
     /// The type that reading the member gives. Absent for a case without a payload.
     pub ty: Option<&'static Metadata>,
     /// From the start of the value, or of the box of an indirect case.

@@ -78,7 +78,6 @@ pub enum Form {
 #[repr(C)]
 pub struct Field {
     pub name: *const c_char,
-    pub payload_label: *const c_char,
     /// The stored type. Absent for a case without a payload.
     pub ty: Option<&'static Pattern>,
 }

@@ -33,6 +33,11 @@ impl Context<'_> {
             move |&ty: &Type| protocols.iter().all(|&protocol| self.program.conforms(ty, protocol, None));
         self.sil.dynamic_types.iter().copied().filter(|ty| ty.as_existential().is_none()).filter(fits)
     }
+
+    /// Whether a reference of this type may be to a box, whose value only the runtime takes out.
+    fn may_be_boxed(&self, ty: Type) -> bool {
+        ty == Type::any_object() && self.sil.dynamic_types.contains(&self.program.value_box_class())
+    }
 }
 
 pub(crate) fn may_hold_metatype(ty: Type) -> bool {
@@ -63,7 +68,9 @@ impl Emitter<'_, '_> {
                 self.store_content(&value, content);
                 Lowered::registers(repr, &[object])
             }
-            (None | Some(Shape::Class | Shape::Opaque | Shape::Metatype), Shape::Opaque) => {
+            (None | Some(Shape::Class | Shape::Opaque | Shape::Metatype), Shape::Opaque)
+                if !self.cx.may_be_boxed(value.repr.ty) =>
+            {
                 self.fill_opaque(&value, repr)
             }
             _ => {

@@ -96,13 +96,6 @@ pub(crate) fn property_name(program: &dyn Program, property: DeclId) -> Option<S
     Some(format!("{}{}", if is_lazy { "$__lazy_storage_$_" } else { "" }, property.name))
 }
 
-/// The name of the case, and the label of its only value.
-pub(crate) fn case_names(program: &dyn Program, case: DeclId) -> (Option<String>, Option<String>) {
-    let case = program.decl(case);
-    let label = if let [label] = case.labels[..] { label } else { None };
-    (Some(case.name.to_string()), label.map(|label| label.to_string()))
-}
-
 impl Emitter<'_, '_> {
     pub fn metadata(&mut self, ty: Type) -> Value {
         let record = self.cx.record(ty);
@@ -245,9 +238,11 @@ impl Context<'_> {
             return names.zip(repr.fields()).map(|(name, field)| self.member(name, field)).collect();
         }
         let Some((decl, _)) = repr.ty.as_nominal() else { return Vec::new() };
-        if let Shape::Enum(cases) = &repr.shape {
-            let cases = program.enum_cases(decl).iter().zip(&cases.payloads);
-            return cases.map(|(&case, payload)| self.case_member(case, payload.as_deref())).collect();
+        if let Shape::Enum(_) = repr.shape {
+            let cases = (0..).zip(program.enum_cases(decl));
+            return cases
+                .map(|(index, &case)| self.case_member(case, program.reflected_payload(repr.ty, index, None)))
+                .collect();
         }
         let cell = program.is_class(repr.ty).then(|| self.layouts.cell(repr.ty));
         let fields = cell.as_ref().map_or(repr.fields(), |cell| &cell.fields);
@@ -262,14 +257,13 @@ impl Context<'_> {
             TypeKind::Reference { strong, .. } => (strong, Storage::Direct),
             _ => (field.repr.ty, Storage::Direct),
         };
-        MemberRecord { name, payload_label: None, ty: Some(self.record(ty)), offset: field.offset, storage }
+        MemberRecord { name, ty: Some(self.record(ty)), offset: field.offset, storage }
     }
 
-    fn case_member(&mut self, case: DeclId, payload: Option<&Repr>) -> MemberRecord {
-        let (name, payload_label) = case_names(self.program, case);
-        let mut member = MemberRecord { name, payload_label, ..MemberRecord::default() };
-        let Some(payload) = payload else { return member };
-        let mut ty = payload.ty;
+    fn case_member(&mut self, case: DeclId, payload: Option<Type>) -> MemberRecord {
+        let name = Some(self.program.decl(case).name.to_string());
+        let mut member = MemberRecord { name, ..MemberRecord::default() };
+        let Some(mut ty) = payload else { return member };
         if let TypeKind::Box(content) = *ty.kind() {
             (member.offset, member.storage) = (self.layouts.cell(ty).fields[0].offset, Storage::Indirect);
             ty = content;

@@ -93,6 +93,7 @@ impl Context<'_> {
     }
 
     pub fn register_heap_types(&mut self, class_destroyers: &[lir::FunctionId]) {
+        self.runtime.describe_value_boxes(self.records.emitted(self.program.value_box_class()));
         let classes = self.classes.all().zip(class_destroyers);
         let classes = classes.map(|(class, &destroyer)| (destroyer, self.records.emitted(class)));
         for (destroyer, record) in classes.chain(self.heap_types.destroyers.iter().map(|&cell| (cell, None)))

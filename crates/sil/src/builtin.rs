@@ -104,6 +104,8 @@ builtins! {
     Release = "release",
     KeepAlive = "keepAlive",
     CaseIndex = "caseIndex",
+    PayloadMarks = "payloadMarks",
+    FirstConformer = "firstConformer",
     DynamicType = "dynamicType",
     ChildCount = "childCount",
     Child = "child",

@@ -86,6 +86,21 @@ impl dyn Program + '_ {
         ty.as_nominal().is_some_and(|(decl, _)| self.decl(decl).is_class())
     }
 
+    /// Whether a value of `instance.Type` may stand for another type than `instance`, and so has to say which.
+    pub fn has_dynamic_metatype(&self, instance: Type) -> bool {
+        match instance.kind() {
+            TypeKind::Metatype(inner) => self.has_dynamic_metatype(*inner),
+            TypeKind::ExistentialMetatype(_) => true,
+            TypeKind::Existential(existential) => !existential.constraints.is_empty(),
+            _ => instance.is_abstract() || self.is_class(instance),
+        }
+    }
+
+    /// The class of the objects that hold other values as `AnyObject`.
+    pub fn value_box_class(&self) -> Type {
+        self.library_type("__SwiftValue", &[])
+    }
+
     pub fn is_library(&self, decl: DeclId) -> bool {
         self.module(self.decl(decl).module).is_library
     }
@@ -174,6 +189,15 @@ impl dyn Program + '_ {
         let payload = self.stored_form(self.payload_type(case)?, args, environment);
         let is_indirect = matches!(self.decl(case).kind, DeclKind::EnumCase { is_indirect: true, .. });
         Some(if is_indirect { payload.boxed() } else { payload })
+    }
+
+    /// A [stored payload](Self::stored_payload) as reflection sees it: a single value with a label is a tuple of one.
+    pub fn reflected_payload(&self, enumeration: Type, index: u32, environment: Environment) -> Option<Type> {
+        let stored = self.stored_payload(enumeration, index, environment)?;
+        let case = self.enum_cases(enumeration.as_nominal()?.0)[index as usize];
+        let [label @ Some(_)] = self.decl(case).labels[..] else { return Some(stored) };
+        let tuple = |ty| Type::new(TypeKind::Tuple(vec![TupleElement { label, ty }]));
+        Some(if let TypeKind::Box(content) = *stored.kind() { tuple(content).boxed() } else { tuple(stored) })
     }
 
     /// The stored types of a tuple's elements, or of a struct's or class's own properties.

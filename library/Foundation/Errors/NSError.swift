@@ -27,14 +27,8 @@ public protocol CustomNSError: Error {
 
 extension CustomNSError {
     public static var errorDomain: String { _typeName(Self.self) }
-    public var errorCode: Int { defaultCode(of: self) }
+    public var errorCode: Int { _defaultCode(of: self) }
     public var errorUserInfo: [String: Any] { [:] }
-}
-
-/// An enum's integer raw value or the position of its case; 1 for any other error.
-private func defaultCode(of error: any Error) -> Int {
-    if let raw = (error as? any RawRepresentable)?.rawValue as? Int { return raw }
-    return _typeKind(Builtin.dynamicType(error)) == _TypeKind.enumeration ? _caseNumber(inAny: error) : 1
 }
 
 extension Error {
@@ -98,7 +92,7 @@ open class NSError: NSObject, Error, NSCopying, NSSecureCoding, @unchecked Senda
             if let text = localized.recoverySuggestion { details[NSLocalizedRecoverySuggestionErrorKey] = text }
         }
         let domain = custom.map { type(of: $0).errorDomain } ?? _typeName(Builtin.dynamicType(error))
-        self.init(domain: domain, code: custom?.errorCode ?? defaultCode(of: error), userInfo: details)
+        self.init(domain: domain, code: custom?.errorCode ?? _defaultCode(of: error), userInfo: details)
     }
 
     open var localizedFailureReason: String? {

@@ -2,6 +2,36 @@
 
 public protocol Error: Sendable {}
 
+extension Error {
+    // Foundation has better ones, which know its protocols.
+    @_disfavoredOverload public var _domain: String { _typeName(Builtin.dynamicType(self)) }
+    @_disfavoredOverload public var _code: Int { _defaultCode(of: self) }
+
+    fileprivate var _payloadMarks: String { Builtin.payloadMarks(Self.self) }
+}
+
+extension RawRepresentable {
+    fileprivate var _integerValue: Int? {
+        guard let integer = rawValue as? any FixedWidthInteger else { return nil }
+        return Int(truncatingIfNeeded: integer)
+    }
+}
+
+/// An integer raw value, or the position of an enum's case where those with payloads come first, or else 1.
+package func _defaultCode(of error: any Error) -> Int {
+    if let raw = (error as? any RawRepresentable)?._integerValue { return raw }
+    guard _typeKind(Builtin.dynamicType(error)) == _TypeKind.enumeration else { return 1 }
+    let index = _caseNumber(inAny: error)
+    return error._payloadMarks._withUTF8 { (marks: UnsafePointer<UInt8>, count: Int) -> Int in
+        var code = index
+        for other in 0..<count {
+            if other > index && marks[other] > marks[index] { code += 1 }
+            if other < index && marks[other] < marks[index] { code -= 1 }
+        }
+        return code
+    }
+}
+
 /// Called when the operand of `try!` throws.
 @_transparent func _unexpectedError(_ error: any Error) -> Never {
     _trap(_message("'try!' expression unexpectedly raised an error: ", about: error))

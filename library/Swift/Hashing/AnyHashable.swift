@@ -4,7 +4,17 @@ public struct AnyHashable: Hashable, CustomStringConvertible, CustomDebugStringC
     let _box: _AnyHashableBox
 
     public init<H: Hashable>(_ base: H) {
-        if let custom = base._toCustomAnyHashable() { self = custom } else { _box = _HashableBox<H>(base) }
+        if let custom = base._toCustomAnyHashable() {
+            self = custom
+        } else if H.self is AnyObject.Type {
+            _box = _classDeclaringHashable(H.self)._box(object: base as AnyObject)
+        } else {
+            _box = _HashableBox<H>(base)
+        }
+    }
+
+    fileprivate init<Erased: Hashable>(_ collection: Any, comparedAs erased: Erased) {
+        _box = _CollectionBox<Erased>(base: collection, erased: erased)
     }
 
     public func _toCustomAnyHashable() -> AnyHashable? { self }
@@ -45,13 +55,58 @@ private final class _HashableBox<Base: Hashable>: _AnyHashableBox {
     var numericIdentity: _NumericIdentity? { value._numericIdentity }
 
     func isEqual(to other: _AnyHashableBox) -> Bool {
-        if let box = other as? _HashableBox<Base> { return value == box.value }
-        // Instances of one class may have been wrapped under different static types.
-        guard Base.self is AnyObject.Type, let object = other.base as? Base else { return false }
-        return value == object
+        guard let box = other as? _HashableBox<Base> else { return false }
+        return value == box.value
     }
 
     func hash(into hasher: inout Hasher) { value.hash(into: &hasher) }
+}
+
+/// Objects are boxed as this class, so that its `==` compares those of all its subclasses.
+private func _classDeclaringHashable<H: Hashable>(_ type: H.Type) -> any Hashable.Type {
+    let known: (any Hashable.Type)? = Builtin.firstConformer(type)
+    if let known { return known }
+    var found: any Hashable.Type = type
+    while let superclass = _superclass(found) as? any Hashable.Type { found = superclass }
+    return found
+}
+
+extension Hashable {
+    fileprivate static func _box(object: AnyObject) -> _AnyHashableBox { _HashableBox<Self>(object as! Self) }
+}
+
+/// Arrays, sets and dictionaries are equal if their elements are equal as `AnyHashable`, whatever their types.
+private final class _CollectionBox<Erased: Hashable>: _AnyHashableBox {
+    let base: Any
+    let erased: Erased
+
+    init(base: Any, erased: Erased) {
+        self.base = base
+        self.erased = erased
+    }
+
+    var numericIdentity: _NumericIdentity? { nil }
+
+    func isEqual(to other: _AnyHashableBox) -> Bool {
+        guard let box = other as? _CollectionBox<Erased> else { return false }
+        return erased == box.erased
+    }
+
+    func hash(into hasher: inout Hasher) { erased.hash(into: &hasher) }
+}
+
+extension Array where Element: Hashable {
+    public func _toCustomAnyHashable() -> AnyHashable? { AnyHashable(self, comparedAs: self as [AnyHashable]) }
+}
+
+extension Set {
+    public func _toCustomAnyHashable() -> AnyHashable? { AnyHashable(self, comparedAs: self as Set<AnyHashable>) }
+}
+
+extension Dictionary where Value: Hashable {
+    public func _toCustomAnyHashable() -> AnyHashable? {
+        AnyHashable(self, comparedAs: self as [AnyHashable: AnyHashable])
+    }
 }
 
 extension Optional where Wrapped: Hashable {

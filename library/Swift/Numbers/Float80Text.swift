@@ -23,7 +23,7 @@ extension Float80: LosslessStringConvertible, CustomDebugStringConvertible, Text
     public init?<S: StringProtocol>(_ text: S) {
         // The two types accept the same texts.
         guard let narrow = Double(text) else { return nil }
-        self.init(narrow)
+        self = narrow.isSignalingNaN ? Float80.signalingNaN : Float80(narrow)
         if narrow.isNaN { return }
         _bits = _withStackArguments { list, stack in
             stack.storeBytes(of: stack + 16, as: UnsafeMutableRawPointer.self)

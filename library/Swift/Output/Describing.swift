@@ -152,7 +152,11 @@ private func _describeStructure(_ value: Any, qualified: Bool, into text: inout 
     var index = 0
     while index < count {
         if index > 0 { _appendOutOfLine(", ", &text) }
-        _describeLabelled(Builtin.child(value, index), _memberName(type, index), into: &text)
+        if let name = _memberName(type, index) {
+            _appendName(name, &text)
+            _appendOutOfLine(": ", &text)
+        }
+        _debugDescribe(Builtin.child(value, index), into: &text)
         index &+= 1
     }
     _appendOutOfLine(")", &text)
@@ -164,21 +168,10 @@ private func _describeCase(_ value: Any, into text: inout String) {
     if let name = _memberName(type, index) { _appendName(name, &text) }
     if Builtin.childCount(value) == 0 { return }
     let payload = Builtin.child(value, 0)
-    let label = _payloadLabel(type, index)
-    if label._isNil, _typeKind(Builtin.dynamicType(payload)) == _TypeKind.tuple {
-        return _describeChildren(payload, into: &text)
-    }
+    if _typeKind(Builtin.dynamicType(payload)) == _TypeKind.tuple { return _describeChildren(payload, into: &text) }
     _appendOutOfLine("(", &text)
-    _describeLabelled(payload, label, into: &text)
+    _debugDescribe(payload, into: &text)
     _appendOutOfLine(")", &text)
-}
-
-@inline(never) private func _describeLabelled(_ value: Any, _ label: UnsafePointer<UInt8>?, into text: inout String) {
-    if let name = label {
-        _appendName(name, &text)
-        _appendOutOfLine(": ", &text)
-    }
-    _debugDescribe(value, into: &text)
 }
 
 package func _caseNumber(inAny value: Any) -> Int {

@@ -47,9 +47,9 @@ impl Lowering<'_, '_> {
                 let failed = self.scalar(inst.operands[0]);
                 self.e.trap_if(failed, *message);
             }
-            Op::Metatype if self.metatype_class(inst.results[0]).is_some() => {
-                self.known_classes
-                    .extend(self.metatype_class(inst.results[0]).map(|class| (inst.results[0], class)));
+            Op::Metatype if self.dynamic_instance(inst.results[0]).is_some() => {
+                self.known_types
+                    .extend(self.dynamic_instance(inst.results[0]).map(|class| (inst.results[0], class)));
             }
             _ => {
                 let ty =
@@ -171,13 +171,16 @@ impl Lowering<'_, '_> {
     }
 
     /// The class in the static type of a metatype.
-    fn metatype_class(&self, metatype: Value) -> Option<Type> {
-        self.function.type_of(metatype).instance_type().filter(|&class| self.e.cx.program.is_class(class))
+    fn dynamic_instance(&self, metatype: Value) -> Option<Type> {
+        self.function
+            .type_of(metatype)
+            .instance_type()
+            .filter(|&ty| self.e.cx.program.has_dynamic_metatype(ty))
     }
 
     pub fn exact_class(&self, metatype: Value) -> Option<Type> {
-        let only_choice = self.metatype_class(metatype).filter(|&class| !self.e.cx.has_subclasses(class));
-        let class = self.known_classes.get(&metatype).copied().or(only_choice)?;
+        let only_choice = self.dynamic_instance(metatype).filter(|&class| !self.e.cx.has_subclasses(class));
+        let class = self.known_types.get(&metatype).copied().or(only_choice)?;
         Some(class).filter(|&class| !self.e.cx.classes.numbers(class).is_empty())
     }
 

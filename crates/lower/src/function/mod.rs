@@ -20,8 +20,8 @@ pub(crate) struct Lowering<'a, 'p> {
     pub function: &'p sil::Function,
     exit: Exit,
     values: SecondaryMap<Value, Option<Lowered>>,
-    /// Class metatypes that are constants. They need metadata only where they are used as values.
-    known_classes: FxHashMap<Value, Type>,
+    /// Dynamic metatypes that are constants. They need metadata only where they are used as values.
+    known_types: FxHashMap<Value, Type>,
 
     /// The tokens of accesses that are checked but not recorded.
     instant_accesses: FxHashSet<Value>,
@@ -57,7 +57,7 @@ pub(crate) fn lower(cx: &mut Context, id: sil::FunctionId) -> lir::Body {
         function,
         exit,
         values: SecondaryMap::new(),
-        known_classes: FxHashMap::default(),
+        known_types: FxHashMap::default(),
 
         instant_accesses: FxHashSet::default(),
         counts: assumed.map(|inst| inst.operands[0]).collect(),
@@ -77,8 +77,7 @@ impl Lowering<'_, '_> {
         if let Some(lowered) = &self.values[value] {
             return lowered.clone();
         }
-        let class = self.known_classes[&value];
-        let metadata = self.e.metadata(class);
+        let metadata = self.e.metadata(self.known_types[&value]);
         Lowered::registers(self.e.repr(self.function.type_of(value)), &[metadata])
     }
 

@@ -150,7 +150,9 @@ impl<'p> Layouts<'p> {
                 let scalars = vec![Scalar::non_null(0), Scalar::pointer(WORD)];
                 Repr::leaf(ty, Layout::function(), scalars).owning(WORD, PartKind::MaybeObject)
             }
-            TypeKind::Metatype(class) if self.program.is_class(*class) => Repr::word(ty, Layout::reference()),
+            TypeKind::Metatype(instance) if self.program.has_dynamic_metatype(*instance) => {
+                Repr::word(ty, Layout::reference())
+            }
             // Generic arguments have metadata, whether or not they are the types of values.
             TypeKind::Metatype(_) | TypeKind::Integer(_) | TypeKind::Pack(_) => {
                 Repr::leaf(ty, Layout::empty(), Vec::new())

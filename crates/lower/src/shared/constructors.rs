@@ -13,7 +13,7 @@ use apus_types::{DeclKind, FunctionType, Primitive, Reference, Requirement, Type
 
 use super::map_arguments;
 use crate::context::Context;
-use crate::metadata::{Demand, case_names, is_cast_by_library, property_name};
+use crate::metadata::{Demand, is_cast_by_library, property_name};
 
 pub(super) struct Constructor {
     data: DataId,
@@ -149,7 +149,7 @@ impl Context<'_> {
 
     fn field_records(&mut self, skeleton: Type) -> Vec<FieldRecord> {
         let program = self.program;
-        let field = |name, ty| FieldRecord { name, payload_label: None, ty: Some(ty) };
+        let field = |name, ty| FieldRecord { name, ty: Some(ty) };
         match *skeleton.kind() {
             TypeKind::Tuple(ref elements) => elements
                 .iter()
@@ -158,11 +158,9 @@ impl Context<'_> {
             TypeKind::Box(content) => vec![field(None, self.pattern(content))],
             TypeKind::Nominal { decl, .. } if matches!(program.decl(decl).kind, DeclKind::Enum) => {
                 let cases = (0..).zip(program.enum_cases(decl)).map(|(index, &case)| {
-                    let payload = program.stored_payload(program.declared_type(decl), index, Some(decl));
-                    let (name, payload_label) = case_names(program, case);
+                    let payload = program.reflected_payload(program.declared_type(decl), index, Some(decl));
                     FieldRecord {
-                        name,
-                        payload_label,
+                        name: Some(program.decl(case).name.to_string()),
                         ty: payload.map(|ty| self.member_pattern(ty, skeleton)),
                     }
                 });

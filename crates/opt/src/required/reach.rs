@@ -6,10 +6,9 @@
 use std::collections::VecDeque;
 
 use apus_sil::{
-    Builtin, Callee, Function, FunctionId, Global, Inst, Module, Op, SlotId, Table, TypeFacts, Value,
-    unknown_type,
+    Builtin, Callee, Function, FunctionId, Global, Inst, Module, Op, SlotId, Table, Value, unknown_type,
 };
-use apus_types::{DeclId, Program, Type, TypeKind};
+use apus_types::{DeclId, DeclKind, Program, Type, TypeKind, Types};
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
@@ -46,19 +45,24 @@ const PRINTING_PROTOCOLS: [&str; 3] =
 /// Only `Mirror` calls this, and it reads the fields of every type that has no children of the library's choosing.
 const MIRROR_FUNCTION: &str = "apus_copy_field";
 
-/// How often reflection follows a field whose type is deeper than its owner's. A nested data type has no end of
-/// them, and the values that go further are made by shared code.
+/// How often reflection follows a field whose type is deeper than all on the way to it. A nested data type has no
+/// end of them, and the values that go further are made by shared code.
 const REFLECTION_GROWTH_LIMIT: u32 = 6;
 
+/// The way by which reflection came to a type.
+#[derive(Clone, Copy)]
+struct Growth {
+    steps: u32,
+    greatest_depth: u32,
+}
+
 /// The supplier's module starts with its `main`, and no bodies, entries or types.
-pub fn fill_module(supplier: &mut dyn Supplier, facts: &TypeFacts<'_>) {
+pub fn fill_module(supplier: &mut dyn Supplier, program: &dyn Program) {
     let main = supplier.module().main;
-    let (program, flow) = (facts.program, TypeFlow::new(facts.program));
     let mut search = Search {
         supplier,
         program,
-        facts,
-        flow,
+        flow: TypeFlow::new(program),
         reached: EntitySet::new(),
         unvisited: VecDeque::new(),
         growth: FxHashMap::default(),
@@ -84,12 +88,15 @@ pub fn fill_module(supplier: &mut dyn Supplier, facts: &TypeFacts<'_>) {
 struct Search<'a> {
     supplier: &'a mut dyn Supplier,
     program: &'a dyn Program,
-    facts: &'a TypeFacts<'a>,
     flow: TypeFlow<'a>,
     reached: EntitySet<FunctionId>,
     unvisited: VecDeque<FunctionId>,
-    /// For the types of fields, how often a deeper one was followed to get there.
-    growth: FxHashMap<Type, u32>,
+    growth: FxHashMap<Type, Growth>,
+}
+
+/// `Any.Type`.
+fn any_type() -> Type {
+    Type::new(TypeKind::ExistentialMetatype(Type::any()))
 }
 
 /// The types of a function's values, seen through upcasts.
@@ -122,8 +129,9 @@ impl Search<'_> {
                 }
             }
             Request::CastHook => {
+                self.box_values();
                 self.cast_in_library(unknown_type());
-                self.flow.open(Type::new(TypeKind::ExistentialMetatype(Type::any())));
+                self.flow.open(any_type());
             }
         }
     }
@@ -175,6 +183,9 @@ impl Search<'_> {
             }
             Op::TypeOf | Op::Builtin(Builtin::DynamicType, _) if is_container(result()) => {
                 self.flow.send(operand(), Sink::TypeOf(result()));
+            }
+            Op::TypeOf if class_of(self.program, result()).is_none() => {
+                self.flow.send(operand(), Sink::TypeOf(any_type()));
             }
             Op::Builtin(Builtin::Child, _) => self.flow.send(operand(), Sink::Print),
             Op::Cast { .. } => self.cast(operand(), result()),
@@ -282,6 +293,9 @@ impl Search<'_> {
         }
         if fits(program, ty, target) {
             self.erase(ty, target);
+        } else if target == Type::any_object() {
+            self.box_values();
+            self.erase(ty, target);
         } else if let (Some(elements), Some(targets)) = (ty.as_tuple(), target.as_tuple()) {
             elements.iter().zip(targets).for_each(|(element, target)| self.cast(element.ty, target.ty));
         } else if program.stands_for_other_types(ty)
@@ -291,11 +305,18 @@ impl Search<'_> {
             self.cast(Type::any(), target);
         } else if program.wraps_other_types(target) || are_like_collections(program, ty, target) {
             self.cast_in_library(ty);
-            self.erase(target.metatype(), Type::new(TypeKind::ExistentialMetatype(Type::any())));
+            self.erase(target.metatype(), any_type());
         }
     }
 
+    fn box_values(&mut self) {
+        self.supplier.module().dynamic_types.insert(self.program.value_box_class());
+    }
+
     fn cast_unknown(&mut self, target: Type) {
+        if target == Type::any_object() {
+            self.box_values();
+        }
         if is_container(target) {
             self.flow.add_member(target, unknown_type());
         } else if let Some(elements) = target.as_tuple() {
@@ -303,7 +324,7 @@ impl Search<'_> {
         } else if self.program.wraps_other_types(target) || are_like_collections(self.program, target, target)
         {
             self.cast_in_library(unknown_type());
-            self.erase(target.metatype(), Type::new(TypeKind::ExistentialMetatype(Type::any())));
+            self.erase(target.metatype(), any_type());
         }
     }
 
@@ -325,22 +346,45 @@ impl Search<'_> {
     }
 
     fn reflect(&mut self, ty: Type) {
-        let growth = self.growth.get(&ty).copied().unwrap_or(0);
+        let growth = self.growth.get(&ty).copied().unwrap_or(Growth { steps: 0, greatest_depth: ty.depth() });
         let has_fields = ty.as_tuple().is_some() || ty.as_nominal().is_some();
-        if !has_fields || growth > REFLECTION_GROWTH_LIMIT {
+        if !has_fields || growth.steps > REFLECTION_GROWTH_LIMIT {
             return;
         }
         for ty in self.program.ancestors(ty, None) {
             self.supplier.module().reflected_types.insert(ty);
-            for part in self.facts.parts(ty) {
+            for part in self.reflected_parts(ty) {
                 let part = match part.kind() {
                     TypeKind::Box(content) | TypeKind::Reference { strong: content, .. } => *content,
                     _ => part,
                 };
-                self.growth.entry(part).or_insert(growth + u32::from(part.depth() > ty.depth()));
+                let steps = growth.steps + u32::from(part.depth() > growth.greatest_depth);
+                self.note_growth(
+                    part,
+                    Growth { steps, greatest_depth: growth.greatest_depth.max(part.depth()) },
+                );
                 self.supplier.module().dynamic_types.insert(part);
                 self.flow.send(part, Sink::Erase(Type::any()));
             }
+        }
+    }
+
+    fn reflected_parts(&self, ty: Type) -> Types {
+        let program = self.program;
+        match ty.as_nominal() {
+            Some((decl, _)) if matches!(program.decl(decl).kind, DeclKind::Enum) => {
+                let cases = 0..program.enum_cases(decl).len() as u32;
+                cases.filter_map(|case| program.reflected_payload(ty, case, None)).collect()
+            }
+            _ => program.field_types(ty, None),
+        }
+    }
+
+    /// The types inside `ty` are as far along as it is: casts and the library take values apart too.
+    fn note_growth(&mut self, ty: Type, growth: Growth) {
+        if ty.depth() > 0 && !self.growth.contains_key(&ty) {
+            self.growth.insert(ty, growth);
+            ty.for_each_child(&mut |child| self.note_growth(child, growth));
         }
     }
 }

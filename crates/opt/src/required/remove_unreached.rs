@@ -17,7 +17,7 @@ pub fn run(module: &mut Module, context: &Context<'_>) {
     module.functions = old.functions.keys().map(|_| None).collect();
     module.slots =
         old.slots.values().map(|slot| Slot { entries: Default::default(), ..slot.clone() }).collect();
-    fill_module(&mut Survivors { old, new: module }, &context.facts);
+    fill_module(&mut Survivors { old, new: module }, context.facts.program);
 }
 
 /// Shared code hides how types flow, so the tables stay whole.

@@ -91,21 +91,40 @@ fn lay_out(number: &str, needs_exponent: bool, output: &mut Output) {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_parse_double(bytes: *const u8, count: usize, result: *mut f64) -> bool {
-    parse(as_str(bytes, count), libc::strtod).map(|value| result.write(value)).is_some()
+    parse(as_str(bytes, count)).map(|value| result.write(value)).is_some()
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_parse_float(bytes: *const u8, count: usize, result: *mut f32) -> bool {
-    parse(as_str(bytes, count), libc::strtof).map(|value| result.write(value)).is_some()
+    parse(as_str(bytes, count)).map(|value| result.write(value)).is_some()
+}
+
+trait Float: FromStr {
+    const SIGNALING_NAN: Self;
+    const PARSE_IN_C: unsafe extern "C" fn(*const c_char, *mut *mut c_char) -> Self;
+}
+
+impl Float for f64 {
+    const SIGNALING_NAN: f64 = f64::from_bits(0x7ff4 << 48);
+    const PARSE_IN_C: unsafe extern "C" fn(*const c_char, *mut *mut c_char) -> f64 = libc::strtod;
+}
+
+impl Float for f32 {
+    const SIGNALING_NAN: f32 = f32::from_bits(0x7fa0 << 16);
+    const PARSE_IN_C: unsafe extern "C" fn(*const c_char, *mut *mut c_char) -> f32 = libc::strtof;
 }
 
 /// Rust's parser is the faster, and C's also knows hexadecimal and NaNs with payloads.
-fn parse<F: FromStr>(
-    text: &str,
-    in_c: unsafe extern "C" fn(*const c_char, *mut *mut c_char) -> F,
-) -> Option<F> {
+fn parse<F: Float>(text: &str) -> Option<F> {
     if let Ok(value) = text.parse() {
         return Some(value);
+    }
+    // Swift reads the text as a C string.
+    if let Some((start, _)) = text.split_once('\0') {
+        return parse(start);
+    }
+    if text.strip_prefix(['+', '-']).unwrap_or(text).eq_ignore_ascii_case("snan") {
+        return Some(F::SIGNALING_NAN);
     }
     if !text.starts_with(['+', '-', '0', 'n', 'N']) {
         return None;
@@ -113,7 +132,7 @@ fn parse<F: FromStr>(
     let copy = CString::new(text).ok()?;
     let mut end = ptr::null_mut();
     // SAFETY: the text is a C string, and `end` receives one pointer.
-    let value = unsafe { in_c(copy.as_ptr(), &mut end) };
+    let value = unsafe { F::PARSE_IN_C(copy.as_ptr(), &mut end) };
     (end.addr() - copy.as_ptr().addr() == text.len()).then_some(value)
 }
 
@@ -132,19 +151,19 @@ mod tests {
         let doubles = "0.0 -0.0 1.0 100.0 -1.5 0.1 0.30000000000000004 0.0001 0.00012 1e-05 1.25e-07 1050.25 \
                        9007199254740992.0 9.007199254740994e+15 1e+16 -1.7976931348623157e+308 5e-324 inf -inf nan";
         for text in doubles.split(' ') {
-            assert_eq!(describe(apus_format_double, parse(text, libc::strtod).unwrap()), text);
+            assert_eq!(describe(apus_format_double, parse(text).unwrap()), text);
         }
         for text in "0.1 16777216.0 1.6777218e+07 3.4028235e+38 1e-45".split(' ') {
-            assert_eq!(describe(apus_format_float, parse(text, libc::strtof).unwrap()), text);
+            assert_eq!(describe(apus_format_float, parse(text).unwrap()), text);
         }
     }
 
     #[test]
     fn only_whole_numbers_parse() {
-        assert_eq!(parse("-0x1.8p1", libc::strtod), Some(-3.0));
-        assert_eq!(parse(".5", libc::strtod), Some(0.5));
-        for text in ["", " 1", "1 ", "-", "1e", "0x", "1_0", "1\0"] {
-            assert_eq!(parse(text, libc::strtod), None, "{text:?}");
+        assert_eq!(parse("-0x1.8p1"), Some(-3.0));
+        assert_eq!(parse(".5"), Some(0.5));
+        for text in ["", " 1", "1 ", "-", "1e", "0x", "1_0", "\0"] {
+            assert_eq!(parse::<f64>(text), None, "{text:?}");
         }
     }
 }

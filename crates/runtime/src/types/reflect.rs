@@ -38,12 +38,7 @@ extern "C" fn apus_member_name(ty: Type, index: usize) -> *const c_char {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn apus_payload_label(ty: Type, case: usize) -> *const c_char {
-    members(ty).get(case).map_or(ptr::null(), |member| member.payload_label)
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn apus_dynamic_type(address: *const u8, ty: Type) -> Type {
+pub(super) unsafe extern "C" fn apus_dynamic_type(address: *const u8, ty: Type) -> Type {
     let value = Value { address, ty }.dynamic();
     value.as_type().and_then(|instance| instance.metatype).unwrap_or(value.ty)
 }

@@ -269,6 +269,10 @@ impl Emitter<'_> {
             return metatype;
         }
         let value = self.lend(operand, Effects::NONE);
+        // As under swiftc, only generic code asks a `T.Type` for its dynamic type.
+        if let TypeKind::Metatype(_) = self.type_of(value).kind() {
+            return self.build().owned(Op::Metatype, &[], ty);
+        }
         self.build().owned(Op::TypeOf, &[value], ty)
     }
 

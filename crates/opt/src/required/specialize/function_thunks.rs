@@ -1,15 +1,16 @@
 //! Converts a function value between a type that names an existential's content and the type that erases it.
 //!
 //! `(any Collection).map` is given an `(Any) -> String`, and the entry for `[Int]` needs an `(Int) -> String`.
+//! A cast needs the same where it finds a function that does not throw, and is asked for one that does.
 
 use apus_sil::{
     Builder, Callee, Function, Location, Op, Ownership, Param, Signature, TerminatorKind, Value, Values,
 };
 use apus_source::{Diagnostic, Span};
-use apus_types::{Convention, Type};
+use apus_types::{Convention, FunctionType, Type, TypeKind};
 
 use super::{Recipe, Specializer};
-use crate::transform::casts::convert;
+use crate::transform::casts::{NONE, SOME, convert};
 
 /// A thunk has the parameters of `target`, and then the `source` that it calls.
 pub(super) fn signature(source: Type, target: Type) -> Option<Signature> {
@@ -27,6 +28,36 @@ impl Specializer<'_> {
         }
         let callee = Callee::Function(self.declare(Recipe::Thunk { source, target }));
         builder.owned(Op::MakeClosure { callee, on_stack: false }, &[value], target)
+    }
+
+    /// Builds a cast of `value` to a function type that throws any error, which one that throws nothing also fits.
+    /// `None` for any other cast.
+    pub(super) fn cast_to_throwing(
+        &mut self,
+        builder: &mut Builder<'_>,
+        value: Value,
+        result: Type,
+        is_forced: bool,
+    ) -> Option<Value> {
+        let program = self.program;
+        let target = if is_forced { result } else { program.wrapped_type(result)? };
+        let function = target.as_function().filter(|_| !target.has_param())?;
+        function.throws?.as_existential()?;
+        let plain = Type::new(TypeKind::Function(FunctionType { throws: None, ..function.clone() }));
+        let found = builder.owned(Op::Cast { is_forced: false }, &[value], program.optional(plain));
+        let [some, none, done] = [(); 3].map(|()| builder.function.add_block());
+        builder.terminate(TerminatorKind::SwitchEnum(vec![SOME, NONE]), &[found], &[some, none]);
+        builder.block = some;
+        let payload = builder.owned(Op::Payload(SOME), &[found], plain);
+        let thunk = self.convert(builder, payload, target);
+        let converted = if is_forced { thunk } else { builder.owned(Op::Enum(SOME), &[thunk], result) };
+        builder.jump(done, &[converted]);
+        builder.block = none;
+        builder.destroy(found);
+        let exact = builder.owned(Op::Cast { is_forced }, &[value], result);
+        builder.jump(done, &[exact]);
+        builder.block = done;
+        Some(builder.function.add_block_param(done, result))
     }
 
     pub(super) fn build_thunk(&mut self, source: Type, target: Type) -> Option<Function> {

@@ -4,13 +4,14 @@ use apus_sil::{
     Builder, Builtin, Callee, Function, Inst, Instance, LoadKind, Op, Param, Replacements, Signature, Symbol,
     Terminator, TerminatorKind, Value,
 };
+use apus_source::Name;
 use apus_types::{Primitive, Program, Type, TypeKind, Types};
 use rustc_hash::FxHashMap;
 
 use super::Specializer;
 use super::shared::could_be_same;
 use crate::Level;
-use crate::transform::casts::{class_of, fold_cast, is_container};
+use crate::transform::casts::{NONE, SOME, fits, fold_cast, is_container};
 use crate::transform::constants::fold_integers;
 
 /// Generic arguments, and the types that they have been put into so far.
@@ -125,13 +126,13 @@ impl Specializer<'_> {
             (&mut Op::Integer(value), _, Some(ty)) => inst.op = literal(value, program.primitive(ty)),
             (Op::TypeOf, _, Some(ty))
                 if !is_container(ty)
-                    && class_of(program, ty).is_none()
-                    && !ty.instance_type().is_some_and(Type::is_abstract) =>
+                    && !ty.instance_type().is_some_and(|ty| program.has_dynamic_metatype(ty)) =>
             {
                 return Outcome::Replace(builder.owned(Op::Metatype, &[], ty));
             }
             (&mut Op::Cast { is_forced }, _, Some(ty)) => {
-                let folded = fold_cast(builder, facts, inst.operands[0], ty, is_forced);
+                let folded = fold_cast(builder, facts, inst.operands[0], ty, is_forced)
+                    .or_else(|| self.cast_to_throwing(builder, inst.operands[0], ty, is_forced));
                 return folded.map_or(Outcome::Keep, Outcome::Replace);
             }
             (Op::Builtin(builtin, args), _, Some(ty)) => {
@@ -206,6 +207,21 @@ impl Specializer<'_> {
             Builtin::IsTrivial => constant(facts.is_trivial(args[0]).into()),
             Builtin::IsSameType => constant((args[0] == args[1]).into()),
             Builtin::IsDebugBuild => constant((self.context.options.level == Level::None).into()),
+            Builtin::FirstConformer if args[0].has_param() => builder.owned(Op::Enum(NONE), &[], result),
+            Builtin::FirstConformer => {
+                let conformers = self.program.ancestors(args[0], None).map(Type::metatype);
+                let first = conformers.take_while(|&ty| fits(self.program, ty, args[1])).last()?;
+                let metatype = builder.owned(Op::Metatype, &[], first);
+                let erased = builder.owned(Op::MakeExistential, &[metatype], args[1]);
+                builder.owned(Op::Enum(SOME), &[erased], result)
+            }
+            Builtin::PayloadMarks => {
+                let cases = args[0].as_nominal().map_or(&[][..], |(decl, _)| self.program.enum_cases(decl));
+                let mark = |&case| if self.program.payload_type(case).is_some() { '1' } else { '0' };
+                let marks = Name::from(&cases.iter().map(mark).collect::<String>());
+                let literal = builder.borrowed(Op::String(marks), &[], result);
+                builder.copy(literal)
+            }
             Builtin::BitCast | Builtin::Convert | Builtin::CastReference if args[0] == args[1] => {
                 facts.copy(builder, operands[0])
             }

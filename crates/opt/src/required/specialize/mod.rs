@@ -56,7 +56,7 @@ pub fn run(source: &dyn FunctionSource, context: &Context<'_>) -> Option<Module>
         has_failed: false,
     };
     specializer.module.main = Some(specializer.instance(Symbol::Main, &[]));
-    fill_module(&mut specializer, &context.facts);
+    fill_module(&mut specializer, context.facts.program);
     if context.options.debug.times {
         let milliseconds = specializer.time_in_source.as_secs_f64() * 1e3;
         trace!(

@@ -103,7 +103,7 @@ pub fn value_layout(ty: Type) -> &'static ValueLayout {
             Form::GenericEnum => return enumeration(ty, Payloads::Generic),
             Form::Class | Form::Box => Layout::reference(),
             Form::Function => Layout::function(),
-            Form::Metatype if items(&ty.arguments)[0].kind == Kind::Class => Layout::reference(),
+            Form::Metatype if has_dynamic_metatype(items(&ty.arguments)[0]) => Layout::reference(),
             Form::Metatype => Layout::empty(),
             Form::Existential => ty.shape.layout(ty.protocols.count as u32),
             Form::Weak => Layout::weak((argument(ty).size / WORD - 1) as u32),
@@ -115,6 +115,19 @@ pub fn value_layout(ty: Type) -> &'static ValueLayout {
             Form::TaggedObject => Layout::tagged_object(),
         })
     })
+}
+
+/// Agrees with the compiler's function of this name.
+fn has_dynamic_metatype(instance: Type) -> bool {
+    match instance.kind {
+        Kind::Class | Kind::ExistentialMetatype => true,
+        Kind::Metatype => has_dynamic_metatype(items(&instance.arguments)[0]),
+        // Its arguments are its constraints, and then any superclass.
+        Kind::Existential => {
+            instance.arguments.count > usize::from(constructor(instance).superclass.is_some())
+        }
+        _ => false,
+    }
 }
 
 fn field_types(ty: Type) -> impl Iterator<Item = Option<Type>> {
@@ -165,13 +178,7 @@ pub fn members(ty: Type) -> &'static [Member] {
                 }
                 _ => (offset, stored, Storage::Direct),
             };
-            Member {
-                name: field.name,
-                payload_label: field.payload_label,
-                ty,
-                offset: offset as u32,
-                storage,
-            }
+            Member { name: field.name, ty, offset: offset as u32, storage }
         });
         members.collect()
     })

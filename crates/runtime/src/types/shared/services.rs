@@ -12,6 +12,7 @@ use super::witnesses::extract_payload;
 use super::{Type, constructor};
 use crate::memory::weak;
 use crate::types::cast::{apus_cast_failed, cast, to_metatype};
+use crate::types::reflect::apus_dynamic_type;
 use crate::types::value::{Container, NONE, SOME, Value, fits_in_buffer};
 use crate::types::{argument, boxes};
 
@@ -119,7 +120,13 @@ unsafe extern "C" fn apus_shared_make_existential(target: *mut u8, to: Type, add
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn apus_shared_type_of(target: *mut u8, metatype: Type, address: *const u8, ty: Type) {
-    if metatype.size > 0 && !to_metatype(Value { address, ty }.dynamic().ty, metatype, target) {
+    if metatype.size == 0 {
+        return;
+    }
+    let dynamic = apus_dynamic_type(address, ty);
+    if metatype.kind == Kind::Metatype {
+        target.cast::<Type>().write(dynamic);
+    } else if !to_metatype(dynamic, metatype, target) {
         apus_cast_failed(address, ty, argument(metatype));
     }
 }

@@ -375,8 +375,9 @@ impl<'c> Solver<'_, 'c, '_> {
             _ => Some(part),
         });
         let own = self.head(value.ty);
-        let is_object = !own.has_variable()
-            && self.program.requires_class(self.program.wrapped_type(own).unwrap_or(own), self.environment);
+        let payload = self.program.wrapped_type(own).filter(|_| target != Type::any_object());
+        let is_object =
+            !own.has_variable() && self.program.requires_class(payload.unwrap_or(own), self.environment);
         if boxed != target && (!is_object || self.is_covariant(target)) {
             let value = Box::new(if is_object { value } else { self.converted(value, boxed, Role::Value) });
             let kind = NodeKind::Cast { value, target, dynamic_self: None, kind: tree::CastKind::Forced };

@@ -169,7 +169,7 @@ impl Eraser<'_, '_> {
 
     fn metatype(&mut self, result: Value) {
         let instance = self.type_of(result).instance_type();
-        if instance.is_some_and(|ty| !ty.is_abstract() && !self.specializer.program.is_class(ty)) {
+        if instance.is_some_and(|ty| !self.specializer.program.has_dynamic_metatype(ty)) {
             // It has no bytes, so any pointer will do.
             return self.define(result, self.context);
         }
