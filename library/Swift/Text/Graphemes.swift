@@ -38,7 +38,9 @@ extension String {
         }
         let start = offset
         offset = _findCharacterEnd(from: start, end)
-        return offset == start &+ 1 ? Character(_normalScalar: UInt32(byte)) : Character(_in: self, start, offset)
+        // An index of another view may point at the last byte of a scalar.
+        let isOneByte = Builtin.and(offset == start &+ 1, byte < 0x80)
+        return isOneByte ? Character(_normalScalar: UInt32(byte)) : Character(_in: self, start, offset)
     }
 
     @inline(never)

@@ -80,7 +80,7 @@ impl Specializer<'_> {
         !is_visible
             && !self.program.is_library(decl)
             && self.program.decl(decl).attributes.inline != Inline::Transparent
-            && self.can_share(instance)
+            && self.can_share(&instance.args)
     }
 
     /// Counts a new concrete instance, and says whether it is one too many.
@@ -96,13 +96,34 @@ impl Specializer<'_> {
                 || self.budget.users_total > TOTAL_FACTOR * count_limit);
         let is_one_of_many = *count > if saves_size { SMALL_COUNT_LIMIT } else { count_limit };
         let size = size_of_all(&instance.args);
-        let is_smaller = |&id: &FunctionId| match &self.recipes[id] {
+        let is_smaller = |recipe: &Recipe| match recipe {
             Recipe::Instance(other) => other.symbol == instance.symbol && size_of_all(&other.args) < size,
             _ => false,
         };
+        let grows = size > instance.args.len() as u32 && self.keeps_returning(is_smaller);
+        (grows || size > SIZE_LIMIT || is_one_of_many) && self.can_share(&instance.args)
+    }
+
+    /// Whether the table entry of `member` for `content` is one of an endless line. An entry erases its result,
+    /// whose type then needs an entry too, even where the implementation is shared.
+    pub(super) fn entries_grow(&self, member: Symbol, content: Type) -> bool {
+        let Some((decl, args @ [_, ..])) = content.as_nominal() else { return false };
+        let is_smaller_type = |&(_, other): &(u32, Type)| {
+            other.as_nominal().is_some_and(|(own, _)| own == decl) && other.parts() < content.parts()
+        };
+        let is_smaller = |recipe: &Recipe| match recipe {
+            Recipe::Adapter(other) => {
+                other.call.instance.symbol == member && other.unwrapped.iter().any(is_smaller_type)
+            }
+            _ => false,
+        };
+        self.keeps_returning(is_smaller) && self.can_share(args)
+    }
+
+    /// Whether the chain that led to the current function has too many such recipes.
+    fn keeps_returning(&self, is_smaller: impl Fn(&Recipe) -> bool) -> bool {
         let chain = std::iter::successors(self.budget.current, |&id| self.budget.causes[id]);
-        let grows = size > instance.args.len() as u32 && chain.filter(is_smaller).nth(GROWTH_LIMIT).is_some();
-        (grows || size > SIZE_LIMIT || is_one_of_many) && self.can_share(instance)
+        chain.filter(|&id| is_smaller(&self.recipes[id])).nth(GROWTH_LIMIT).is_some()
     }
 
     fn count_limit(&self) -> u32 {
@@ -110,9 +131,9 @@ impl Specializer<'_> {
     }
 
     /// Shared code has no form for packs, integer arguments and noncopyable types.
-    fn can_share(&self, instance: &Instance) -> bool {
+    fn can_share(&self, args: &[Type]) -> bool {
         let is_ordinary = |&arg: &Type| !needs_shape(arg) && self.source.value_destructor(arg).is_none();
-        !instance.args.is_empty() && instance.args.iter().all(is_ordinary)
+        !args.is_empty() && args.iter().all(is_ordinary)
     }
 
     /// For an instance that cannot be shared either.

@@ -167,7 +167,7 @@ impl Specializer<'_> {
         let (call, user) = self.dispatch.calls.get(&slot)?.clone();
         let signature = self.module.slots[slot].signature.clone();
         self.budget.blame_type(ty, user);
-        Some(if ty == unknown_type() {
+        Some(if ty == unknown_type() || self.entries_grow(call.instance.symbol, ty) {
             let name = format!("table entry for {} in shared code", self.module.slots[slot].name);
             self.declare_adapter(Adapter { name, signature, call, unwrapped: Vec::new(), is_bridge: true })
         } else if call.opened.is_empty() {
