@@ -162,6 +162,9 @@ impl BodyChecker<'_, '_> {
     }
 
     fn coerce_tuple(&mut self, value: ExprId, targets: &[TupleElement], to: Type) -> ExprId {
+        if let Some(converted) = self.coerce_packs(value, targets, to) {
+            return converted;
+        }
         let mut block = Block::new();
         let order = reordering(self.type_of(value).as_tuple().unwrap_or_default(), targets);
         // Elements are evaluated in the order in which they are written.

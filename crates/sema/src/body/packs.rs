@@ -7,7 +7,7 @@ use apus_types::tree::{
     PatternKind, Stmt, StmtKind,
 };
 use apus_types::walk::written_argument;
-use apus_types::{Parameter, Type, TypeKind};
+use apus_types::{Parameter, TupleElement, Type, TypeKind};
 
 use super::BodyChecker;
 use super::calls::Usage;
@@ -114,14 +114,8 @@ impl Solver<'_, '_, '_> {
             Some(thrown) => self.body.note_thrown(thrown, span),
             None => self.body.tree.closures[element].throws = None,
         }
-        let index =
-            |ty: &Type| if let TypeKind::Param { index, .. } = ty.kind() { Some(*index) } else { None };
-        let over = walked.types.iter().filter_map(index).collect();
-        self.body.expr(
-            ExprKind::Expansion { element, packs, over },
-            Type::unlabelled_tuple([expansion(result, walked.types[0])]),
-            span,
-        )
+        let ty = as_value_type(expansion(result, walked.types[0]));
+        self.body.walk(element, packs, &walked.types, ty, span)
     }
 
     /// A tuple of type `ty` whose operands may be expansions.
@@ -134,7 +128,7 @@ impl Solver<'_, '_, '_> {
             _ => vec![ty],
         };
         let build = |(node, ty): (&Node, Type)| {
-            (if is_spread(node) { self.build(node) } else { self.build_as(node, ty) }, is_spread(node))
+            (self.build_as(node, if is_spread(node) { as_value_type(ty) } else { ty }), is_spread(node))
         };
         let parts: Vec<(ExprId, bool)> = nodes.iter().zip(types).map(build).collect();
         self.body.list(parts, ty, span)
@@ -158,6 +152,48 @@ impl BodyChecker<'_, '_> {
                 "a tuple with a pack in it cannot be taken apart, or converted element by element",
             );
         }
+    }
+
+    /// Converts a tuple that is one expansion, or is written out of expansions and single values.
+    pub(super) fn coerce_packs(
+        &mut self,
+        value: ExprId,
+        targets: &[TupleElement],
+        to: Type,
+    ) -> Option<ExprId> {
+        let span = self.span_of(value);
+        if let ExprKind::Spread(parts) = self.tree.exprs[value].kind.clone() {
+            let convert = |((part, is_spread), target): ((ExprId, bool), &TupleElement)| {
+                (self.coerce(part, if is_spread { as_value_type(target.ty) } else { target.ty }), is_spread)
+            };
+            let parts = parts.into_iter().zip(targets).map(convert).collect();
+            return Some(self.list(parts, to, span));
+        }
+        let ([source], [target]) = (self.type_of(value).as_tuple()?, targets) else { return None };
+        let ((source, count), (target, _)) = expansion_parts(source.ty).zip(expansion_parts(target.ty))?;
+        let element = self.begin_closure(ClosureKind::NonEscaping, target, None, span);
+        let local = self.temporary(source, LocalKind::Let, span);
+        let current = self.read(local, span);
+        let converted = self.coerce(current, target);
+        self.end_closure(vec![local], vec![Stmt { kind: StmtKind::Return(Some(converted)), span }]);
+        let packs =
+            self.checker.packs_in(Type::unlabelled_tuple([count, source, target]), self.environment());
+        Some(self.walk(element, vec![value], &packs, to, span))
+    }
+
+    /// Calls `element` at each position of the pack parameters `types`, with the elements of `packs`.
+    fn walk(
+        &mut self,
+        element: ClosureId,
+        packs: Vec<ExprId>,
+        types: &[Type],
+        ty: Type,
+        span: Span,
+    ) -> ExprId {
+        let index =
+            |ty: &Type| if let TypeKind::Param { index, .. } = ty.kind() { Some(*index) } else { None };
+        let over = types.iter().filter_map(index).collect();
+        self.expr(ExprKind::Expansion { element, packs, over }, ty, span)
     }
 
     /// A function value takes the elements of a pack one by one, and the declaration takes them as a tuple.

@@ -191,8 +191,13 @@ impl BodyChecker<'_, '_> {
         branches: &mut Vec<Branch>,
     ) -> StmtKind {
         let syntax::Stmt { kind, span } = &self.syntax()[statement];
-        let mut add = |body: &mut Self, written: &syntax::Block| {
-            let (statements, value) = body.build_block(builder, written);
+        let mut add = |body: &mut Self, written: &syntax::Block, is_limited: bool| {
+            let (statements, mut value) = body.build_block(builder, written);
+            let method = "buildLimitedAvailability";
+            if is_limited && body.has_builder_method(builder, method) {
+                let call = Combination { method, arguments: vec![(None, value)] };
+                value = body.call_builder(|solver| call.generate(solver, builder, written.span));
+            }
             branches.push((statements, Some(value)));
             Block::new()
         };
@@ -204,17 +209,23 @@ impl BodyChecker<'_, '_> {
                     let cases: Vec<Case> = cases
                         .iter()
                         .map(|case| {
-                            body.check_case(&case.labels, ty, case.span, |body| add(body, &case.body))
+                            body.check_case(&case.labels, ty, case.span, |body| add(body, &case.body, false))
                         })
                         .collect();
                     StmtKind::Switch { label, subject, cases }
                 })
             }
             syntax::StmtKind::If { conditions, then, otherwise } => {
-                let (conditions, then): (Vec<Condition>, Block) =
-                    self.in_new_scope(|body| (body.check_conditions(conditions, false), add(body, then)));
+                let tests_availability = |wanted: bool| {
+                    conditions.iter().any(
+                        |it| matches!(it.kind, syntax::ConditionKind::Availability(test) if test == wanted),
+                    )
+                };
+                let (conditions, then): (Vec<Condition>, Block) = self.in_new_scope(|body| {
+                    (body.check_conditions(conditions, false), add(body, then, tests_availability(true)))
+                });
                 let otherwise = match otherwise {
-                    Some(syntax::Else::Block(written)) => add(self, written),
+                    Some(syntax::Else::Block(written)) => add(self, written, tests_availability(false)),
                     Some(syntax::Else::If(next)) => {
                         vec![Stmt { kind: self.selection_branches(builder, *next, branches), span: *span }]
                     }
@@ -284,9 +295,10 @@ impl Solver<'_, '_, '_> {
     }
 }
 
-/// The labels of the `buildEither` calls around one of `count` branches, innermost first.
+/// The labels of the `buildEither` calls around one of `count` branches, innermost first. The first side of
+/// each is a full tree.
 fn either_path(index: usize, count: usize) -> Vec<&'static str> {
-    let half = count.div_ceil(2);
+    let half = count.next_power_of_two() / 2;
     match count {
         0 | 1 => Vec::new(),
         _ if index < half => [either_path(index, half), vec!["first"]].concat(),

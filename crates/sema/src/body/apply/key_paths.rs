@@ -21,7 +21,7 @@ impl Solver<'_, '_, '_> {
             let name = Name::from(&format!("\\{}{}", self.program.describe(root), key_path.text));
             let mut arguments =
                 vec![self.body.string_literal(name, self.program.string_type(), span), getter];
-            let capability = self.capability(&key_path.shape).unwrap_or(Capability::Read);
+            let capability = self.dynamic_capability(&key_path.shape).unwrap_or(Capability::Read);
             if capability != Capability::Read {
                 let convention =
                     if capability == Capability::Write { Convention::Inout } else { Convention::Borrowed };

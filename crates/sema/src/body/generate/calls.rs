@@ -9,7 +9,7 @@ use apus_types::{Convention, FunctionParam, FunctionType, Type, TypeKind};
 
 use super::names::Reference;
 use super::{Node, NodeKind};
-use crate::body::solver::{Arg, Blame, Origin, Relation, Role, Site, SiteKind, Solver};
+use crate::body::solver::{Arg, Blame, Origin, Relation, Role, Site, SiteKind, Solver, Target};
 
 /// The arguments of a call.
 pub(crate) struct Call<'r> {
@@ -63,9 +63,43 @@ impl<'c> Solver<'_, 'c, '_> {
             | ExprKind::Member { .. }
             | ExprKind::ImplicitMember(_)
             | ExprKind::Specialize { .. } => self.generate_reference(callee, Some(call)),
+            ExprKind::Call { callee: method, arguments: ref first }
+                if call.listed.iter().any(|argument| argument.label.is_some())
+                    && let ExprKind::Member { base, ref name } = self.syntax()[method].kind
+                    && name.name != "init" =>
+            {
+                let first = Call::written(first, self.syntax()[callee].span);
+                self.generate_curried_call(base, name, first, call)
+            }
             _ => {
                 let callee = self.generate_part(callee);
                 self.called(callee, Some(call))
+            }
+        }
+    }
+
+    /// `Type.method(value)(label: x)` keeps the method's labels: it is `value.method(label: x)`.
+    fn generate_curried_call<'r>(
+        &mut self,
+        base: syntax::ExprId,
+        name: &'r NameRef,
+        first: Call<'r>,
+        second: Call<'r>,
+    ) -> Node {
+        let base = self.generate_part(base);
+        let has_method = |ty: &Type| {
+            self.members(ty.metatype(), name.name).iter().any(|it| matches!(it.target, Target::Unbound(_)))
+        };
+        let calling =
+            |call: Call<'r>| Reference { span: call.span, call: Some(call), ..Reference::plain(name) };
+        match (base.named_type().filter(has_method), first.listed, first.trailing) {
+            (Some(ty), &[syntax::Argument { label: None, value }], []) => {
+                let receiver = self.generate_as(value, ty, Role::Argument);
+                self.generate_member(receiver, calling(second))
+            }
+            _ => {
+                let callee = self.generate_member(base, calling(first));
+                self.called(callee, Some(second))
             }
         }
     }
@@ -128,9 +162,12 @@ impl<'c> Solver<'_, 'c, '_> {
     /// `UInt64(0xffff_ffff_ffff)` is a literal of that type, not a conversion from `Int`.
     fn literal_of_named_type(&mut self, callee: &Node, call: &Call) -> Option<Node> {
         let ty = self.resolve(callee.named_type()?);
-        let (&[syntax::Argument { label: None, value }], []) = (call.listed, call.trailing) else {
+        let (&[syntax::Argument { label: None, mut value }], []) = (call.listed, call.trailing) else {
             return None;
         };
+        while let ExprKind::Paren(inner) = self.syntax()[value].kind {
+            value = inner;
+        }
         let protocol = self.program.library_decl(self.scalar_literal(value)?.1.protocol())?;
         let is_literal_type = !ty.has_variable() && self.program.conforms(ty, protocol, self.environment);
         is_literal_type.then(|| self.generate_as(value, ty, Role::Argument))
@@ -258,7 +295,14 @@ impl<'c> Solver<'_, 'c, '_> {
             |node: &Node| matches!(self.origin(node.ty), Some(Origin::Literal(_) | Origin::Arithmetic));
         let origin = if operands.iter().all(is_literal) { Origin::Arithmetic } else { Origin::Plain };
         let ty = self.variable(origin, span);
-        let args = operands.iter().map(|node| self.describe_argument(node)).collect();
+        let describe = |node: &Node| {
+            let is_wide_literal = match node.kind {
+                NodeKind::Integer { magnitude, is_negative } => is_negative || magnitude > i8::MAX as u128,
+                _ => matches!(self.origin(node.ty), Some(Origin::Arithmetic)),
+            };
+            Arg { is_wide_literal, ..self.describe_argument(node) }
+        };
+        let args = operands.iter().map(describe).collect();
         let site = self.require_site(Site::new(
             SiteKind::Operator(Some(fixity)),
             operator.name,

@@ -144,6 +144,10 @@ impl Solver<'_, '_, '_> {
         span: Span,
     ) -> ClosureBody {
         let (syntax, result) = (self.syntax(), shape.result);
+        if closure.body.statements.is_empty() && shape.builder.is_none() {
+            self.require(Relation::ClosureResult, Type::void(), result, Blame::new(span, Role::Return));
+            return ClosureBody::Expr(Node { kind: NodeKind::Tuple(Vec::new()), ty: Type::void(), span });
+        }
         let single = match closure.body.statements[..] {
             [only] if shape.builder.is_none() => match syntax[only].kind {
                 StmtKind::Expr(value) => Some((value, Relation::ClosureResult)),

@@ -176,6 +176,13 @@ impl Solver<'_, '_, '_> {
             join = self.program.optional(join);
         }
         let mut types: Types = [join].into_iter().collect();
+        // `Any` holds optionals too, unless a use wants to see them.
+        if is_optional
+            && bounds.lower.contains(&Type::any())
+            && self.upper_bounds(variable, all).iter().all(|&ty| self.program.wrapped_type(ty).is_none())
+        {
+            types.insert(0, Type::any());
+        }
         // The elements of a literal keep their labels only if all have them, or a use needs them.
         let is_unlabelled = |ty: &Type| {
             ty.as_tuple().is_some_and(|tuple| tuple.iter().all(|element| element.label.is_none()))
@@ -256,8 +263,11 @@ impl Solver<'_, '_, '_> {
                 widest.map_children(&mut |_| self.fresh(span))
             }
             _ => {
+                let may_agree = |one: Type, other: Type| {
+                    one == other || (same_form(one, other) && (one.has_variable() || other.has_variable()))
+                };
                 let is_common = |&class: &Type| {
-                    lower.iter().all(|&ty| self.class_ancestors(ty).iter().any(|&it| same_form(it, class)))
+                    lower.iter().all(|&ty| self.class_ancestors(ty).iter().any(|&it| may_agree(it, class)))
                 };
                 let common = self.class_ancestors(widest).into_iter().find(is_common);
                 common.filter(|_| lower.len() > 1 && widest.as_existential().is_none()).unwrap_or(widest)

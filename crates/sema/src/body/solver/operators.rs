@@ -7,7 +7,7 @@
 
 use apus_types::{DeclId, Type, TypeKind, Types};
 
-use super::{Candidate, Effort, Literal, Origin, Penalty, Site, SiteKind, Solver, Target, same_form};
+use super::{Candidate, Effort, Literal, Origin, Penalty, Score, Site, SiteKind, Solver, Target, same_form};
 
 impl Solver<'_, '_, '_> {
     /// `None` where the answer needs a guess and there are no `guesses`.
@@ -103,7 +103,24 @@ impl Solver<'_, '_, '_> {
                 distinct.push(candidate);
             }
         }
-        Some(self.with_variants(site, distinct))
+        let mut candidates = self.with_variants(site, distinct);
+        for candidate in candidates.iter_mut().filter(|it| self.compares_with_wide_literal(site, it)) {
+            candidate.penalty = Score::default();
+        }
+        Some(candidates)
+    }
+
+    /// In `x < 1024` with a generic `x`, the literal stays an `Int` and the library compares across types, so it
+    /// need not fit. Elsewhere those comparisons are disfavored, since one within a type gives the same answer.
+    pub(super) fn compares_with_wide_literal(&self, site: &Site, candidate: &Candidate) -> bool {
+        site.arguments().iter().any(|arg| arg.is_wide_literal)
+            && site.inputs().any(|ty| self.head(ty).is_abstract())
+            && !candidate.penalty.has(Penalty::UnrelatedOperator)
+            && candidate.decl().is_some_and(|decl| {
+                self.program.decl(decl).attributes.is_disfavored
+                    && self.program.is_library(decl)
+                    && self.program.owner(decl) == self.program.library_decl("BinaryInteger")
+            })
     }
 
     /// The types to look in: those of known operands with their superclasses, literals' defaults, and guesses.

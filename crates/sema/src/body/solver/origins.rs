@@ -5,7 +5,7 @@ use std::rc::Rc;
 use apus_source::{Name, Span};
 use apus_syntax as syntax;
 use apus_types::tree::LocalId;
-use apus_types::{FunctionParam, FunctionType, Type, TypeKind, Types};
+use apus_types::{DeclId, FunctionParam, FunctionType, Type, TypeKind, Types};
 
 use super::{
     Blame, Constraint, Outcome, Penalty, Problem, Relation, Role, SiteId, Solver, Target, expansion_parts,
@@ -300,7 +300,23 @@ impl Solver<'_, '_, '_> {
     }
 
     /// `None` until every component is chosen.
-    pub(crate) fn capability(&self, shape: &KeyPathShape) -> Option<Capability> {
+    fn capability(&self, shape: &KeyPathShape) -> Option<Capability> {
+        self.capability_with(shape, |decl| self.checker.is_setter_accessible(self.scope, decl))
+    }
+
+    /// That of the object, which also has the setters that its own module hides from this scope.
+    pub(crate) fn dynamic_capability(&self, shape: &KeyPathShape) -> Option<Capability> {
+        self.capability_with(shape, |decl| {
+            self.checker.is_setter_accessible(self.scope, decl)
+                || self.program.decl(decl).module == self.checker.scope_module(self.scope)
+        })
+    }
+
+    fn capability_with(
+        &self,
+        shape: &KeyPathShape,
+        has_setter: impl Fn(DeclId) -> bool,
+    ) -> Option<Capability> {
         let mut capability = Capability::Write;
         for &site in &shape.sites {
             let choice = self.choices[site.index()].as_ref()?;
@@ -310,7 +326,7 @@ impl Solver<'_, '_, '_> {
             match self.program.decl(decl).storage() {
                 Some(storage)
                     if storage.is_settable
-                        && self.checker.is_setter_accessible(self.scope, decl)
+                        && has_setter(decl)
                         && !self.body.has_hidden_type(decl, &choice.generic_args) =>
                 {
                     if !storage.setter_mutates {

@@ -118,6 +118,7 @@ impl Solver<'_, '_, '_> {
         self.effort == Effort::Quick
             && is_self_contained
             && best.is_complete
+            && !others.iter().any(|other| self.compares_with_wide_literal(site, &other.candidate))
             && others.iter().all(|other| {
                 best.score < other.score
                     || ((best.score == other.score

@@ -11,7 +11,7 @@ use apus_types::{FunctionParam, FunctionType, Requirement, TupleElement, Type, T
 
 use super::opening::Opening;
 use super::relations::children;
-use super::{Arg, Blame, Outcome, Problem, Relation, Role, Solver};
+use super::{Arg, Blame, Constraint, Outcome, Problem, Relation, Role, Solver};
 
 /// Something that holds at each position of some packs.
 pub(super) struct Repetition {
@@ -173,9 +173,25 @@ impl Solver<'_, '_, '_> {
             Type::new(TypeKind::Pack(taken.clone())),
             blame,
         )?;
-        args.iter()
-            .zip(taken)
-            .try_for_each(|(arg, taken)| self.convert(arg.ty, taken, Blame::new(arg.span, Role::Argument)))
+        // An expansion converts only to a pattern that is already known.
+        if given.iter().any(|&ty| expansion_parts(ty).is_some()) {
+            let repeats: Vec<Constraint> =
+                self.pending.extract_if(.., |it| matches!(it.relation, Relation::Repeat(_))).collect();
+            repeats.into_iter().try_for_each(|repeat| self.add(repeat))?;
+        }
+        args.iter().zip(taken).try_for_each(|(arg, taken)| {
+            self.convert_element(arg.ty, taken, Blame::new(arg.span, Role::Argument))
+        })
+    }
+
+    /// Converts an element of a tuple or pack. An expansion converts at each of its positions.
+    pub(super) fn convert_element(&mut self, from: Type, to: Type, blame: Blame) -> Outcome {
+        match expansion_parts(from).zip(expansion_parts(to)) {
+            Some(((from, _), (to, _))) if self.unbound(from).or(self.unbound(to)).is_none() => {
+                self.convert(from, to, blame)
+            }
+            _ => self.convert(from, to, blame),
+        }
     }
 
     /// Unknowns in the shape of `types`: an expansion stays an expansion of the same length.

@@ -33,12 +33,18 @@ impl Solver<'_, '_, '_> {
         if one == other {
             return Rank::Neither;
         }
+        if let (Target::DynamicMember(_), Target::DynamicMember(_)) = (first.target, second.target)
+            && self.takes_key_path(one) != self.takes_key_path(other)
+        {
+            return Rank::by(self.takes_key_path(one), self.takes_key_path(other));
+        }
         let key = (one, other, site.args.as_ref().map(|args| args.len()));
         if let Some(&rank) = self.checker.body_caches.ranks.borrow().get(&key) {
             return rank;
         }
         let rank = self
-            .rank_contexts(one, other)
+            .rank_by_count(site, one, other)
+            .or_else(|| self.rank_contexts(one, other))
             .or_else(|| self.rank_signatures(site, (one, first), (other, second)));
         self.checker.body_caches.ranks.borrow_mut().insert(key, rank);
         rank
@@ -52,7 +58,25 @@ impl Solver<'_, '_, '_> {
 
     /// Such an operator yields to a more specialized one, even if that gives a literal another type than its default.
     pub(super) fn is_generic_operator(&self, site: &Site, candidate: &Candidate) -> bool {
-        site.is_operator() && candidate.decl().is_some_and(|decl| self.has_own_parameters(decl))
+        site.is_operator()
+            && candidate.decl().is_some_and(|decl| self.has_own_parameters(decl))
+            && !self.compares_with_wide_literal(site, candidate)
+    }
+
+    /// A call of a free function prefers one with a parameter for each argument, with or without those that have defaults.
+    fn rank_by_count(&self, site: &Site, one: DeclId, other: DeclId) -> Rank {
+        let is_free = |decl: DeclId| {
+            matches!(self.program.decl(decl).kind, DeclKind::Function) && self.program.owner(decl).is_none()
+        };
+        if site.args.is_none() || site.is_operator() || !is_free(one) || !is_free(other) {
+            return Rank::Neither;
+        }
+        let has_count = |decl: DeclId| {
+            let params = &self.program.callable(decl).params;
+            [params.len(), params.iter().filter(|param| !param.has_default).count()]
+                .contains(&site.arguments().len())
+        };
+        Rank::by(has_count(one), has_count(other))
     }
 
     fn rank_contexts(&self, one: DeclId, other: DeclId) -> Rank {

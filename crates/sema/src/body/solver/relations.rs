@@ -206,7 +206,7 @@ impl Solver<'_, '_, '_> {
             (TypeKind::Tuple(first), TypeKind::Tuple(second)) if compatible_labels(first, second) => first
                 .iter()
                 .zip(second)
-                .try_for_each(|(first, second)| self.convert(first.ty, second.ty, blame)),
+                .try_for_each(|(first, second)| self.convert_element(first.ty, second.ty, blame)),
             (TypeKind::Tuple(first), TypeKind::Tuple(second))
                 if let Some(order) = reordering(first, second) =>
             {

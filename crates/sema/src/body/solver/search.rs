@@ -140,7 +140,8 @@ impl Solver<'_, '_, '_> {
         let blame = Blame::new(self.variables[variable as usize].span, Role::Value);
         let mut best: Option<Solution> = None;
         let mut first_failure = None;
-        for &ty in types {
+        let mut untried: Types = types.iter().rev().copied().collect();
+        while let Some(ty) = untried.pop() {
             let inner = self.program.wrapped_type(ty).unwrap_or(ty);
             let is_erased = inner == Type::any() || self.program.library_args(inner, "AnyHashable").is_some();
             // `Any` is a last resort, and no other type can do better than a perfect score.
@@ -154,7 +155,14 @@ impl Solver<'_, '_, '_> {
                     best = Some(solution)
                 }
                 Ok(_) => {}
-                Err(failure) => _ = first_failure.get_or_insert(failure),
+                Err(failure) => {
+                    // Instances of a generic class that turn out to differ, as key paths do, may share a superclass.
+                    if ty == types[0] && ty.as_nominal().is_some_and(|(_, args)| !args.is_empty()) {
+                        let superclasses = self.class_ancestors(ty).into_iter().skip(1);
+                        untried.extend(superclasses.filter(|class| !types.contains(class)).rev());
+                    }
+                    first_failure.get_or_insert(failure);
+                }
             }
         }
         best.ok_or_else(|| first_failure.unwrap_or_else(|| self.fail(blame, Problem::Unknown)))
