@@ -41,7 +41,25 @@ print(pair(1, 2), pair(1), single(1), run {}, run { 1 })
   subscript(dynamicMember name: String) -> String { name }
   subscript<T>(dynamicMember path: KeyPath<[Int], T>) -> T { [1, 2][keyPath: path] }
 }
-print(Proxy().count, Proxy().other)
+print(Proxy().count)
+print(Proxy().other, Proxy().count as String)
+
+struct Slot<T> {
+  init(_ value: T) { print("plain", T.self) }
+  init(_ value: T?) { print("optional", T.self) }
+}
+_ = (Slot(missing), Slot(1), Slot<Int?>(missing))
+
+// `as` keeps an existential closed, unless it is in parentheses.
+protocol Marked {}
+extension Int: Marked {}
+func kind<T>(_ value: T) -> String { "closed" }
+func kind<T: Marked>(_ value: T) -> String { "opened" }
+let marked: any Marked = 1
+print(kind(marked), kind(marked as any Marked), kind((marked as any Marked)), kind(1 as Int))
+
+func first(_ pointer: UnsafePointer<Int>) -> Int { pointer[0] }
+print(first([paths.count] + [3]))
 
 struct Source: ExpressibleByIntegerLiteral {
   var text: String

@@ -193,6 +193,11 @@ impl<'c> Solver<'_, 'c, '_> {
                 label: argument.label.map(|label| label.name),
                 is_trailing: index >= call.listed.len(),
                 is_opened: call.opens,
+                is_coerced: !call.opens
+                    && matches!(
+                        self.syntax()[argument.value].kind,
+                        ExprKind::Cast { kind: syntax::CastKind::Coerce, .. }
+                    ),
                 ..self.describe_argument(&node)
             });
             nodes.push(node);

@@ -48,7 +48,14 @@ impl Solver<'_, '_, '_> {
                 ..plain
             }
         };
-        subscripts.filter(is_lookup).map(candidate).collect()
+        let (paths, names): (Vec<DeclId>, Vec<DeclId>) =
+            subscripts.filter(is_lookup).partition(|&decl| self.takes_key_path(decl));
+        // A string takes the names that no key path does.
+        let by_name = names.into_iter().map(candidate).map(|it| Candidate {
+            penalty: if paths.is_empty() { it.penalty } else { it.penalty.with(Penalty::Disfavored) },
+            ..it
+        });
+        paths.iter().copied().map(candidate).chain(by_name).collect()
     }
 
     /// Relates the index of a `subscript(dynamicMember:)`, a key path or a string, to the site.

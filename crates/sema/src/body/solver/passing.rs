@@ -151,7 +151,10 @@ impl Solver<'_, '_, '_> {
                 || declared.instance_type().is_some()
                     && !self.program.is_library(decl)
                     && self.checker.language(self.scope).is_swift6;
-            (index as usize >= outer && (is_constrained || is_forced) && uses == 1)
+            (index as usize >= outer
+                && (is_constrained || is_forced)
+                && uses == 1
+                && !site.arguments()[position].is_coerced)
                 .then_some((index, position))
         };
         params.iter().zip(matched).filter_map(openable).collect()

@@ -33,11 +33,6 @@ impl Solver<'_, '_, '_> {
         if one == other {
             return Rank::Neither;
         }
-        if let (Target::DynamicMember(_), Target::DynamicMember(_)) = (first.target, second.target)
-            && self.takes_key_path(one) != self.takes_key_path(other)
-        {
-            return Rank::by(self.takes_key_path(one), self.takes_key_path(other));
-        }
         let key = (one, other, site.args.as_ref().map(|args| args.len()));
         if let Some(&rank) = self.checker.body_caches.ranks.borrow().get(&key) {
             return rank;
@@ -154,6 +149,15 @@ impl Solver<'_, '_, '_> {
                 let (one, other) = (program.decl(one).module, program.decl(other).module);
                 Rank::by(self.checker.hides(one, other), self.checker.hides(other, one))
             })
+            .or_else(|| by(&|decl| self.infers_from_optional(decl)))
+    }
+
+    /// `init(_: T?)` leaves its type a narrower `T` than `init(_: T)` does for the same optional.
+    fn infers_from_optional(&self, decl: DeclId) -> bool {
+        let wraps_parameter =
+            |param: &Parameter| self.program.wrapped_type(param.passing.ty).is_some_and(Type::is_abstract);
+        self.program.decl(decl).initializer().is_some()
+            && self.program.callable(decl).params.iter().any(wraps_parameter)
     }
 
     /// The parameter that takes each of the site's arguments, or all of them where it is not a call.

@@ -365,7 +365,9 @@ impl Solver<'_, '_, '_> {
                 self.unify(from, default, blame)?;
                 return self.pass_as_pointer(default, to, is_inout, blame);
             }
-            Some(Origin::Plain) => return self.postpone(Relation::Pointer { is_inout }, from, to, blame),
+            Some(Origin::Plain | Origin::Arithmetic) => {
+                return self.postpone(Relation::Pointer { is_inout }, from, to, blame);
+            }
             None if !is_inout
                 && pointer != to
                 && let Some(inner) = self.program.wrapped_type(from).filter(|&inner| {

@@ -69,6 +69,8 @@ pub(crate) struct Arg {
     pub is_non_escaping: bool,
     /// If it is an existential, it is opened even for a generic parameter without requirements.
     pub is_opened: bool,
+    /// It is written with `as`, which keeps an existential closed.
+    pub is_coerced: bool,
     /// It is an operand made of literals, which some integer type may be too narrow for.
     pub is_wide_literal: bool,
     pub span: Span,
@@ -114,6 +116,7 @@ impl Arg {
             is_constant: false,
             is_non_escaping: false,
             is_opened: false,
+            is_coerced: false,
             is_wide_literal: false,
             span,
         }
