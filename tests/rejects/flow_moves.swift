@@ -38,3 +38,10 @@ func operands(_ ticket: consuming Ticket) {
     compare(ticket, ticket) // error: borrowed and consumed at once
     _ = duplicate(Ticket()) // error: T must be copyable
 }
+struct Receipt: ~Copyable {
+    var lines = [1]
+    deinit {
+        let whole = self // error: a deinit cannot consume all of self
+        print(whole.lines)
+    }
+}

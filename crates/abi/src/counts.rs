@@ -116,6 +116,16 @@ pub(crate) fn is_unique_if_object(context: &mut Context, b: &mut Builder) {
     b.ret(&[no]);
 }
 
+pub(crate) fn is_forgotten(context: &mut Context, b: &mut Builder) {
+    let count = load_count(b, b.param(0));
+    let is_kept = b.compare_with(IntCondition::SignedGreater, count, DYING_COUNT);
+    b.when(Likelihood::Unlikely, is_kept, |b| {
+        context.call(b, Entry::ReportResurrection, &[b.param(0)]);
+    });
+    let is_forgotten = b.not(is_kept);
+    b.ret(&[is_forgotten]);
+}
+
 /// Returns the word, retained if it is an object. Leaves the builder in the block for an object that is gone.
 fn load_reference(context: &mut Context, b: &mut Builder) {
     let (word, alive, gone) = (b.param(0), b.new_block(), b.new_block());

@@ -24,6 +24,8 @@ pub enum Entry {
     IsUnique,
     /// `(word) -> condition`: false for what is not an object.
     IsUniqueIfObject,
+    /// `(object) -> condition`, after its `deinit`: whether it can be freed. Traps if that has kept a reference.
+    IsForgotten,
 
     /// `(word)`: counts a new weak or unowned reference, whose bits are the object's address. It ignores
     /// zero and other extra inhabitants, as do the next three.
@@ -129,6 +131,8 @@ pub enum Entry {
     CopyBox,
     /// `(object)`.
     ReportDanglingReference,
+    /// `(object)`: returns only if an object that waits to be destroyed may have the reference.
+    ReportResurrection,
     /// `(address, modifies)`: traps if an access in progress conflicts.
     FindConflict,
     /// `(record, modifies)`: the trap for a conflict with that access.
@@ -180,6 +184,7 @@ impl Entry {
             Entry::ReleaseKnown => inline(counts::release_known, &[PTR, PTR], &[]),
             Entry::IsUnique => inline(counts::is_unique, &[PTR], &[BOOL]),
             Entry::IsUniqueIfObject => inline(counts::is_unique_if_object, &[PTR], &[BOOL]),
+            Entry::IsForgotten => inline(counts::is_forgotten, &[PTR], &[BOOL]),
             Entry::WeakRetain => library("apus_weak_retain", &[PTR], &[], local),
             Entry::WeakRelease => library("apus_weak_release", &[PTR], &[], plain),
             Entry::WeakLoad => inline(counts::weak_load, &[PTR], &[PTR]),
@@ -227,6 +232,7 @@ impl Entry {
             Entry::RetainIfAlive => library("apus_retain_if_alive", &[PTR], &[BOOL], local),
             Entry::CopyBox => library("apus_copy_box", &[PTR], &[], plain),
             Entry::ReportDanglingReference => library("apus_report_dangling_reference", &[PTR], &[], trap),
+            Entry::ReportResurrection => library("apus_report_resurrection", &[PTR], &[], cold),
             Entry::FindConflict => generated(exclusivity::find_conflict, &[PTR, BOOL], &[], Inline::Default),
             Entry::ReportConflict => library("apus_report_conflict", &[PTR, BOOL], &[], trap_reading),
             Entry::EndEarlierAccess => library("apus_end_earlier_access", &[PTR], &[], cold),

@@ -64,6 +64,11 @@ impl Context<'_> {
         self.helper(Helper::ObjectDestroyer(class), declare, |e| {
             let object = e.b.param(0);
             e.call(&sil::Callee::Function(destructor), &[Lowered::registers(e.repr(class), &[object])], None);
+            if e.cx.runs_user_deinit(class) {
+                let is_forgotten = e.runtime(Entry::IsForgotten, &[object])[0];
+                let is_kept = e.b.not(is_forgotten);
+                e.b.when(lir::Likelihood::Unlikely, is_kept, |b| b.ret(&[]));
+            }
             // Only the library allocates objects with tails.
             if class.as_nominal().is_some_and(|(decl, _)| e.cx.program.is_library(decl)) {
                 e.runtime(Entry::FreeAnySize, &[object]);
@@ -71,6 +76,13 @@ impl Context<'_> {
                 e.free(object, &e.cx.layouts.cell(class));
             }
         })
+    }
+
+    fn runs_user_deinit(&self, class: Type) -> bool {
+        let classes = self.program.ancestors(class, None).filter_map(Type::as_nominal);
+        classes
+            .filter_map(|(decl, _)| self.program.deinitializer(decl))
+            .any(|decl| !self.program.is_library(decl))
     }
 
     /// The type number of a box or a context, which owns its fields.

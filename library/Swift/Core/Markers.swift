@@ -29,5 +29,15 @@ public enum Never: Error, Hashable, Comparable, Identifiable {
     _ closure: ClosureType, do body: (ClosureType) async throws -> ResultType
 ) async rethrows -> ResultType
 
+/// What the closure that `withoutActuallyEscaping` lends holds, so that a copy that outlives the call shows.
+final class _Loan {}
+
+@_transparent func _beginLoan() -> _Loan { _Loan() }
+@_transparent func _keepLoan(_ loan: _Loan) { Builtin.keepAlive(loan) }
+
+@_transparent func _endLoan(_ loan: inout _Loan) {
+    if !Builtin.isUnique(&loan) { fatalError("closure argument was escaped in withoutActuallyEscaping block") }
+}
+
 /// The position of an enum value's case, on which synthesized conformances are built.
 @_transparent public func _caseIndex<T>(_ value: T) -> Int { Builtin.caseIndex(value) }

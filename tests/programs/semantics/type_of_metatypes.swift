@@ -20,3 +20,9 @@ final class WaxSeal: Seal {}
 for erased in [Stamp.self as any Marked.Type, WaxSeal.self as Seal.Type, Stamp.self as Any.Type] as [Any] {
     print(type(of: erased))
 }
+
+struct Namesake {
+    func type(of value: Int) -> String { "own" }
+    func show() { print(type(of: 1), Swift.type(of: 1)) }
+}
+Namesake().show()

@@ -118,6 +118,16 @@ unsafe extern "C" fn apus_destroy(object: *mut Header) {
     (heap_type(object).destroy)(object)
 }
 
+/// Returns only if an object that waits to be destroyed may have the reference. The memory must then stay.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn apus_report_resurrection(object: *mut Header) {
+    if queue().get().as_ref().is_none_or(|waiting| waiting.borrow().is_empty()) {
+        fatal!(
+            "Object {object:p} deallocated with non-zero retain count: its deinit kept a reference to self"
+        );
+    }
+}
+
 #[cold]
 #[inline(never)]
 unsafe extern "C" fn destroy_without_recursion(object: *mut Header) {

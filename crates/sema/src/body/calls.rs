@@ -255,17 +255,18 @@ impl BodyChecker<'_, '_> {
         let on_self = receiver.is_some_and(|receiver| self.is_self(receiver));
         is_plain_storage
             && self.function().closure == Body::ROOT
+            && !self.function().is_in_defer
             && match self.program.decl(owner).kind {
                 DeclKind::Initializer(_)
                 | DeclKind::Deinitializer
                 | DeclKind::Accessor(AccessorKind::Init) => {
-                    on_self
-                        && !self.function().is_in_defer
-                        && self.program.owner(owner) == self.program.owner(variable)
+                    on_self && self.program.owner(owner) == self.program.owner(variable)
                 }
                 DeclKind::Accessor(AccessorKind::WillSet | AccessorKind::DidSet) => {
+                    // `Self.name` goes through the type, even where that is the value of `self`.
+                    let names_type = |it| self.checker.sources().text(self.span_of(it)) == "Self";
                     self.program.decl(owner).parent == Some(variable)
-                        && (on_self || receiver.is_none() || self.program.decl(variable).is_static)
+                        && receiver.is_none_or(|it| on_self && !names_type(it))
                 }
                 _ => false,
             }
@@ -297,23 +298,6 @@ impl BodyChecker<'_, '_> {
             self.open_defaults.pop();
         }
         arguments
-    }
-
-    /// Every function value has one representation, so `withoutActuallyEscaping` just calls its body.
-    fn call_as_if_escaping(&mut self, usage: &Usage) -> ExprId {
-        let [closure, Argument::Value(body)] = usage.arguments[..] else { return self.invalid(usage.span) };
-        let Some(mut function) = self.type_of(body).as_function().cloned() else {
-            return self.invalid(usage.span);
-        };
-        function.params.iter_mut().for_each(|param| param.is_non_escaping = true);
-        let can_throw = self.is_throwing_function(body);
-        let result = function.result;
-        let callee =
-            self.expr(ExprKind::Reinterpret(body), Type::new(TypeKind::Function(function)), usage.span);
-        self.begin_try(!can_throw);
-        let call = self.call_value(callee, vec![closure], usage.span);
-        self.end_try(!can_throw);
-        if can_throw { call } else { self.expr(ExprKind::TryForced(call), result, usage.span) }
     }
 
     pub(super) fn call_value(&mut self, callee: ExprId, arguments: Vec<Argument>, span: Span) -> ExprId {

@@ -17,7 +17,7 @@ use super::effects::Handler;
 use super::results::Destination;
 use super::solver::{Blame, Role, Solver};
 use super::statements::JumpTarget;
-use super::wrappers::custom_attributes;
+use super::wrappers::{LateWrapper, custom_attributes};
 use super::{BodyChecker, without_dynamic_self};
 use crate::{BodySyntax, Checker};
 
@@ -32,6 +32,7 @@ pub(super) struct Function {
     pub jumps: Vec<JumpTarget>,
     pub is_in_defer: bool,
     pub is_in_catch: bool,
+    pub late_wrappers: Vec<LateWrapper>,
 }
 
 pub(super) struct AutoclosureFrame {
@@ -133,6 +134,7 @@ impl BodyChecker<'_, '_> {
             jumps: Vec::new(),
             is_in_defer: false,
             is_in_catch: false,
+            late_wrappers: Vec::new(),
         });
     }
 
@@ -158,6 +160,11 @@ impl BodyChecker<'_, '_> {
 
     pub(super) fn end_closure(&mut self, params: Vec<LocalId>, block: Block) {
         if let Some(function) = self.functions.pop() {
+            if !function.late_wrappers.is_empty() {
+                self.inside(function.closure, |body| {
+                    body.initialize_late_wrappers(&function.late_wrappers, &block)
+                });
+            }
             let closure = &mut self.tree.closures[function.closure];
             (closure.params, closure.block) = (params, block);
         }

@@ -271,9 +271,7 @@ impl BodyChecker<'_, '_> {
         let function = self.function_mut();
         (function.destination, function.try_depth) = (Destination::Infer(template), 1);
         self.with_locals(deferred.locals.clone(), |body| match kind {
-            syntax::ExprKind::Closure(closure) => {
-                _ = body.check_function_block(&closure.body.statements, builder, *span)
-            }
+            syntax::ExprKind::Closure(closure) => _ = body.check_closure_block(closure, builder, *span),
             _ => body.deliver(deferred.expr, Destination::Infer(template), true, &mut Block::new()),
         });
         self.end_closure(Vec::new(), Block::new());

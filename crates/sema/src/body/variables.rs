@@ -1,12 +1,9 @@
 //! Declarations of variables: locals, the globals of top-level code, and initial values.
 
-use apus_source::{Name, Span};
-use apus_syntax::{self as syntax, AccessorKind, ItemKind, ModifierKind, VariableBinding};
-use apus_types::tree::{
-    Argument, Block, ClosureId, ClosureKind, Condition, ExprId, ExprKind, LocalId, LocalKind, PatternKind,
-    Stmt, StmtKind,
-};
-use apus_types::{DeclId, FunctionParam, Reference, Type};
+use apus_source::Span;
+use apus_syntax::{self as syntax, ItemKind, ModifierKind, VariableBinding};
+use apus_types::tree::{Block, ClosureKind, ExprId, LocalId, LocalKind, Stmt, StmtKind};
+use apus_types::{DeclId, Reference, Type};
 
 use super::patterns::{Binder, Place};
 use super::results::Destination;
@@ -33,12 +30,12 @@ impl BodyChecker<'_, '_> {
             let mut wrappers = custom_attributes(&item.attributes);
             wrappers.retain(|attribute| self.checker.global_actor(self.scope, attribute).is_none());
             if !wrappers.is_empty() {
-                self.check_wrapped_variable(&wrappers, binding, block);
+                self.check_wrapped_variable(&item.attributes, &wrappers, binding, block);
                 continue;
             }
             match binding.accessors.is_empty() && !item.has_modifier(ModifierKind::Lazy) {
                 true => self.check_stored_variable(item, binding, Place::Local, block),
-                false => self.check_computed_variable(binding, item.has_modifier(ModifierKind::Lazy), block),
+                false => self.check_variable_with_accessors(item, binding, block),
             }
         }
     }
@@ -72,27 +69,8 @@ impl BodyChecker<'_, '_> {
         place: Place,
         block: &mut Block,
     ) {
-        let references = [
-            (ModifierKind::Weak, Reference::Weak),
-            (ModifierKind::Unowned, Reference::Unowned),
-            (ModifierKind::UnownedUnsafe, Reference::Unmanaged),
-        ];
-        let reference = references
-            .into_iter()
-            .find(|&(modifier, _)| item.has_modifier(modifier))
-            .map_or(Reference::Strong, |it| it.1);
-        let written = binding.ty.map(|ty| &self.syntax()[ty].kind);
-        let is_implicitly_unwrapped = matches!(written, Some(syntax::TypeExprKind::ImplicitlyUnwrapped(_)));
-        let (mut value, mut ty) = self.check_variable_value(binding);
-        if reference == Reference::Weak && self.program.wrapped_type(ty).is_none() {
-            ty = self.program.optional(ty);
-            value = value.map(|value| self.coerce(value, ty));
-        }
-        self.check_referent(reference, ty, binding.span);
-        let is_mutable = matches!(item.kind, ItemKind::Variable { is_mutable: true, .. });
-        if value.is_none() && is_mutable && binding.ty.is_some_and(|ty| self.syntax().starts_as_nil(ty)) {
-            value = Some(self.nil_literal(ty, binding.span));
-        }
+        let (value, ty, reference) = self.check_stored_value(item, binding);
+        let is_implicitly_unwrapped = self.is_implicitly_unwrapped(binding);
         let mut binder = Binder::variables(place, reference, is_implicitly_unwrapped);
         let pattern = self.check_pattern(binding.pattern, ty, &mut binder);
         self.declare_bindings(&binder);
@@ -109,6 +87,40 @@ impl BodyChecker<'_, '_> {
         block.push(Stmt { kind: StmtKind::Let { pattern, value }, span: binding.span });
     }
 
+    pub(super) fn is_implicitly_unwrapped(&self, binding: &VariableBinding) -> bool {
+        binding
+            .ty
+            .is_some_and(|ty| matches!(self.syntax()[ty].kind, syntax::TypeExprKind::ImplicitlyUnwrapped(_)))
+    }
+
+    /// The first value of a stored variable if it has one, its type, and how it holds an object.
+    pub(super) fn check_stored_value(
+        &mut self,
+        item: &syntax::Item,
+        binding: &VariableBinding,
+    ) -> (Option<ExprId>, Type, Reference) {
+        let references = [
+            (ModifierKind::Weak, Reference::Weak),
+            (ModifierKind::Unowned, Reference::Unowned),
+            (ModifierKind::UnownedUnsafe, Reference::Unmanaged),
+        ];
+        let reference = references
+            .into_iter()
+            .find(|&(modifier, _)| item.has_modifier(modifier))
+            .map_or(Reference::Strong, |it| it.1);
+        let (mut value, mut ty) = self.check_variable_value(binding);
+        if reference == Reference::Weak && self.program.wrapped_type(ty).is_none() {
+            ty = self.program.optional(ty);
+            value = value.map(|value| self.coerce(value, ty));
+        }
+        self.check_referent(reference, ty, binding.span);
+        let is_mutable = matches!(item.kind, ItemKind::Variable { is_mutable: true, .. });
+        if value.is_none() && is_mutable && binding.ty.is_some_and(|ty| self.syntax().starts_as_nil(ty)) {
+            value = Some(self.nil_literal(ty, binding.span));
+        }
+        (value, ty, reference)
+    }
+
     pub(super) fn check_referent(&mut self, reference: Reference, ty: Type, span: Span) {
         if reference == Reference::Strong || ty.has_error() {
             return;
@@ -121,7 +133,7 @@ impl BodyChecker<'_, '_> {
         }
     }
 
-    fn check_variable_value(&mut self, binding: &VariableBinding) -> (Option<ExprId>, Type) {
+    pub(super) fn check_variable_value(&mut self, binding: &VariableBinding) -> (Option<ExprId>, Type) {
         match (binding.initializer, binding.ty) {
             (Some(initializer), Some(written)) if self.has_opaque(written) => {
                 let owner = self.checker.declare_local_opaque(self.scope, written);
@@ -153,175 +165,8 @@ impl BodyChecker<'_, '_> {
         }
     }
 
-    /// A computed, observed or lazy local is a pair of closures, or one if it cannot be set.
-    fn check_computed_variable(&mut self, binding: &VariableBinding, is_lazy: bool, block: &mut Block) {
-        let span = binding.span;
-        let syntax::PatternKind::Binding { name, .. } = self.syntax()[binding.pattern].kind else {
-            return self.error(span, "only a single variable can have accessors");
-        };
-        let accessor = |kind: AccessorKind| binding.accessors.iter().find(|accessor| accessor.kind == kind);
-        if is_lazy && binding.initializer.is_none() {
-            self.error(span, "a 'lazy' variable needs an initial value");
-        } else if accessor(AccessorKind::Get).is_some() && binding.initializer.is_some() {
-            self.error(span, "a computed variable cannot have an initial value");
-        }
-        let (ty, getter, setter) = if is_lazy {
-            self.lazy_accessors(binding, block)
-        } else if let Some(getter) = accessor(AccessorKind::Get) {
-            let ty = self.check_variable_value(binding).1;
-            let getter = self.accessor_closure(None, ty, span, |body, _| body.check_accessor(getter));
-            let Some(setter) = accessor(AccessorKind::Set) else {
-                if let ExprKind::Closure(closure) = self.tree.exprs[getter].kind {
-                    self.add_binding(name.name, name.span, Binding::Getter(closure));
-                }
-                return;
-            };
-            let setter = self.accessor_closure(Some(ty), Type::void(), span, |body, new| {
-                body.check_observer(setter, "newValue", new[0])
-            });
-            (ty, getter, setter)
-        } else {
-            self.observed_accessors(binding, name, block)
-        };
-        let accessors = self.call_library(
-            "_makeLocalAccessors",
-            &[ty],
-            vec![Argument::Value(getter), Argument::Value(setter)],
-            span,
-        );
-        let accessors = self.bind(accessors, LocalKind::Let, block);
-        self.add_binding(
-            name.name,
-            name.span,
-            Binding::Member { local: accessors, name: Name::from("value"), depth: 1 },
-        );
-    }
-
-    pub(super) fn call_getter(&mut self, getter: ClosureId, span: Span) -> ExprId {
-        let ty = Type::function(Vec::new(), self.tree.closures[getter].result, None);
-        let callee = self.expr(ExprKind::Closure(getter), ty, span);
-        self.call_value(callee, Vec::new(), span)
-    }
-
-    fn accessor_closure(
-        &mut self,
-        new_value: Option<Type>,
-        result: Type,
-        span: Span,
-        check: impl FnOnce(&mut Self, &[LocalId]) -> Block,
-    ) -> ExprId {
-        let params: Vec<FunctionParam> = new_value.map(FunctionParam::plain).into_iter().collect();
-        let closure = self.begin_closure(ClosureKind::Escaping, result, None, span);
-        let locals = self.parameter_locals(&params, span);
-        let uses_of_self = self.implicit_self.len();
-        let block = self.in_new_scope(|body| check(body, &locals));
-        self.implicit_self.truncate(uses_of_self);
-        self.end_closure(locals, block);
-        self.expr(ExprKind::Closure(closure), Type::function(params, result, None), span)
-    }
-
-    fn check_accessor(&mut self, accessor: &syntax::Accessor) -> Block {
-        accessor
-            .body
-            .as_ref()
-            .map(|body| self.check_function_block(&body.statements, None, body.span))
-            .unwrap_or_default()
-    }
-
-    fn check_observer(&mut self, accessor: &syntax::Accessor, default_name: &str, value: LocalId) -> Block {
-        self.in_new_scope(|body| {
-            let name = accessor.parameter.map_or(Name::from(default_name), |parameter| parameter.name);
-            body.add_binding(
-                name,
-                accessor.span,
-                Binding::Local { local: value, is_implicitly_unwrapped: false },
-            );
-            body.check_accessor(accessor)
-        })
-    }
-
-    fn returning(&mut self, local: LocalId, span: Span) -> Stmt {
+    pub(super) fn returning(&mut self, local: LocalId, span: Span) -> Stmt {
         Stmt { kind: StmtKind::Return(Some(self.read(local, span))), span }
-    }
-
-    fn observed_accessors(
-        &mut self,
-        binding: &VariableBinding,
-        name: syntax::Ident,
-        block: &mut Block,
-    ) -> (Type, ExprId, ExprId) {
-        let span = binding.span;
-        let (value, ty) = self.check_variable_value(binding);
-        let value = value.or_else(|| self.program.wrapped_type(ty).map(|_| self.nil_literal(ty, span)));
-        let stored = self.new_local(name.name, ty, LocalKind::Var, name.span);
-        block.push(self.declare(stored, value));
-        let getter = self.accessor_closure(None, ty, span, |body, _| vec![body.returning(stored, span)]);
-        let setter = self.accessor_closure(Some(ty), Type::void(), span, |body, new| {
-            body.bring_into_scope(stored, false);
-            let mut block = Block::new();
-            let old = body.read(stored, span);
-            let old = body.bind(old, LocalKind::Let, &mut block);
-            let observe = |body: &mut Self, kind: AccessorKind, default_name: &str, value: LocalId| {
-                let observer = binding.accessors.iter().find(|accessor| accessor.kind == kind)?;
-                let closure = body.accessor_closure(None, Type::void(), span, |body, _| {
-                    body.check_observer(observer, default_name, value)
-                });
-                let call = body.call_value(closure, Vec::new(), span);
-                Some(body.evaluate(call))
-            };
-            block.extend(observe(body, AccessorKind::WillSet, "newValue", new[0]));
-            let value = body.read(new[0], span);
-            block.push(body.assign(stored, value));
-            block.extend(observe(body, AccessorKind::DidSet, "oldValue", old));
-            block
-        });
-        (ty, getter, setter)
-    }
-
-    fn lazy_accessors(&mut self, binding: &VariableBinding, block: &mut Block) -> (Type, ExprId, ExprId) {
-        let span = binding.span;
-        let cache = self.temporary(Type::void(), LocalKind::Var, span);
-        // Stands until the initial value, which belongs to the getter, has been checked.
-        let mut ty = Type::void();
-        let getter = self.accessor_closure(None, ty, span, |body, _| {
-            let value;
-            (value, ty) = body.check_variable_value(binding);
-            let (closure, optional) = (body.function().closure, body.program.optional(ty));
-            (body.tree.closures[closure].result, body.tree.locals[cache].ty) = (ty, optional);
-            let known = body.temporary(ty, LocalKind::Let, span);
-            let payload = body.pattern(PatternKind::Bind(known), ty, span);
-            let conditions = vec![Condition::Case {
-                pattern: body.optional_pattern(Some(payload), optional, span),
-                value: body.read(cache, span),
-            }];
-            let kind = StmtKind::If {
-                label: None,
-                conditions,
-                then: vec![body.returning(known, span)],
-                otherwise: Block::new(),
-            };
-            let mut block = vec![Stmt { kind, span }];
-            let value = value.unwrap_or_else(|| body.invalid(span));
-            let computed = body.bind(value, LocalKind::Let, &mut block);
-            block.extend([body.store_optional(cache, computed, span), body.returning(computed, span)]);
-            block
-        });
-        self.tree.exprs[getter].ty = Type::function(Vec::new(), ty, None);
-        let nil = self.nil_literal(self.program.optional(ty), span);
-        block.push(self.declare(cache, Some(nil)));
-        (
-            ty,
-            getter,
-            self.accessor_closure(Some(ty), Type::void(), span, |body, new| {
-                vec![body.store_optional(cache, new[0], span)]
-            }),
-        )
-    }
-
-    fn store_optional(&mut self, optional: LocalId, value: LocalId, span: Span) -> Stmt {
-        let value = self.read(value, span);
-        let value = self.expr(ExprKind::Some(value), self.tree.locals[optional].ty, span);
-        self.assign(optional, value)
     }
 
     /// Starts the body that gives a stored variable its first value. A lazy property's has `self`.

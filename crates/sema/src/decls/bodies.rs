@@ -2,7 +2,7 @@
 
 use apus_source::Span;
 use apus_syntax::{
-    ExprId, ExprKind, ItemKind, PatternId, PatternKind, StmtId, SyntaxTree, TypeExprId, TypeExprKind,
+    ExprId, ExprKind, ItemKind, Node, PatternId, PatternKind, StmtId, SyntaxTree, TypeExprId, TypeExprKind,
 };
 use apus_types::{BodyOwner, DeclId, DeclKind, InitializerSource, ModuleId, Program};
 
@@ -63,6 +63,18 @@ impl VariableSyntax {
             initializer: Some(values[index].value),
             ..self
         })
+    }
+
+    fn makes_call(self, tree: &SyntaxTree) -> bool {
+        let mut is_found = false;
+        if let Some(initializer) = self.initializer {
+            tree.walk(Node::Expr(initializer), |node| {
+                is_found |=
+                    matches!(node, Node::Expr(expr) if matches!(tree[expr].kind, ExprKind::Call { .. }));
+                !is_found
+            });
+        }
+        is_found
     }
 }
 
@@ -129,7 +141,11 @@ impl Checker<'_> {
             initializer: binding.initializer,
         };
         let tree = self.tree(whole.scope.file);
-        std::iter::successors(Some(whole), |&syntax| syntax.own_element(tree)).last()
+        let own = std::iter::successors(Some(whole), |&syntax| syntax.own_element(tree)).last()?;
+        // The first use of any of the variables makes all the calls.
+        let is_joint =
+            own.pattern != whole.pattern && self.is_initialized_on_use(variable) && whole.makes_call(tree);
+        Some(if is_joint { whole } else { own })
     }
 
     /// The scope of top-level code, or of the synthesized call of the `@main` type.

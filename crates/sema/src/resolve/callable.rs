@@ -159,9 +159,8 @@ impl Checker<'_> {
             }
             AccessorKind::WillSet => callable.params.push(incoming("newValue", Convention::Borrowed)),
             AccessorKind::DidSet => {
-                let old = incoming("oldValue", Convention::Borrowed);
-                if accessor.parameter.is_some() || mentions(self.tree(scope.file), accessor, old.name) {
-                    callable.params.push(old);
+                if wants_old_value(self.tree(scope.file), accessor) {
+                    callable.params.push(incoming("oldValue", Convention::Borrowed));
                 }
             }
         }
@@ -326,11 +325,11 @@ fn parameter(written: &syntax::Parameter, passing: FunctionParam) -> Parameter {
     }
 }
 
-fn mentions(tree: &SyntaxTree, accessor: &syntax::Accessor, name: Name) -> bool {
-    let mut is_mentioned = false;
-    for &statement in accessor.body.iter().flat_map(|body| &body.statements) {
+pub(crate) fn wants_old_value(tree: &SyntaxTree, did_set: &syntax::Accessor) -> bool {
+    let mut is_mentioned = did_set.parameter.is_some();
+    for &statement in did_set.body.iter().flat_map(|body| &body.statements) {
         tree.walk(Node::Stmt(statement), |node| {
-            is_mentioned |= matches!(node, Node::Expr(expr) if matches!(&tree[expr].kind, ExprKind::Name(it) if it.name == name));
+            is_mentioned |= matches!(node, Node::Expr(expr) if matches!(&tree[expr].kind, ExprKind::Name(it) if it.name == "oldValue"));
             !is_mentioned
         });
     }

@@ -9,6 +9,7 @@ mod written;
 use apus_syntax::{self as syntax, Throws, TypeExprId};
 use apus_types::{DeclId, FunctionParam, Type};
 
+pub(crate) use self::callable::wants_old_value;
 pub(crate) use self::mistakes::STRAY_EXPANSION;
 use self::written::{Resolver, Stage};
 use crate::conformance::without_dynamic_self;

@@ -17,6 +17,7 @@ use apus_types::{DeclId, Program, Type};
 
 pub(crate) use self::derived::Obstacle;
 pub(crate) use self::expectations::{LOCATION_MAKER, LOCATION_PARTS, expand_expectations};
+pub(crate) use self::wrapped_initialization::follow_paths;
 use self::wrappers::{Role, Wrapped};
 use crate::decls::Site;
 use crate::memo::MemoTable;

@@ -14,8 +14,7 @@ impl Checker<'_> {
     pub(crate) fn declare_whole_tuple(&self, parts: &[DeclId]) -> Option<DeclId> {
         let (&first, shared) = (parts.first()?, parts.iter().filter(|&&part| self.shares_initializer(part)));
         let entry = self.entry(first);
-        let is_lazy = entry.decl.storage().is_some_and(|it| !it.is_top_level)
-            && (entry.decl.is_static || entry.decl.parent.is_none());
+        let is_lazy = self.is_initialized_on_use(first);
         let Origin::Variable { item, binding, .. } = entry.origin else { return None };
         let pattern = self.variable_syntax(*shared.clone().next().filter(|_| is_lazy)?)?.pattern;
         let name = self.sources().text(self.tree(entry.outer.file)[pattern].span).into();
@@ -27,6 +26,11 @@ impl Checker<'_> {
             self.synthesis.whole_tuples.set(part, whole);
         }
         Some(whole)
+    }
+
+    pub(crate) fn is_initialized_on_use(&self, variable: DeclId) -> bool {
+        let decl = self.decl(variable);
+        decl.storage().is_some_and(|it| !it.is_top_level) && (decl.is_static || decl.parent.is_none())
     }
 
     /// Whether other variables take their values from the same expression.

@@ -24,7 +24,47 @@ impl Checker<'_> {
         let mut missing: Missing =
             self.properties_without_value(nominal).chain(self.superclass_decl(nominal)).collect();
         let block = body.closures[Body::ROOT].block.clone();
-        Rewriter { checker: self, body, initializer }.block(&block, &mut missing);
+        let mut rewriter = Rewriter { checker: self, body, initializer };
+        follow_paths(&block, &mut missing, &mut |statement, missing| {
+            if let StmtKind::Expr(expr) = *statement {
+                rewriter.statement(expr, missing);
+            }
+        });
+    }
+}
+
+/// Gives `step` each simple statement, to update what some path leaves missing before it.
+pub(crate) fn follow_paths<Part: Copy + PartialEq>(
+    block: &Block,
+    missing: &mut Vec<Part>,
+    step: &mut impl FnMut(&StmtKind, &mut Vec<Part>),
+) {
+    for statement in block {
+        let branches: Vec<&Block> = match &statement.kind {
+            StmtKind::If { then, otherwise, .. } => vec![then, otherwise],
+            StmtKind::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+            StmtKind::Do { body, catches, .. } => {
+                catches.iter().map(|catch| &catch.body).chain([body]).collect()
+            }
+            StmtKind::Repeat { body, .. } => vec![body],
+            StmtKind::Guard { otherwise: body, .. } | StmtKind::While { body, .. } => {
+                follow_paths(body, &mut missing.clone(), step);
+                continue;
+            }
+            // No path goes on from here.
+            StmtKind::Return(_) | StmtKind::Throw(_) | StmtKind::FailInitializer => Vec::new(),
+            simple => {
+                step(simple, missing);
+                continue;
+            }
+        };
+        let mut after_any = Vec::new();
+        for branch in branches {
+            let mut after = missing.clone();
+            follow_paths(branch, &mut after, step);
+            after_any.extend(after);
+        }
+        missing.retain(|part| after_any.contains(part));
     }
 }
 
@@ -35,37 +75,6 @@ struct Rewriter<'r, 'a> {
 }
 
 impl Rewriter<'_, '_> {
-    fn block(&mut self, block: &Block, missing: &mut Missing) {
-        for statement in block {
-            match &statement.kind {
-                StmtKind::Expr(expr) => self.statement(*expr, missing),
-                StmtKind::If { then, otherwise, .. } => self.branches([then, otherwise], missing),
-                StmtKind::Switch { cases, .. } => self.branches(cases.iter().map(|case| &case.body), missing),
-                StmtKind::Do { body, catches, .. } => {
-                    self.branches(catches.iter().map(|catch| &catch.body).chain([body]), missing);
-                }
-                StmtKind::Guard { otherwise: body, .. } | StmtKind::While { body, .. } => {
-                    self.block(body, &mut missing.clone())
-                }
-                StmtKind::Repeat { body, .. } => self.block(body, missing),
-                // No path goes on from here.
-                StmtKind::Return(_) | StmtKind::Throw(_) | StmtKind::FailInitializer => missing.clear(),
-                _ => {}
-            }
-        }
-    }
-
-    /// Exactly one of the blocks runs.
-    fn branches<'b>(&mut self, blocks: impl IntoIterator<Item = &'b Block>, missing: &mut Missing) {
-        let mut after_any = Missing::new();
-        for block in blocks {
-            let mut after = missing.clone();
-            self.block(block, &mut after);
-            after_any.extend(after);
-        }
-        missing.retain(|part| after_any.contains(part));
-    }
-
     fn statement(&mut self, expr: ExprId, missing: &mut Missing) {
         let (target, value) = match self.body.exprs[expr].kind {
             ExprKind::Assign { target, value } if !missing.is_empty() => (target, value),

@@ -21,6 +21,7 @@ use rustc_hash::FxHashMap;
 use super::quoted;
 use crate::decls::Site;
 use crate::generics::match_types;
+use crate::resolve::wants_old_value;
 use crate::{Checker, Scope};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -181,10 +182,34 @@ impl Checker<'_> {
         };
         let starts_as_nil =
             binding.ty.is_some_and(|ty| matches!(tree[ty].kind, syntax::TypeExprKind::Optional(_)));
-        let has_initializer = |is_wanted: &dyn Fn(DeclId) -> bool| {
-            self.wrapper_initializers(outermost.nominal).into_iter().any(is_wanted)
+        let value = match binding.initializer {
+            Some(value) => {
+                self.wrapping_call(scope, wrappers, annotated(self.sources().text(tree[value].span)))
+            }
+            None if self.stands_alone(outermost) => format!(
+                "{}({})",
+                self.sources().text(tree[outermost.ty].span),
+                self.argument_text(scope, outermost)
+            ),
+            None if starts_as_nil
+                && self
+                    .wrapper_initializers(outermost.nominal)
+                    .into_iter()
+                    .any(|it| self.takes_wrapped_value(it)) =>
+            {
+                self.wrapping_call(scope, wrappers, annotated("nil"))
+            }
+            None => return ": _".to_owned(),
         };
-        let stands_alone = match outermost.arguments {
+        format!(" = {value}")
+    }
+
+    /// Whether the attribute alone can make the wrapper.
+    fn stands_alone(&self, wrapper: &Wrapper) -> bool {
+        let has_initializer = |is_wanted: &dyn Fn(DeclId) -> bool| {
+            self.wrapper_initializers(wrapper.nominal).into_iter().any(is_wanted)
+        };
+        match wrapper.arguments {
             Some(arguments) => {
                 arguments.first().and_then(|it| it.label).is_some_and(|label| label.name == "wrappedValue")
                     || has_initializer(&|it| !self.takes_wrapped_value(it))
@@ -194,22 +219,13 @@ impl Checker<'_> {
                     == self.decl(it).labels.len()
                     && self.decl(it).parent.is_some_and(|parent| !self.is_extension(parent))
             }),
-        };
-        let value = match binding.initializer {
-            Some(value) => {
-                self.wrapping_call(scope, wrappers, annotated(self.sources().text(tree[value].span)))
-            }
-            None if stands_alone => format!(
-                "{}({})",
-                self.sources().text(tree[outermost.ty].span),
-                self.argument_text(scope, outermost)
-            ),
-            None if starts_as_nil && has_initializer(&|it| self.takes_wrapped_value(it)) => {
-                self.wrapping_call(scope, wrappers, annotated("nil"))
-            }
-            None => return ": _".to_owned(),
-        };
-        format!(" = {value}")
+        }
+    }
+
+    /// Whether a local with these attributes and no initial value gets its wrapper from an assignment.
+    pub(crate) fn wrapper_awaits_value(&self, scope: Scope, attributes: &[Attribute]) -> bool {
+        let wrappers = self.wrappers(scope, attributes);
+        wrappers.first().is_some_and(|it| it.arguments.is_none() && !self.stands_alone(it))
     }
 
     fn wrapper_initializers(&self, wrapper: DeclId) -> Vec<DeclId> {
@@ -270,7 +286,9 @@ impl Checker<'_> {
                     name("newValue")
                 );
             } else {
-                before += &format!("let {} = {path}\n", name("oldValue"));
+                if wants_old_value(self.tree(scope.file), observer) {
+                    before.insert_str(0, &format!("let {} = {path}\n", name("oldValue")));
+                }
                 after += &format!("func _didSet() {body}\n_didSet()\n");
             }
         }

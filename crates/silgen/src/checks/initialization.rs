@@ -59,6 +59,8 @@ pub enum EventKind {
     Destroy,
     /// Defines a Bool: whether all the elements have values.
     Query(Value),
+    /// Defines a constant Bool: whether they all have values, whichever path was taken.
+    QueryEveryPath(Value),
 }
 
 /// Why the elements must have values.
@@ -326,6 +328,10 @@ impl Rewriter<'_> {
             EventKind::Destroy => {
                 self.destroy(builder, event, states);
                 flags().for_each(|flag| self.set(builder, flag, false));
+            }
+            EventKind::QueryEveryPath(result) => {
+                let is_certain = states.iter().all(|&state| state == State::Full);
+                builder.push(Op::Integer(is_certain.into()), &[], &[result]);
             }
             EventKind::Query(result) => {
                 let possible = !states.contains(&State::Empty);

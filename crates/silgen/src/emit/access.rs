@@ -281,7 +281,7 @@ impl Emitter<'_> {
         let is_in_place = accessed.dispatch != CallDispatch::Static
             || !accessed.opened.is_empty()
             || storage.accessor(AccessorKind::Modify).is_some()
-            || storage.is_lazy
+            || (storage.is_lazy && !storage.has_observers())
             || self.has_simple_observer(accessed.decl);
         let is_copied = accessed.copies_if_lazy && self.generator.is_lazy_in_object(accessed.decl);
         if is_in_place && !is_copied {

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use apus_sil::{CallDispatch, Entry, LoadKind, Op, Ownership, Symbol, Value, Values};
-use apus_types::{AccessorKind, Convention, DeclId, Inline, Type};
+use apus_types::{AccessorKind, Convention, DeclId, Inline, Reference, Type};
 
 use super::Emitter;
 use super::access::SOME;
@@ -22,11 +22,7 @@ struct Operands {
 impl Emitter<'_> {
     pub(super) fn getter(&mut self, decl: DeclId) {
         let operands = self.enter_accessor(decl, 0);
-        let value = if self.generator.storage(decl).is_lazy {
-            self.initialize_lazily(decl, &operands)
-        } else {
-            self.underlying_value(decl, &operands)
-        };
+        let value = self.current_value(decl, &operands);
         self.return_value(value);
     }
 
@@ -37,13 +33,15 @@ impl Emitter<'_> {
         let new_value = self.function.params()[0];
         let did_set = storage.accessor(AccessorKind::DidSet);
         let old_value = did_set.filter(|&observer| self.takes_old_value(observer)).map(|_| {
-            let old_value = self.underlying_value(decl, &operands);
+            let old_value = self.current_value(decl, &operands);
             self.hold(old_value)
         });
         if let Some(observer) = storage.accessor(AccessorKind::WillSet) {
             self.notify(observer, Some(new_value), &operands);
         }
-        let mut value = self.claim(new_value, scope);
+        // Nothing else may be keeping the object of a weak or unowned variable alive for `didSet`.
+        let is_kept = did_set.is_some() && storage.reference != Reference::Strong;
+        let mut value = if is_kept { self.copy(new_value) } else { self.claim(new_value, scope) };
         if storage.is_lazy {
             value = self.some(value);
         }
@@ -62,15 +60,15 @@ impl Emitter<'_> {
         let operands = self.enter_accessor(decl, 0);
         let is_simply_observed = self.has_simple_observer(decl);
         self.scoped(|this| {
-            let address = if storage.is_lazy {
+            let address = if storage.has_observers() && !is_simply_observed {
+                let place = this.accessed_place(decl, decl, &operands);
+                this.modify(&place)
+            } else if storage.is_lazy {
                 let value = this.initialize_lazily(decl, &operands);
                 this.destroy(value);
                 let place = this.underlying_place(decl, &operands);
                 let (optional, ty) = (this.modify(&place), this.value_type(decl));
                 this.build().address(Op::PayloadAddress, &[optional], ty)
-            } else if storage.has_observers() && !is_simply_observed {
-                let place = this.accessed_place(decl, decl, &operands);
-                this.modify(&place)
             } else {
                 let place = this.underlying_place(decl, &operands);
                 this.modify(&place)
@@ -156,6 +154,14 @@ impl Emitter<'_> {
             can_throw: true,
             copies_if_lazy: false,
         }))
+    }
+
+    fn current_value(&mut self, decl: DeclId, operands: &Operands) -> Value {
+        if self.generator.storage(decl).is_lazy {
+            self.initialize_lazily(decl, operands)
+        } else {
+            self.underlying_value(decl, operands)
+        }
     }
 
     fn underlying_value(&mut self, decl: DeclId, operands: &Operands) -> Value {

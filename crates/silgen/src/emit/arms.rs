@@ -17,6 +17,9 @@ pub(super) struct Arm {
     pub is_joined: bool,
     /// Each variable, and whether its value is owned.
     bindings: Vec<(LocalId, Value, bool)>,
+    /// If the arm keeps them alive, the parts of a consumed subject that it does not bind. Each has the number of
+    /// variables before it.
+    unbound: Option<Vec<(usize, Value)>>,
 }
 
 #[derive(Clone)]
@@ -38,15 +41,29 @@ impl<'a> Emitter<'a> {
         self.exit(arm.destination, &passed);
     }
 
+    /// Consumes the parts of the subject.
+    pub(super) fn move_to_arm(&mut self, arm: &mut Arm, parts: Vec<(Option<LocalId>, Value)>) {
+        let mut bindings = Vec::new();
+        for (local, value) in parts {
+            match (local, &mut arm.unbound) {
+                (Some(local), _) => bindings.push((local, value, true)),
+                (None, Some(unbound)) => unbound.push((bindings.len(), value)),
+                (None, None) => self.destroy(value),
+            }
+        }
+        self.go_to_arm(arm, bindings);
+    }
+
     pub(super) fn arm(&mut self) -> Arm {
         let (block, destination) = self.destination();
-        Arm { block, destination, is_joined: false, bindings: Vec::new() }
+        Arm { block, destination, is_joined: false, bindings: Vec::new(), unbound: None }
     }
 
     pub(super) fn arms(&mut self, cases: &[Case]) -> Vec<Arm> {
         let arm = |case: &Case| {
             let mut arm = self.arm();
             arm.is_joined = case.alternatives.len() > 1 || self.facts.has_fallthrough;
+            arm.unbound = (!arm.is_joined).then(Vec::new);
             if let (true, Some(&(pattern, _))) = (arm.is_joined, case.alternatives.first()) {
                 for local in self.bound_by(pattern) {
                     let param = self.function.add_block_param(arm.block, self.body.locals[local].ty);
@@ -77,8 +94,16 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn enter_arm(&mut self, arm: &Arm) {
         self.begin(arm.block);
-        for &(local, value, is_owned) in &arm.bindings {
-            if is_owned { self.bind_owned(local, value) } else { self.bind_lent(local, value) }
+        let mut unbound = arm.unbound.iter().flatten().peekable();
+        for position in 0..=arm.bindings.len() {
+            while let Some(&(_, value)) = unbound.next_if(|part| part.0 == position) {
+                self.hold(value);
+            }
+            match arm.bindings.get(position) {
+                Some(&(local, value, true)) => self.bind_owned(local, value),
+                Some(&(local, value, false)) => self.bind_lent(local, value),
+                None => {}
+            }
         }
     }
 

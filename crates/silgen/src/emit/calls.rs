@@ -1,4 +1,5 @@
-//! Calls. Operands are evaluated from left to right, then default arguments; `inout` accesses begin last.
+//! Calls. Operands are evaluated from left to right, then default arguments; `inout` accesses begin last, the
+//! receiver's before the others.
 
 use apus_sil::{
     Builtin, CallDispatch, Callee, Entry, FunctionSource, Instance, LoadKind, Op, Signature, Symbol,
@@ -179,14 +180,15 @@ impl<'a> Emitter<'a> {
         {
             operand.into_iter().for_each(|operand| self.require_still_lent(operand));
         }
-        let begin = |operand| match operand {
+        let mut begin = |operand| match operand {
             Pending::Ready(value) => value,
             Pending::Inout(place) if operands.stays_in_library => self.modify(&place),
             Pending::Inout(place) => self.modify(&place.copying_lazy_values()),
             Pending::Pointer(pointer) => self.begin_pointer(*pointer),
             Pending::Default | Pending::Late(..) => unreachable!("every default has been evaluated"),
         };
-        pending.into_iter().chain(receiver).map(begin).collect()
+        let receiver = receiver.map(&mut begin);
+        pending.into_iter().map(begin).chain(receiver).collect()
     }
 
     fn pending(&mut self, argument: Argument, convention: Convention, meanwhile: Effects) -> Pending {

@@ -1,4 +1,5 @@
-//! `init` accessors: an initializer's assignment to their property initializes stored ones, until `self` is complete.
+//! `init` accessors: an initializer's assignment to their property initializes stored ones, until `self` is
+//! complete on every path.
 
 use apus_sil::{Entry, Symbol, Value, Values};
 use apus_source::Diagnostic;
@@ -57,7 +58,7 @@ impl Emitter<'_> {
         if !self.generator.storage(accessor.property).is_settable {
             return self.call_init_accessor(accessor, value);
         }
-        let is_complete = self.is_initialized(instance.elements);
+        let is_complete = self.ask(instance.elements, EventKind::QueryEveryPath);
         let set = |this: &mut Self| {
             // The flow check cannot see that this branch is only taken once `self` is complete.
             let tracked = std::mem::take(&mut this.tracked);

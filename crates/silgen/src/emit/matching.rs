@@ -161,10 +161,7 @@ impl<'a> Emitter<'a> {
             self.begin(landing.block);
             let mut moved = Vec::new();
             self.move_bindings(pattern, value, &mut moved);
-            self.go_to_arm(
-                &mut arms[arm],
-                moved.into_iter().map(|(local, value)| (local, value, true)).collect(),
-            );
+            self.move_to_arm(&mut arms[arm], moved);
         }
     }
 

@@ -67,7 +67,8 @@ impl Emitter<'_> {
         let is_constant = declared.kind == LocalKind::Let;
         let divide = if is_dying { Self::divide_struct } else { Self::divide };
         let part = divide(self, declared.name.as_str(), address, is_constant).movable();
-        let elements = self.track(Root::Local(local), part);
+        // A `deinit` may consume the properties of `self`, but the whole would run it again.
+        let elements = self.track(Root::Local(local), Part { can_move: !is_dying, ..part });
         self.record(elements.clone(), EventKind::Fill);
         let is_lent = declared.kind == LocalKind::Inout;
         self.push_cleanup(if is_lent {
@@ -187,18 +188,19 @@ impl Emitter<'_> {
         }
     }
 
-    /// Consumes a value that is known to match the pattern, and adds what that binds.
+    /// Consumes a value that is known to match the pattern, and adds its parts, each with the local that
+    /// binds it if one does.
     pub(super) fn move_bindings(
         &mut self,
         pattern: PatternId,
         value: Value,
-        bindings: &mut Vec<(LocalId, Value)>,
+        parts: &mut Vec<(Option<LocalId>, Value)>,
     ) {
         match &self.body.patterns[pattern].kind {
-            &PatternKind::Bind(local) => bindings.push((local, value)),
+            &PatternKind::Bind(local) => parts.push((Some(local), value)),
             PatternKind::Tuple(patterns) => {
                 for (&pattern, element) in patterns.iter().zip(self.destructure(value)) {
-                    self.move_bindings(pattern, element, bindings);
+                    self.move_bindings(pattern, element, parts);
                 }
             }
             &PatternKind::Case { case, payload: Some(payload) } => {
@@ -207,9 +209,9 @@ impl Emitter<'_> {
                     self.body.patterns[payload].ty,
                 );
                 let content = self.build().owned(Op::Payload(index), &[value], ty);
-                self.move_bindings(payload, content, bindings);
+                self.move_bindings(payload, content, parts);
             }
-            _ => self.destroy(value),
+            _ => parts.push((None, value)),
         }
     }
 

@@ -168,8 +168,12 @@ impl Emitter<'_> {
 
     /// A Bool: whether all the elements have values.
     pub(super) fn is_initialized(&mut self, elements: Elements) -> Value {
+        self.ask(elements, EventKind::Query)
+    }
+
+    pub(super) fn ask(&mut self, elements: Elements, question: fn(Value) -> EventKind) -> Value {
         let answer = self.function.add_value(self.program.bool_type(), Ownership::Owned);
-        self.record(elements, EventKind::Query(answer));
+        self.record(elements, question(answer));
         answer
     }
 

@@ -127,7 +127,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn at_trailing_closure(&self) -> bool {
-        if !self.at(TokenKind::LeftBrace) || self.at_observers() {
+        if !self.at(TokenKind::LeftBrace) || self.at_accessors_after_value() {
             return false;
         }
         if !self.context.precedes_block {

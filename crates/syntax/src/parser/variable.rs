@@ -37,9 +37,12 @@ impl Parser<'_> {
         self.eat(TokenKind::Equal).then(|| self.in_context(Context::default(), Self::expr))
     }
 
-    /// Whether the `{` that is next holds `willSet` or `didSet`.
-    pub(super) fn at_observers(&self) -> bool {
-        matches!(self.first_accessor(), Some(AccessorKind::WillSet | AccessorKind::DidSet))
+    /// Whether the `{` that is next starts with an accessor that can follow an initial value.
+    pub(super) fn at_accessors_after_value(&self) -> bool {
+        matches!(
+            self.first_accessor(),
+            Some(AccessorKind::WillSet | AccessorKind::DidSet | AccessorKind::Init)
+        )
     }
 
     /// The accessor that the `{` that is next starts with, if it does.

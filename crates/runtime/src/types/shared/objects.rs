@@ -3,13 +3,15 @@
 use core::mem::transmute;
 
 use apus_layout::metadata::Kind;
-use apus_layout::object::{HEADER_SIZE, Header, HeapType, PLAIN_TYPE, allocation_size, tail_offset};
+use apus_layout::object::{
+    DYING_COUNT, HEADER_SIZE, Header, HeapType, PLAIN_TYPE, allocation_size, tail_offset,
+};
 
 use super::contexts::{Context, select};
 use super::layouts::{instance_layout, value_layout};
 use super::{Type, cache, items, program};
 use crate::memory::heap::{allocate_object, apus_free_object};
-use crate::memory::objects::{add_heap_type, heap_type};
+use crate::memory::objects::{add_heap_type, apus_report_resurrection, heap_type};
 use crate::types::value::Value;
 
 /// The largest alignment of any type.
@@ -56,6 +58,9 @@ unsafe extern "C" fn apus_shared_destroy_object(object: *mut Header) {
         let mut unused = 0u128;
         let unused = (&raw mut unused).cast::<u8>();
         transmute::<*const u8, Destructor>(context.code)(unused, unused, &object, context);
+    }
+    if (*object).count > DYING_COUNT {
+        return apus_report_resurrection(object);
     }
     apus_free_object(object);
 }

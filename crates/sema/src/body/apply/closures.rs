@@ -46,7 +46,7 @@ impl Solver<'_, '_, '_> {
             ClosureBody::Statements(expr, locals) => {
                 if let syntax::ExprKind::Closure(written) = &self.syntax()[*expr].kind {
                     self.body.with_locals(locals.clone(), |body| {
-                        block.extend(body.check_function_block(&written.body.statements, builder, span))
+                        block.extend(body.check_closure_block(written, builder, span))
                     });
                 }
             }

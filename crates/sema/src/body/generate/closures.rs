@@ -13,6 +13,7 @@ use crate::body::concurrency::{ClosureMarks, ClosureOrigin};
 use crate::body::packs::as_value_type;
 use crate::body::scope::Binding;
 use crate::body::solver::{Blame, ClosureParam, ClosureShape, DeferredBody, Origin, Relation, Role, Solver};
+use crate::body::wrappers::wrapped_parameters;
 use crate::body::{effects, results};
 use crate::isolation::may_await;
 
@@ -149,11 +150,13 @@ impl Solver<'_, '_, '_> {
             return ClosureBody::Expr(Node { kind: NodeKind::Tuple(Vec::new()), ty: Type::void(), span });
         }
         let single = match closure.body.statements[..] {
-            [only] if shape.builder.is_none() => match syntax[only].kind {
-                StmtKind::Expr(value) => Some((value, Relation::ClosureResult)),
-                StmtKind::Return(Some(value)) => Some((value, Relation::Convert)),
-                _ => None,
-            },
+            [only] if shape.builder.is_none() && wrapped_parameters(closure).next().is_none() => {
+                match syntax[only].kind {
+                    StmtKind::Expr(value) => Some((value, Relation::ClosureResult)),
+                    StmtKind::Return(Some(value)) => Some((value, Relation::Convert)),
+                    _ => None,
+                }
+            }
             _ => None,
         };
         // A long chain can be solved in parts only once the parameters are known.

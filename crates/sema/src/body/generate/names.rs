@@ -132,9 +132,7 @@ impl<'c> Solver<'_, 'c, '_> {
             }
             [Binding::Member { local, name, depth }] => {
                 let member = NameRef { name, span, labels: None };
-                let start = self.local(local, span);
-                let base =
-                    (1..depth).fold(start, |base, _| self.generate_member(base, Reference::plain(&member)));
+                let base = self.generate_variable(Binding::Member { local, name, depth: depth - 1 }, span);
                 return self.generate_member(base, Reference { name: &member, ..reference });
             }
             ref bindings => {
@@ -146,6 +144,18 @@ impl<'c> Solver<'_, 'c, '_> {
             }
         };
         self.called(value, reference.call)
+    }
+
+    /// The place that a local name stands for, without any implicit unwrapping.
+    pub(crate) fn generate_variable(&mut self, binding: Binding, span: Span) -> Node {
+        match binding {
+            Binding::Local { local, .. } => self.local(local, span),
+            Binding::Member { local, name, depth } => {
+                let (start, member) = (self.local(local, span), NameRef { name, span, labels: None });
+                (0..depth).fold(start, |base, _| self.generate_member(base, Reference::plain(&member)))
+            }
+            _ => self.reject(span, "a computed variable cannot have observers"),
+        }
     }
 
     pub(crate) fn local(&mut self, local: LocalId, span: Span) -> Node {
@@ -243,7 +253,12 @@ impl<'c> Solver<'_, 'c, '_> {
         if candidates.is_empty() {
             return self.member_out_of_reach(innermost.decls[0], receiver.as_ref(), span);
         }
+        let is_namesake = |decl: DeclId| {
+            let decl = self.program.decl(decl);
+            !decl.attributes.is_builtin && decl.labels == [Some(Name::from("of"))]
+        };
         if let Some(call) = reference.call.as_ref().filter(|call| name == "type" && call.has_only_label("of"))
+            && !candidates.iter().filter_map(Candidate::decl).any(is_namesake)
         {
             return self.generate_type_of(call.first(), reference.span);
         }
