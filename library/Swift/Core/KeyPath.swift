@@ -1,5 +1,5 @@
-// Key paths: a property's accessors as a value. A path's spelling, `\Person.address.city`, is its identity,
-// together with the indices of its subscripts.
+// Key paths: a property's accessors as a value. The spelling of a path's components, `.address.city`, is its
+// identity, together with its root type and the indices of its subscripts.
 
 public class AnyKeyPath: Hashable, CustomDebugStringConvertible, _AppendKeyPath {
     let _name: String
@@ -21,7 +21,9 @@ public class AnyKeyPath: Hashable, CustomDebugStringConvertible, _AppendKeyPath 
         _indices.hash(into: &hasher)
     }
 
-    public final var debugDescription: String { _name }
+    public final var debugDescription: String {
+        "\\" + _typeName(type(of: self).rootType, qualified: false) + (_name.isEmpty ? ".self" : _name)
+    }
 
     /// `nil` when `root` is not of the path's root type.
     func _value(inAny root: Any) -> Any? { nil }
@@ -29,13 +31,6 @@ public class AnyKeyPath: Hashable, CustomDebugStringConvertible, _AppendKeyPath 
     // The two halves of appending when the types are known only at run time; `nil` if the paths do not meet.
     func _appendingErased(_ next: AnyKeyPath) -> AnyKeyPath? { nil }
     func _following<Start, Middle>(_ first: KeyPath<Start, Middle>) -> AnyKeyPath? { nil }
-
-    /// The spelling of this path followed by the components of `next`.
-    final func _spelling(appending next: AnyKeyPath) -> String {
-        let components = next._name.dropFirst(1 + _typeName(type(of: next).rootType, qualified: false).count)
-        if components == ".self" { return _name }
-        return String(_name.hasSuffix(".self") ? _name.dropLast(5) : _name[...]) + String(components)
-    }
 }
 
 public class PartialKeyPath<Root>: AnyKeyPath {
@@ -210,7 +205,7 @@ extension _AppendKeyPath {
 extension KeyPath {
     /// The joined path, of the most capable class that the two allow.
     final func _followed<Next>(by next: KeyPath<Value, Next>) -> KeyPath<Root, Next> {
-        let name = _spelling(appending: next)
+        let name = _name + next._name
         let get = { (root: Root) -> Next in next._get(self._get(root)) }
         var joined = KeyPath<Root, Next>(_name: name, get: get)
         if let last = next as? ReferenceWritableKeyPath<Value, Next> {

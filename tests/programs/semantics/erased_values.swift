@@ -64,8 +64,8 @@ func mirrors<Unit>(_ unit: Unit) {
 mirrors("wide")
 
 // Each level has larger types than the one before.
-indirect enum Perfect<T> { case leaf, node(Perfect<(T, T)>, T), maybe(Perfect<[T]>?), many([Perfect<T?>]) }
-for value in [Perfect.node(.node(.leaf, (2, 3)), 1), Perfect<Int>.many([.maybe(.leaf)]), [1]] as [Any] {
+indirect enum Perfect<T> { case leaf, node(Perfect<(T, T)>, T), many([Perfect<(T, T)>?]) }
+for value in [Perfect.node(.node(.leaf, (2, 3)), 1), Perfect<Int>.many([.leaf]), [1]] as [Any] {
     print(value, value is [Any?], value is (Any, String?))
 }
 

@@ -18,7 +18,7 @@ impl Solver<'_, '_, '_> {
         let built = if ty.as_function().is_some() {
             getter
         } else {
-            let name = Name::from(&format!("\\{}{}", self.program.describe(root), key_path.text));
+            let name = Name::from(&key_path.text);
             let mut arguments =
                 vec![self.body.string_literal(name, self.program.string_type(), span), getter];
             let capability = self.dynamic_capability(&key_path.shape).unwrap_or(Capability::Read);

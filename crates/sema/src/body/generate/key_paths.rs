@@ -108,6 +108,6 @@ fn component_text(component: &KeyPathComponent) -> String {
         KeyPathComponentKind::Subscript(_) => "[]".to_owned(),
         KeyPathComponentKind::OptionalChain => "?".to_owned(),
         KeyPathComponentKind::ForceUnwrap => "!".to_owned(),
-        KeyPathComponentKind::Identity => ".self".to_owned(),
+        KeyPathComponentKind::Identity => String::new(),
     }
 }
