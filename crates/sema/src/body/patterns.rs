@@ -3,11 +3,11 @@
 use apus_source::{Name, Span};
 use apus_syntax::{self as syntax, Fixity, Ident, PatternElement};
 use apus_types::tree::{LocalKind, PatternId, PatternKind};
-use apus_types::{DeclId, Reference, Type};
+use apus_types::{DeclId, Reference, TupleElement, Type};
 
 use super::BodyChecker;
 use super::scope::Binding;
-use super::solver::{Role, Solver};
+use super::solver::{Role, Solver, reordering};
 
 /// Makes and remembers the variables of a pattern, or of the alternatives of one case.
 #[derive(Default)]
@@ -203,10 +203,18 @@ impl BodyChecker<'_, '_> {
             ([only], ..) => self.check_pattern(only.pattern, ty, binder),
             (_, Some(elements), _) if elements.len() == written.len() => {
                 self.check_fixed_length(ty, span);
-                let parts = written
-                    .iter()
-                    .zip(elements)
-                    .map(|(part, element)| self.check_pattern(part.pattern, element.ty, binder));
+                let label = |it: &PatternElement| TupleElement { label: it.label.map(|it| it.name), ty };
+                let order = reordering(&written.iter().map(label).collect::<Vec<_>>(), elements);
+                if order.is_some() && binder.place != Place::Local {
+                    self.error(
+                        span,
+                        "a pattern that reorders a tuple's labels is supported only for local variables",
+                    );
+                }
+                let parts = elements.iter().enumerate().map(|(index, element)| {
+                    let part = &written[order.as_ref().map_or(index, |order| order[index])];
+                    self.check_pattern(part.pattern, element.ty, binder)
+                });
                 let kind = PatternKind::Tuple(parts.collect());
                 self.pattern(kind, ty, span)
             }

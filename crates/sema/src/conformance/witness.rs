@@ -44,15 +44,21 @@ impl Checker<'_> {
         let candidates = derived.iter().copied().chain(self.witness_candidates(conformance, requirement));
         let mut best: Option<Witness> = None;
         for decl in candidates.filter(|&candidate| self.could_witness(requirement, candidate)) {
-            // The type's own members come first, and no protocol's extension beats them.
-            if best
-                .as_ref()
-                .is_some_and(|best| !self.is_protocol_member(best.decl) && self.is_protocol_member(decl))
-            {
-                break;
+            // The type's own members come first. Only a default that is less generic beats one.
+            let own = best.as_ref().map(|best| best.decl).filter(|&best| !self.is_protocol_member(best));
+            let challenged = own.filter(|_| self.is_protocol_member(decl));
+            if let Some(own) = challenged {
+                if !self.has_own_params(own) || self.has_own_params(requirement) {
+                    break;
+                }
+                if self.has_own_params(decl) || self.program().is_library(decl) {
+                    continue;
+                }
             }
             if let Ok(generic_args) = self.match_witness(&expected, decl)
-                && best.as_ref().is_none_or(|best| self.is_better_witness(decl, best.decl))
+                && best
+                    .as_ref()
+                    .is_none_or(|best| challenged.is_some() || self.is_better_witness(decl, best.decl))
             {
                 let hop = self.witness_hop(requirement, decl);
                 best = Some(Witness { decl, conformer: conformance.conformer, generic_args, hop });

@@ -102,7 +102,7 @@ impl Checker<'_> {
         };
         let block = block.as_ref()?;
         Some(BodySyntax::Block {
-            scope: self.scope_of(decl),
+            scope: self.scope_of(decl).in_body(),
             statements: &block.statements,
             span: block.span,
         })

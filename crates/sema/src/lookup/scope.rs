@@ -14,11 +14,17 @@ pub(crate) struct Scope {
     pub decl: Option<DeclId>,
     /// The innermost block inside `decl` that declares something.
     block: Option<u32>,
+    is_in_body: bool,
 }
 
 impl Scope {
     pub fn of_file(file: FileId) -> Scope {
-        Scope { file, decl: None, block: None }
+        Scope { file, decl: None, block: None, is_in_body: false }
+    }
+
+    /// The statements of the declaration, as against its signature.
+    pub fn in_body(self) -> Scope {
+        Scope { is_in_body: true, ..self }
     }
 
     /// The same place for code that is written in a synthesized file.
@@ -42,7 +48,7 @@ pub(crate) enum Level<'c> {
 impl Checker<'_> {
     /// The place inside `decl`.
     pub(crate) fn scope_of(&self, decl: DeclId) -> Scope {
-        Scope { file: self.entry(decl).outer.file, decl: Some(decl), block: None }
+        Scope { file: self.entry(decl).outer.file, decl: Some(decl), block: None, is_in_body: false }
     }
 
     pub(crate) fn scope_file(&self, scope: Scope) -> FileId {
@@ -55,6 +61,13 @@ impl Checker<'_> {
 
     pub(crate) fn scope_module(&self, scope: Scope) -> ModuleId {
         self.file(scope.file).module
+    }
+
+    /// Whether no associated type can be inferred from what is written here: it is in a body of the user's.
+    pub(super) fn sees_inferred_types(&self, scope: Scope) -> bool {
+        scope.is_in_body
+            && !self.program().module(self.scope_module(scope)).is_library
+            && !self.is_synthesized(scope)
     }
 
     pub(crate) fn open_block(&self, outer: Scope) -> Scope {

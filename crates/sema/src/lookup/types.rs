@@ -20,7 +20,7 @@ pub(crate) struct Referenced {
 impl Checker<'_> {
     /// The type that a bare name means.
     ///
-    /// What a struct, enum or class has only through its protocols comes last. Such a type is often inferred
+    /// What a struct, enum or class has only through its protocols comes last outside bodies. Such a type is often inferred
     /// from the very declaration that mentions the name, which then means the type further out. So does a
     /// member type that the scope has no access to.
     pub(crate) fn lookup_type(&self, scope: Scope, name: Name) -> Option<DeclId> {
@@ -34,7 +34,9 @@ impl Checker<'_> {
                     .filter(|&it| self.is_in_sight(scope, it)),
             };
             match (found, level) {
-                (Some(found), Level::Decl(decl)) if self.is_through_protocol(decl, found) => {
+                (Some(found), Level::Decl(decl))
+                    if self.is_through_protocol(decl, found) && !self.sees_inferred_types(scope) =>
+                {
                     fallback.get_or_insert(found);
                 }
                 (Some(found), _) if !self.is_accessible(scope, found) => _ = fallback.get_or_insert(found),

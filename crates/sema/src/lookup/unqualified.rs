@@ -39,6 +39,7 @@ impl Checker<'_> {
             } else if self.context_nominal(context).is_some() {
                 let decls = self.lookup_member(self.scope_of(context), self.self_type(context), name);
                 let is_fallback = matches!(decls[..], [only] if Some(only) == ty && self.is_through_protocol(context, only))
+                    && !self.sees_inferred_types(scope)
                     || decls.iter().all(|&decl| {
                         !self.is_accessible(self.scope_of(context), decl) && !self.is_accessible(scope, decl)
                     });

@@ -30,7 +30,8 @@ impl Checker<'_> {
                 .or_else(|| conformance("Encodable"))
                 .filter(|it| it.conformer == nominal)?;
             let keys: Vec<Name> = if name != KEYS {
-                let by_name = || self.enum_cases(nominal).iter().map(|&it| (self.case_keys_name(it), it)).collect();
+                let by_name =
+                    || self.enum_cases(nominal).iter().map(|&it| (self.case_keys_name(it), it)).collect();
                 let case = self.synthesis.cases_by_keys.get_or_compute(nominal, by_name)?.get(&name)?;
                 self.payload_fields(*case).map(|field| field.key).collect()
             } else if matches!(self.decl(nominal).kind, DeclKind::Enum) {

@@ -323,8 +323,12 @@ impl<'c> Solver<'_, 'c, '_> {
             ExprKind::Tuple(elements) if elements.len() > 1 => {
                 let nodes: Vec<Node> =
                     elements.iter().map(|element| self.generate_target(element.value)).collect();
+                let part = |(element, node): (&syntax::Argument, &Node)| TupleElement {
+                    label: element.label.map(|it| it.name),
+                    ty: node.ty,
+                };
                 Node {
-                    ty: Type::unlabelled_tuple(nodes.iter().map(|node| node.ty)),
+                    ty: Type::tuple(elements.iter().zip(&nodes).map(part)),
                     kind: NodeKind::Tuple(nodes),
                     span,
                 }

@@ -62,7 +62,8 @@ impl Solver<'_, '_, '_> {
         });
         let context = context.filter(|it| !it.right.has_variable())?;
         let right = self.program.wrapped_type(context.right).unwrap_or(context.right);
-        let equate = |&left| Stated::Constraint(Constraint { relation: Relation::Equal, left, right, ..context });
+        let equate =
+            |&left| Stated::Constraint(Constraint { relation: Relation::Equal, left, right, ..context });
         Some(spine.iter().map(equate).collect())
     }
 
