@@ -127,6 +127,10 @@ pub struct Attributes {
     pub memory: MemoryEffects,
     /// It returns the results of its one suspending call as they are, and has no other work after it.
     pub only_forwards: bool,
+    /// It goes on with a call that has suspended, so it makes its callee run no more often.
+    pub only_resumes: bool,
+    /// It is top-level code, which runs once though only its address is used.
+    pub runs_once: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

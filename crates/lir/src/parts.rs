@@ -137,8 +137,10 @@ impl<'m> Graph<'m> {
         }
         order.retain(|&id| module[id].linkage != Linkage::Import);
         let users = graph.count_users(&seen);
-        let has_one_user = |id: FunctionId| users[id] == 1 && !graph.is_always_inlined(id);
-        graph.hasty = not_worth_optimizing(exports, &order, body_of, &has_one_user);
+        let has_one_user = |id: FunctionId| users[id] == 1 && !graph.must_be_inlined(id);
+        let top_level = order.iter().copied().filter(|&id| module[id].attributes.runs_once);
+        let entries = exports.into_iter().chain(top_level).collect();
+        graph.hasty = not_worth_optimizing(entries, &order, body_of, &has_one_user);
         for &id in order.iter().filter(|&&id| graph.hasty.contains(id)) {
             // What it calls is optimized in another part.
             let callees = graph.nodes[id].callees.iter().filter(|&&callee| !graph.must_be_inlined(callee));
@@ -165,6 +167,7 @@ impl<'m> Graph<'m> {
         let mut last_users: SecondaryMap<FunctionId, Option<Symbol>> = SecondaryMap::new();
         for &symbol in symbols {
             let (callees, count) = match symbol {
+                Symbol::Function(id) if self.module[id].attributes.only_resumes => continue,
                 Symbol::Function(id) => (&self.nodes[id].callees[..], 1),
                 Symbol::Data(_) => (&[][..], 2),
             };

@@ -25,7 +25,9 @@ pub(crate) fn not_worth_optimizing<'m>(
         |id: FunctionId| body_of(id).map_or(0, |body| body.blocks.values().map(size_of_block).sum());
     // By how deeply their loops nest. Those with deeper ones are left out.
     let mut groups = [MOST_WITHOUT_LOOPS, MOST_WITH_LOOPS].map(|most| (Vec::new(), most));
-    let (mut pending, mut repeatable, mut seen) = (entries, Vec::new(), EntitySet::new());
+    let mut seen = EntitySet::new();
+    seen.extend(entries.iter().copied());
+    let (mut pending, mut repeatable) = (entries, Vec::new());
     let mut chosen = EntitySet::new();
     while let Some(id) = pending.pop() {
         if let Some(body) = body_of(id) {

@@ -8,7 +8,8 @@ use apus_lir::{self as lir, Attributes};
 use apus_sil as sil;
 use apus_sil::analysis::Confinement;
 use apus_source::SourceMap;
-use apus_types::{DeclId, Inline, Program, Type};
+use apus_types::tree::Body;
+use apus_types::{BodyOwner, DeclId, Inline, Program, Type};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
@@ -161,8 +162,11 @@ impl<'p> Context<'p> {
             }
             Inline::Always | Inline::Transparent => lir::Inline::WhenOptimizing,
         };
+        let async_main = sil::Symbol::Closure(BodyOwner::Main, Body::ROOT);
+        let runs_once = function.origin.as_ref().is_some_and(|origin| origin.symbol == async_main);
         // A user's function that never returns may well be the program's main loop.
-        Attributes { inline, no_return, cold: no_return && function.is_library, ..Attributes::default() }
+        let cold = no_return && function.is_library;
+        Attributes { inline, no_return, cold, runs_once, ..Attributes::default() }
     }
 
     /// The function for `helper`. At its first use `declare` describes it and `build` emits its body.

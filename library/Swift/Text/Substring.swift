@@ -52,11 +52,11 @@ extension Substring: RangeReplaceableCollection {
         _end = _base._count &- tailLength
     }
 
-    public mutating func append(_ character: Character) { append(contentsOf: character._string) }
+    public mutating func append(_ character: Character) { _replace(endIndex..<endIndex, with: character._string) }
 
     public mutating func append<S: Sequence>(contentsOf newElements: S) where S.Element == Character {
-        // Leaves the rest of the base behind rather than copy it.
-        if _end != _base._count || !Builtin.isUnique(&_base._high) { self = Substring(_string) }
+        // Leaves the rest of the base behind, as Swift does, so its indices start anew.
+        if _start != 0 || _end != _base._count { self = Substring(_string) }
         _base.append(contentsOf: newElements)
         _end = _base._count
     }

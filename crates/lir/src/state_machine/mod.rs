@@ -87,7 +87,9 @@ fn convert(module: &mut Module, id: FunctionId, services: &FrameServices) {
         machine.attributes.inline = Inline::WhenOptimizing;
     }
     let machine = module.declare_function(machine);
-    let resume = module.declare_function(Function::new(name, Signature::internal([Type::Ptr; 2], [])));
+    let mut resume = Function::new(name, Signature::internal([Type::Ptr; 2], []));
+    resume.attributes.only_resumes = true;
+    let resume = module.declare_function(resume);
 
     // Backtraces leave out frames without a line, but a debugger would not step into them.
     let has_line = module.debug.is_complete;

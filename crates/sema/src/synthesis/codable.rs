@@ -9,6 +9,7 @@ use crate::Checker;
 use crate::conformance::Conformance;
 
 const KEYS: &str = "CodingKeys";
+const MOST_CASES_WITH_KEYS: usize = 500;
 
 /// A stored property or an associated value that has a key.
 struct Field {
@@ -50,6 +51,14 @@ impl Checker<'_> {
         let mut rest = self.decl(case).name.as_str().chars();
         let first: String = rest.next().into_iter().flat_map(char::to_uppercase).collect();
         Name::from(&format!("{first}{}{KEYS}", rest.as_str()))
+    }
+
+    /// Each type of keys has its own copy of the containers' code, so the plain cases of a huge enum have none.
+    fn nested_keys_name(&self, nominal: DeclId, case: DeclId) -> Name {
+        match self.enum_cases(nominal).len() > MOST_CASES_WITH_KEYS && self.decl(case).labels.is_empty() {
+            true => Name::from(KEYS),
+            false => self.case_keys_name(case),
+        }
     }
 
     fn property_fields(&self, nominal: DeclId) -> impl Iterator<Item = Field> {
@@ -154,7 +163,7 @@ impl Checker<'_> {
             let target = if fields.is_empty() { "_" } else { "var nested" };
             let values: String =
                 fields.iter().map(|field| encode("nested", format!("a{}", field.position), field)).collect();
-            let keys = quoted(self.case_keys_name(case));
+            let keys = quoted(self.nested_keys_name(nominal, case));
             format!(
                 "case {pattern}:\n{target} = container.nestedContainer(keyedBy: {keys}.self, forKey: .{name})\n{values}"
             )
@@ -198,7 +207,7 @@ impl Checker<'_> {
             let payload =
                 if decl.labels.is_empty() { String::new() } else { format!("({})", values.join(", ")) };
             let target = if fields.is_empty() { "_" } else { "let nested" };
-            let (name, keys) = (quoted(decl.name), quoted(self.case_keys_name(case)));
+            let (name, keys) = (quoted(decl.name), quoted(self.nested_keys_name(nominal, case)));
             arms += &format!(
                 "case .{name}:\n{target} = try container.nestedContainer(keyedBy: {keys}.self, forKey: .{name})\nself = .{name}{payload}\n"
             );

@@ -2,6 +2,7 @@
 
 use apus_source::Name;
 use apus_types::{DeclId, DeclKind, Program, Requirement, Type};
+use rustc_hash::FxHashMap;
 
 use super::{Draft, quoted};
 use crate::Checker;
@@ -26,6 +27,9 @@ const DERIVATIONS: [Derivation; 12] = [
     ("CodingKey", "init", Some("stringValue"), |checker, nominal| checker.key_from_string(nominal)),
     ("CodingKey", "init", Some("intValue"), |checker, nominal| checker.key_from_int(nominal)),
 ];
+
+/// Past this many cases, arms are shared, which costs a second look at the case and saves most of the code.
+const MOST_SEPARATE_ARMS: usize = 64;
 
 /// Why a witness is not derived.
 pub(crate) enum Obstacle {
@@ -167,56 +171,56 @@ impl Checker<'_> {
 
     /// Runs `same_case` on two payloads of one case, and otherwise applies `operator` to the cases' positions.
     fn compare_cases(&self, nominal: DeclId, operator: &str, same_case: &dyn Fn(usize) -> String) -> String {
-        let arm = |case: DeclId, count: usize| {
-            format!(
-                "if case {} = b {{
-{}
-}}
-",
-                self.case_pattern(case, "b"),
-                same_case(count)
-            )
+        let arm = |cases: &[DeclId], count: usize| {
+            let (patterns, body) = (self.case_patterns(cases, "b"), same_case(count));
+            let is_same = "Swift._caseIndex(a) == Swift._caseIndex(b)";
+            match cases {
+                [_] => format!("if case {patterns} = b {{\n{body}\n}}\n"),
+                _ => format!(
+                    "if {is_same} {{\nswitch b {{\ncase {patterns}:\n{body}\ndefault: break\n}}\n}}\n"
+                ),
+            }
         };
         let payloads = self.switch_over_payloads(nominal, "a", &arm);
         format!("{payloads}return Swift._caseIndex(a) {operator} Swift._caseIndex(b)")
     }
 
-    /// Binds the associated values of `subject` to `a0`, `a1`... for `arm`, which gets the case and their number.
+    /// Binds the associated values of `subject` to `a0`, `a1`... for `arm`, which gets its cases and that number.
     fn switch_over_payloads(
         &self,
         nominal: DeclId,
         subject: &str,
-        arm: &dyn Fn(DeclId, usize) -> String,
+        arm: &dyn Fn(&[DeclId], usize) -> String,
     ) -> String {
-        let cases = self.enum_cases(nominal);
-        let counted =
-            cases.iter().map(|&case| (case, self.decl(case).labels.len())).filter(|&(_, count)| count > 0);
-        let arms: Vec<String> = counted
-            .map(|(case, count)| {
-                format!(
-                    "case {}:
-{}",
-                    self.case_pattern(case, "a"),
-                    arm(case, count)
-                )
-            })
-            .collect();
-        let rest = if arms.len() < cases.len() {
-            "default: break
-"
-        } else {
-            ""
+        let write = |cases: &Vec<DeclId>| {
+            let count = self.decl(cases[0]).labels.len();
+            format!("case {}:\n{}", self.case_patterns(cases, "a"), arm(cases, count))
         };
-        if arms.is_empty() {
-            String::new()
-        } else {
-            format!(
-                "switch {subject} {{
-{}{rest}}}
-",
-                arms.concat()
-            )
+        let groups = self.payload_groups(nominal);
+        if groups.is_empty() {
+            return String::new();
         }
+        let is_whole = groups.iter().map(Vec::len).sum::<usize>() == self.enum_cases(nominal).len();
+        let rest = if is_whole { "" } else { "default: break\n" };
+        format!("switch {subject} {{\n{}{rest}}}\n", groups.iter().map(write).collect::<String>())
+    }
+
+    /// The cases that have associated values. In a large enum, those with the same types are together.
+    fn payload_groups(&self, nominal: DeclId) -> Vec<Vec<DeclId>> {
+        let cases = self.enum_cases(nominal);
+        let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
+        for &case in cases.iter().filter(|&&case| !self.decl(case).labels.is_empty()) {
+            let types: Vec<Type> = self.callable(case).params.iter().map(|param| param.passing.ty).collect();
+            let own = Some(case).filter(|_| cases.len() <= MOST_SEPARATE_ARMS);
+            let position = *positions.entry((types, own)).or_insert(groups.len());
+            groups.resize_with(positions.len(), Vec::new);
+            groups[position].push(case);
+        }
+        groups
+    }
+
+    fn case_patterns(&self, cases: &[DeclId], prefix: &str) -> String {
+        cases.iter().map(|&case| self.case_pattern(case, prefix)).collect::<Vec<_>>().join(", ")
     }
 
     fn hashing(&self, nominal: DeclId) -> String {
@@ -227,16 +231,8 @@ impl Checker<'_> {
         if matches!(self.decl(nominal).kind, DeclKind::Enum) {
             body += "hasher.combine(Swift._caseIndex(self))\n";
         }
-        let combine = |_, count: usize| {
-            (0..count)
-                .map(|it| {
-                    format!(
-                        "hasher.combine(a{it})
-"
-                    )
-                })
-                .collect()
-        };
+        let combine =
+            |_: &[DeclId], count: usize| (0..count).map(|it| format!("hasher.combine(a{it})\n")).collect();
         body += &self.switch_over_payloads(nominal, "self", &combine);
         hash_method(&body)
     }

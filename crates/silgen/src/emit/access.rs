@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use apus_sil::{CallDispatch, Callee, Entry, LoadKind, Op, Ownership, TerminatorKind, Value, Values};
+use apus_sil::{CallDispatch, Callee, Entry, LoadKind, Op, Ownership, Symbol, TerminatorKind, Value, Values};
 use apus_source::Diagnostic;
 use apus_types::{AccessorKind, Convention, DeclId, Type, TypeKind};
 
@@ -291,7 +291,8 @@ impl Emitter<'_> {
         // The getter and the setter share one access to the receiver.
         let receiver = accessed.receiver.as_ref().map(|receiver| {
             let mutates = storage.getter_mutates || storage.setter_mutates;
-            let value = if mutates { self.modify(receiver) } else { self.lend_place(receiver) };
+            let value =
+                if mutates { self.modify_receiver(accessed, receiver) } else { self.lend_place(receiver) };
             Place::known(value, Stability::Lasting)
         });
         let target = Rc::new(Accessed { receiver, ..accessed.clone() });
@@ -302,6 +303,14 @@ impl Emitter<'_> {
         let temporary = self.spill(current);
         self.push_cleanup(Cleanup::WriteBack { target, temporary });
         temporary
+    }
+
+    fn modify_receiver(&mut self, accessed: &Accessed, receiver: &Place) -> Value {
+        let getter = Symbol::Decl(accessed.decl, Entry::Get);
+        match self.stays_in_library(getter, accessed.decl, &accessed.generic_args) {
+            true => self.modify(receiver),
+            false => self.modify(&receiver.clone().copying_lazy_values()),
+        }
     }
 
     /// The value of a place, valid during a call that changes no local.
@@ -329,7 +338,7 @@ impl Emitter<'_> {
         if let Some(receiver) = &accessed.receiver {
             operands.push(
                 match self.signature(call.instance.symbol).params.last().map(|param| param.convention) {
-                    Some(Convention::Inout) => self.modify(receiver),
+                    Some(Convention::Inout) => self.modify_receiver(accessed, receiver),
                     Some(Convention::Owned) if !self.is_copyable(self.place_type(receiver)) => {
                         let value = self.move_from(receiver, self.scope());
                         self.hold(value)

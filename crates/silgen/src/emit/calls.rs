@@ -38,7 +38,7 @@ pub(super) struct Operands<'o> {
     pub late: &'o [usize],
     /// What may happen until the callee returns.
     pub meanwhile: Effects,
-    /// Whether the callee is the library's, and is given no function to call.
+    /// Whether the callee can run none of the user's code.
     pub stays_in_library: bool,
 }
 
@@ -107,8 +107,7 @@ impl<'a> Emitter<'a> {
         }
         self.check_generic_arguments(used);
         operands.receiver = used.receiver;
-        operands.stays_in_library = self.program.is_library(used.decl)
-            && self.signature(symbol).params.iter().all(|param| param.ty.as_function().is_none());
+        operands.stays_in_library = self.stays_in_library(symbol, used.decl, &used.generic_args);
         let values = self.operands(operands, &conventions);
         let callee = Callee::Symbol(Box::new(SymbolCall {
             instance: Instance { symbol, args: used.generic_args.clone() },

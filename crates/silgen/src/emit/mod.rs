@@ -17,6 +17,7 @@ mod exprs;
 mod globals;
 mod init_accessors;
 mod initializers;
+mod lazy;
 mod matching;
 mod moves;
 mod names;

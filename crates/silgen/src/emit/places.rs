@@ -85,25 +85,6 @@ impl Place {
         Place::Known(Source { value, stability })
     }
 
-    /// Swift changes a lazy property through its getter and setter, so other code may use it meanwhile. apus changes it
-    /// in place, unless that code could be the user's.
-    pub fn copying_lazy_values(self) -> Place {
-        match self {
-            Place::Element(base, index, ty) => {
-                Place::Element(Box::new(base.copying_lazy_values()), index, ty)
-            }
-            Place::Unwrapped { optional, is_implicit } => {
-                Place::Unwrapped { optional: Box::new(optional.copying_lazy_values()), is_implicit }
-            }
-            Place::Accessed(accessed) => {
-                let accessed = Rc::unwrap_or_clone(accessed);
-                let receiver = accessed.receiver.map(Place::copying_lazy_values);
-                Place::Accessed(Rc::new(Accessed { receiver, copies_if_lazy: true, ..accessed }))
-            }
-            _ => self,
-        }
-    }
-
     /// The place that users see, given the memory of a variable of type `ty`.
     pub fn through(self, reference: Reference, ty: Type) -> Place {
         if reference == Reference::Strong { self } else { Place::Referent(Box::new(self), ty) }

@@ -152,7 +152,7 @@ extension Task where Success == Never, Failure == Never {
         if isCancelled { throw CancellationError() }
     }
 
-    @_unsafeInheritExecutor public static func yield() async {
+    @_unsafeInheritExecutor @inline(never) public static func yield() async {
         let job = _Job.running
         job.suspend(at: job.address) { job, _ in _Job(job).wake() }
     }

@@ -138,7 +138,8 @@ impl Specializer<'_> {
 
     /// For an instance that cannot be shared either.
     pub(super) fn is_endless(&self, instance: &Instance) -> bool {
-        self.budget.counts.get(&instance.symbol).is_some_and(|&count| count > 2 * self.count_limit())
+        let count = self.budget.counts.get(&instance.symbol).copied().unwrap_or(0);
+        count > 2 * self.count_limit() && !self.can_share(&instance.args)
             || size_of_all(&instance.args) > 2 * SIZE_LIMIT
     }
 }
