@@ -114,6 +114,31 @@ fn an_enum_of_thousands_of_cases() {
     assert_prints(&source, "[\"c4999\"]\n");
 }
 
+/// Past these sizes, derived members share their arms and their coding keys.
+#[test]
+fn derived_conformances_of_large_enums() {
+    let payloads = lines(90, |n| format!("case c{n}{}", ["(Int)", "(x: Int)", "(String, Int)", ""][n % 4]));
+    let plain = lines(600, |n| format!("case c{n}"));
+    let source = format!(
+        "import Foundation
+        enum E: Hashable, Comparable {{ {payloads} }}
+        let all: [E] = [.c0(1), .c0(2), .c1(x: 1), .c2(\"a\", 2), .c2(\"b\", 1), .c3, .c4(1), .c86(\"a\", 2)]
+        print(all.reversed().sorted() == all, Set(all + all).count, all.map {{ e in all.count {{ $0 == e }} }}.max()!)
+        enum Plain: Codable {{ {plain} case other(Int) }}
+        let data = try JSONEncoder().encode([Plain.c7, .other(1)])
+        print(String(decoding: data, as: UTF8.self), try JSONDecoder().decode([Plain].self, from: data).map {{ \"\\($0)\" }})"
+    );
+    assert_prints(&source, "true 8 1\n[{\"c7\":{}},{\"other\":{\"_0\":1}}] [\"c7\", \"other(1)\"]\n");
+}
+
+#[test]
+fn top_level_code_that_awaits_a_thousand_functions() {
+    let functions =
+        lines(1200, |n| format!("func f{n}(_ x: Int) async -> Int {{ await Task.yield(); return x + {n} }}"));
+    let calls = lines(1200, |n| format!("sum = await f{n}(sum)"));
+    assert_prints(&format!("{functions}var sum = 0\n{calls}print(sum)"), "719400\n");
+}
+
 #[test]
 fn expressions_of_thousands_of_terms() {
     let products = joined(2000, " + ", |n| format!("one * {n}"));

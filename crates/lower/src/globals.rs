@@ -7,6 +7,7 @@ use apus_lir::{
     Value, ValueKind,
 };
 use apus_sil::{self as sil, Op};
+use apus_source::Name;
 use apus_types::DeclId;
 use rustc_hash::FxHashMap;
 
@@ -20,7 +21,7 @@ use crate::values::Lowered;
 #[derive(Clone, Copy)]
 pub(crate) struct Global {
     data: DataId,
-    /// Set once this thread has begun the initializer, or to wait for it. `None` if there is nothing to run.
+    /// Two bytes: whether this thread has seen the initializer end, and begin. `None` if there is nothing to run.
     flag: Option<DataId>,
 }
 
@@ -51,7 +52,7 @@ impl Context<'_> {
                         !self.program.decl(decl).storage().is_some_and(|storage| storage.is_let);
                 }
                 None => {
-                    let flag = Data::variable(format!("{name} is initialized"), 1, Contents::zeroed(1));
+                    let flag = Data::variable(format!("{name} is initialized"), 1, Contents::zeroed(2));
                     let flag = Data { thread_local: self.runtime.has_threads(), ..flag };
                     global.flag = Some(self.lir.declare_data(flag));
                     self.globals.insert(decl, global);
@@ -151,26 +152,34 @@ impl Emitter<'_, '_> {
             lir::Function::new(name, Signature::internal([], [])).with_attributes(attributes)
         };
         let once = self.cx.helper(Helper::Once(decl), declare, |e| {
-            let (address, begun) = (flag_address(e), e.b.bool(true));
-            e.store_scalar(begun, address, 0, 1);
-            let initialize = |e: &mut Emitter| drop(e.call(&sil::Callee::Function(initializer), &[], None));
-            if !e.cx.runtime.has_threads() {
-                return initialize(e);
-            }
-            let state =
-                Data::variable(format!("state of {}", e.cx.global_name(decl)), 4, Contents::zeroed(4));
-            let state = e.b.address_of(e.cx.lir.declare_data(state));
-            let is_first = e.runtime(Entry::BeginOnce, &[state])[0];
-            e.when(Likelihood::Unknown, is_first, |e| {
-                initialize(e);
-                e.runtime(Entry::EndOnce, &[state]);
-            });
+            let (address, yes) = (flag_address(e), e.b.bool(true));
+            let has_begun = e.load_scalar(address, Scalar::new(1, lir::Type::I1), 1);
+            let message = format!("'{}' is used while its initial value is computed", e.cx.global_name(decl));
+            e.trap_if(has_begun, Name::from(&message));
+            e.store_scalar(yes, address, 1, 1);
+            e.run_initializer(decl, initializer);
+            e.store_scalar(yes, address, 0, 1);
         });
         let address = flag_address(self);
-        let has_begun = self.load_scalar(address, Scalar::new(0, lir::Type::I1), 1);
-        let is_first_use = self.b.not(has_begun);
+        let has_ended = self.load_scalar(address, Scalar::new(0, lir::Type::I1), 1);
+        let is_first_use = self.b.not(has_ended);
         self.when(Likelihood::Unlikely, is_first_use, |e| {
             e.call_function(once, &[]);
+        });
+    }
+
+    /// Of several threads one runs it, and the others wait.
+    fn run_initializer(&mut self, decl: DeclId, initializer: sil::FunctionId) {
+        let initialize = |e: &mut Emitter| drop(e.call(&sil::Callee::Function(initializer), &[], None));
+        if !self.cx.runtime.has_threads() {
+            return initialize(self);
+        }
+        let state = Data::variable(format!("state of {}", self.cx.global_name(decl)), 4, Contents::zeroed(4));
+        let state = self.b.address_of(self.cx.lir.declare_data(state));
+        let is_first = self.runtime(Entry::BeginOnce, &[state])[0];
+        self.when(Likelihood::Unknown, is_first, |e| {
+            initialize(e);
+            e.runtime(Entry::EndOnce, &[state]);
         });
     }
 }

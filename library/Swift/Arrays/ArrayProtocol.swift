@@ -187,7 +187,13 @@ extension _ArrayProtocol {
         _ body: (inout UnsafeMutableBufferPointer<Element>) throws -> R
     ) rethrows -> R {
         _makeUnique()
-        var buffer = UnsafeMutableBufferPointer<Element>(start: _elements, count: count)
+        let given = UnsafeMutableBufferPointer<Element>(start: _elements, count: count)
+        var buffer = given
+        defer {
+            Builtin.trapIf(
+                buffer.baseAddress != given.baseAddress || buffer.count != given.count,
+                "Array withUnsafeMutableBufferPointer: replacing the buffer is not allowed")
+        }
         return try body(&buffer)
     }
 

@@ -100,6 +100,8 @@ final class _HashStorage<Key: Hashable, Value> {
     var searchStart: Int = 0
     /// A copy keeps the seed, so that indices stay valid, until it next grows.
     var isSeedShared: Bool = false
+    /// Differs between tables, and changes when an entry goes or moves. An index is valid only at its own age.
+    var age: UInt32 = 0
 
     deinit { destroyEntries() }
 
@@ -176,6 +178,7 @@ final class _HashStorage<Key: Hashable, Value> {
         controls[slot] = endsSearches ? _Control.empty : _Control.deleted
         if endsSearches { room &+= 1 }
         count &-= 1
+        age &+= 1
     }
 
     func destroyEntries() {
@@ -188,6 +191,7 @@ final class _HashStorage<Key: Hashable, Value> {
         Builtin.fillBytes(controls, _Control.empty, slotCount)
         count = 0
         room = capacity
+        age &+= 1
     }
 
     /// Takes on the bookkeeping of a table of the same capacity whose keys have been copied to the same slots.
@@ -197,6 +201,7 @@ final class _HashStorage<Key: Hashable, Value> {
         room = source.room
         seed = source.seed
         isSeedShared = true
+        age = source.age
     }
 
     /// A copy with every entry in the same slot.
@@ -245,6 +250,7 @@ final class _HashStorage<Key: Hashable, Value> {
         let result = _HashStorage<Key, Value>.allocate(capacity: newCapacity)
         // With the same seed, the entries are written nearly in order, which is much kinder to the cache.
         result.seed = isUnique && !isSeedShared ? seed : _newTableSeed()
+        result.age = age &+ UInt32(truncatingIfNeeded: result.seed | 1)
         if count == 0 { return result }
         var cursor = _SlotCursor()
         for _ in 0..<count {
@@ -256,6 +262,8 @@ final class _HashStorage<Key: Hashable, Value> {
         _finishFilling(result.controls, result.slotCount)
         result.count = count
         result.room &-= count
+        // Within one group the entries keep their order, and so their slots unless there were gaps.
+        if result.mask == 0 && Builtin.topBitsOfBytes(UnsafeRawPointer(controls)) == (1 &<< count) &- 1 { result.age = age }
         if isUnique { count = 0 }
         return result
     }

@@ -80,28 +80,34 @@ struct _HashTable<Key: Hashable, Value> {
         return first
     }
 
-    var endIndex: _HashIndex { _HashIndex(_slot: storage.slotCount) }
+    var endIndex: _HashIndex { _HashIndex(_slot: storage.slotCount, _age: storage.age) }
 
     func index(from slot: Int) -> _HashIndex {
-        _HashIndex(_slot: _nextFullSlot(storage.controls, from: slot, before: storage.slotCount))
+        _HashIndex(_slot: _nextFullSlot(storage.controls, from: slot, before: storage.slotCount), _age: storage.age)
     }
 
     func index(of key: Key) -> _HashIndex? {
         let slot = find(key)
         if slot < 0 { return nil }
-        return _HashIndex(_slot: slot)
+        return _HashIndex(_slot: slot, _age: storage.age)
     }
 
     func isValid(_ index: _HashIndex) -> Bool {
-        !_isOutside(index._slot, storage.slotCount) && storage.controls[index._slot] >= 0x80
+        index._age == storage.age && !_isOutside(index._slot, storage.slotCount) && storage.controls[index._slot] >= 0x80
     }
 }
 
 public struct _HashIndex: Comparable, Hashable {
     let _slot: Int
+    let _age: UInt32
 
-    public static func == (a: _HashIndex, b: _HashIndex) -> Bool { a._slot == b._slot }
-    public static func < (a: _HashIndex, b: _HashIndex) -> Bool { a._slot < b._slot }
+    private func slot(beside other: _HashIndex) -> Int {
+        Builtin.trapIf(_age != other._age, "Can't compare indices belonging to different collections")
+        return _slot
+    }
+
+    public static func == (a: _HashIndex, b: _HashIndex) -> Bool { a.slot(beside: b) == b._slot }
+    public static func < (a: _HashIndex, b: _HashIndex) -> Bool { a.slot(beside: b) < b._slot }
     public func hash(into hasher: inout Hasher) { hasher.combine(_slot) }
 }
 

@@ -22,6 +22,9 @@ pub(crate) struct Call<'r> {
     pub span: Span,
 }
 
+/// How far into an operand its literals are looked for, which keeps a long chain linear.
+const LITERAL_DEPTH: u32 = 4;
+
 impl<'r> Call<'r> {
     pub(crate) fn new(listed: &'r [syntax::Argument], span: Span) -> Call<'r> {
         Call { listed, trailing: &[], given: Vec::new(), opens: false, span }
@@ -303,6 +306,7 @@ impl<'c> Solver<'_, 'c, '_> {
         let describe = |node: &Node| {
             let is_wide_literal = match node.kind {
                 NodeKind::Integer { magnitude, is_negative } => is_negative || magnitude > i8::MAX as u128,
+                NodeKind::Use { .. } => self.is_typed_by_literals(node, LITERAL_DEPTH),
                 _ => matches!(self.origin(node.ty), Some(Origin::Arithmetic)),
             };
             Arg { is_wide_literal, ..self.describe_argument(node) }
@@ -316,5 +320,20 @@ impl<'c> Solver<'_, 'c, '_> {
             operator.span,
         ));
         Node { kind: NodeKind::Use { site, base: None, args: operands }, ty, span }
+    }
+
+    /// Whether only literals decide the type of an operand. The amount of a shift has no say.
+    fn is_typed_by_literals(&self, node: &Node, depth: u32) -> bool {
+        let is_literal = matches!(self.origin(node.ty), Some(Origin::Literal(_) | Origin::Arithmetic));
+        match &node.kind {
+            NodeKind::Use { site, args, .. }
+                if !is_literal && depth > 0 && self.site(*site).is_operator() =>
+            {
+                let is_shift = ["<<", ">>", "&<<", "&>>"].contains(&self.site(*site).name.as_str());
+                let deciding = args.iter().take(if is_shift { 1 } else { args.len() });
+                deciding.rev().all(|arg| self.is_typed_by_literals(arg, depth - 1))
+            }
+            _ => is_literal,
+        }
     }
 }

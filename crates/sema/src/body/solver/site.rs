@@ -193,7 +193,7 @@ impl Site {
         self.base().into_iter().chain(given).chain(self.arguments().iter().map(|arg| arg.ty))
     }
 
-    pub(super) fn is_operator(&self) -> bool {
+    pub(crate) fn is_operator(&self) -> bool {
         matches!(self.kind, SiteKind::Operator(_))
     }
 
