@@ -12,6 +12,7 @@ print(stock[bolt], copy[bolt], copy.keys[bolt], stock.mapValues { -$0 }[bolt])
 print(copy.remove(at: bolt), stock.values[bolt], stock.indices.count, stock.indices.contains(bolt))
 
 var small: Set = [1]
+small.reserveCapacity(4)
 let one = small.startIndex
 small.insert(2)
 small.insert(3)
