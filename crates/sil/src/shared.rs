@@ -116,6 +116,9 @@ services! {
     Destroy = "destroy",
     /// `(value, type, index) -> pointer` to a field of a struct or tuple.
     Field = "field",
+    /// `(value, type, spare) -> pointer` by which an access to the value is known: `spare` if the value has no size,
+    /// since it then shares its address with its neighbour.
+    Accessed = "accessed",
     /// `(value, type) -> Int`.
     CaseIndex = "case_index",
     /// `(target, type, case, source or null)`: moves the stored payload in.

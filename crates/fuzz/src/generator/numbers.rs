@@ -39,7 +39,10 @@ impl Generator {
         for _ in 0..3 {
             let (operation, other, name) = (self.word(INTEGER_OPERATIONS), self.operand(ty), self.name("n"));
             let [left, right] = if self.chance(50) { [&latest, &other] } else { [&other, &latest] };
-            let value = operation.replace("%T", ty).replace('#', left).replace('@', right);
+            // An operand may itself hold a marker, as `@escaping` does.
+            let pieces = operation.replace("%T", ty);
+            let value =
+                pieces.split('@').map(|piece| piece.replace('#', left)).collect::<Vec<_>>().join(right);
             text += &format!(
                 "let {name}: {ty} = {value}\nnote({}, Int({name} % 127) + {name}.nonzeroBitCount)\n",
                 self.tag()

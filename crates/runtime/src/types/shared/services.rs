@@ -57,6 +57,11 @@ unsafe extern "C" fn apus_shared_field(address: *const u8, ty: Type, index: usiz
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn apus_shared_accessed(address: *const u8, ty: Type, spare: *const u8) -> *const u8 {
+    if ty.size > 0 { address } else { spare }
+}
+
+#[unsafe(no_mangle)]
 unsafe extern "C" fn apus_shared_case_index(address: *const u8, ty: Type) -> u64 {
     Value { address, ty }.case().into()
 }

@@ -116,7 +116,11 @@ impl Eraser<'_, '_> {
                 self.define(results[0], pointer);
             }
             Op::BeginAccess { .. } => {
-                inst.operands[0] = self.address_at(self.pointers[&operands[0]], Type::void());
+                // The place keeps a type with a size, as one without is never checked.
+                let byte = program.library_type("UInt8", &[]);
+                let operands = [self.lend(operands[0]), self.metadata_of(operands[0]), self.buffer(byte)];
+                let accessed = self.service(Service::Accessed, &operands);
+                inst.operands[0] = self.address_at(accessed, byte);
                 self.keep(inst);
             }
 
