@@ -36,6 +36,7 @@ pub struct ConstructorRecord {
     pub associated_types: Vec<(u32, DataId)>,
     pub conformances: Vec<ConformanceRecord>,
     pub without_error: Option<DataId>,
+    pub unadorned: Option<DataId>,
 }
 
 pub struct FieldRecord {
@@ -118,6 +119,7 @@ impl ConstructorRecord {
         let (offset, stride) = (offset_of!(Constructor, conformances), size_of::<Conformance>());
         record.list(offset, &self.conformances, stride, write_conformance);
         record.address(offset_of!(Constructor, without_error), self.without_error);
+        record.address(offset_of!(Constructor, unadorned), self.unadorned);
         record.contents
     }
 }

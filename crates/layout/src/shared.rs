@@ -43,6 +43,8 @@ pub struct Constructor {
     pub conformances: List<Conformance>,
     /// For a function type whose last argument is the thrown type: what it becomes when that is `Never`.
     pub without_error: Option<&'static Constructor>,
+    /// For a function type: the one that says only how it is called.
+    pub unadorned: Option<&'static Constructor>,
 }
 
 /// How values are laid out, copied and destroyed.

@@ -56,9 +56,9 @@ pub struct Site {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SiteTarget {
     Function(FunctionId),
-    /// The entry that the first argument selects: that of the type itself; or else that of its declaration, keyed
-    /// by `declared_type`, which gets that type's generic arguments; or else that of [`unknown_type`]. The other
-    /// arguments follow.
+    /// The entry that the first argument selects: that of the type itself, or of one with the same `unadorned` form;
+    /// or else that of its declaration, keyed by `declared_type`, which gets that type's generic arguments; or else
+    /// that of [`unknown_type`]. The other arguments follow.
     Entry(SlotId),
 }
 

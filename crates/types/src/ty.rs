@@ -240,6 +240,18 @@ impl Type {
         Type::new(TypeKind::Function(function))
     }
 
+    /// Without all that its function types say beyond how they are called. A value converts between types that
+    /// agree in this just as it is.
+    pub fn unadorned(self) -> Type {
+        let inner = self.map_children(&mut Type::unadorned);
+        let Some(mut function) = inner.as_function().cloned() else { return inner };
+        (function.isolation, function.is_sendable) = (Isolation::None, false);
+        for param in &mut function.params {
+            *param = FunctionParam { convention: param.convention, ..FunctionParam::plain(param.ty) };
+        }
+        Type::new(TypeKind::Function(function))
+    }
+
     pub fn metatype(self) -> Type {
         Type::new(TypeKind::Metatype(self))
     }

@@ -106,6 +106,7 @@ impl Context<'_> {
             associated_types: Vec::new(),
             conformances: Vec::new(),
             without_error: plain.map(|plain| self.constructor_of(Type::new(plain))),
+            unadorned: skeleton.as_function().map(|_| self.constructor_of(skeleton.unadorned())),
         }
     }
 

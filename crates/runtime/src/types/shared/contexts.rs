@@ -68,15 +68,24 @@ fn context(function: &'static Function, arguments: Vec<Type>) -> &'static Contex
 /// The context of the entry for `ty`. `rest` follows any arguments that the entry takes from `ty`.
 pub fn select(entries: &'static [Entry], ty: Type, rest: &[Type]) -> &'static Context {
     let own = || entries.iter().find(|entry| entry.ty.is_some_and(|key| ptr::eq(key, ty)));
+    let alike = || entries.iter().find(|entry| entry.ty.is_some_and(|key| are_alike(key, ty)));
     let declared =
         || entries.iter().find(|entry| entry.constructor.is_some_and(|key| ptr::eq(key, constructor(ty))));
     let default = || entries.iter().find(|entry| entry.ty.is_none() && entry.constructor.is_none());
-    let Some(entry) = own().or_else(declared).or_else(default) else {
+    let Some(entry) = own().or_else(alike).or_else(declared).or_else(default) else {
         // SAFETY: a name is a C string.
         fatal!("Shared code has no implementation for '{}'", unsafe { Text::from_c(name(ty, true)) })
     };
     let taken = if entry.constructor.is_some() { items(&ty.arguments) } else { &[] };
     context(entry.function, [taken, rest].concat())
+}
+
+/// Whether the two differ at most in what their function types say beyond how they are called. A value converts
+/// between such types just as it is, so they must get the same convention.
+fn are_alike(a: Type, b: Type) -> bool {
+    let unadorned = |ty: Type| constructor(ty).unadorned.unwrap_or(constructor(ty));
+    let mut arguments = items(&a.arguments).iter().zip(items(&b.arguments));
+    ptr::eq(a, b) || ptr::eq(unadorned(a), unadorned(b)) && arguments.all(|(a, b)| are_alike(a, b))
 }
 
 #[unsafe(no_mangle)]

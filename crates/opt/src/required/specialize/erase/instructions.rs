@@ -1,12 +1,19 @@
 //! Each instruction as calls of the runtime.
 
-use apus_sil::{Inst, LoadKind, Op, Ownership, Service, Value};
+use apus_sil::{Callee, Inst, LoadKind, Op, Ownership, Service, Value};
 use apus_source::Diagnostic;
 use apus_types::{DeclId, Type, TypeKind};
 
+use super::super::Recipe;
+use super::super::shared::could_be_same;
 use super::Eraser;
 use crate::required::reach::Request;
 use crate::transform::casts::are_like_collections;
+
+/// An override may vary the classes in a function type, and each such type gets its convention by itself.
+fn may_differ_in_convention(a: Type, b: Type) -> bool {
+    a.as_function().and(b.as_function()).is_some() && !could_be_same(a.unadorned(), b.unadorned())
+}
 
 impl Eraser<'_, '_> {
     pub(super) fn erase_inst(&mut self, mut inst: Inst) {
@@ -39,6 +46,13 @@ impl Eraser<'_, '_> {
             Op::Load(LoadKind::Take) => {
                 let source = self.lend(operands[0]);
                 self.define_copying_bytes(results[0], source);
+            }
+            Op::Reinterpret
+                if may_differ_in_convention(self.type_of(operands[0]), self.type_of(results[0])) =>
+            {
+                let (source, target) = (self.type_of(operands[0]), self.type_of(results[0]));
+                let thunk = Callee::Function(self.specializer.declare(Recipe::Thunk { source, target }));
+                self.erase_closure(&thunk, !is_forwarded, &inst);
             }
             Op::Reinterpret if is_forwarded => {
                 let source = self.give(operands[0]);

@@ -1,8 +1,9 @@
 //! Function values in shared code.
 //!
-//! A function type that specialized code makes or calls keeps its own convention everywhere. Any other has the
-//! universal one. Shared code cannot tell which it has, so it calls and makes function values through slots that
-//! are keyed by the function's type, with a default entry for the universal convention.
+//! A function type that specialized code makes or calls keeps its own convention everywhere, as do those with the
+//! same [`Type::unadorned`] form. Any other has the universal one. Shared code cannot tell which it has, so it calls
+//! and makes function values through slots that are keyed by the function's type, with a default entry for the
+//! universal convention.
 
 use std::rc::Rc;
 

@@ -191,7 +191,8 @@ impl Specializer<'_> {
     fn shared_entry(&mut self, selector: Selector, key: Type) -> Option<FunctionId> {
         let program = self.program;
         if let Selector::Value(operation, pattern) = selector {
-            return could_be_same(pattern, key).then(|| self.function_value_entry(operation, key))?;
+            return could_be_same(pattern.unadorned(), key.unadorned())
+                .then(|| self.function_value_entry(operation, key))?;
         }
         let (decl, args) = key.as_nominal()?;
         let count = args.len() as u32;
